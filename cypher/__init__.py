@@ -1,0 +1,1 @@
+"""Every Cypher statement that graphrec runs, one to a file."""

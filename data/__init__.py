@@ -1,0 +1,1 @@
+"""The sample: real titles, model-labelled genres, simulated players."""
