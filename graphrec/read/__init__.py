@@ -1,0 +1,7 @@
+"""Files, frames and rows to a `Dataset`."""
+
+from graphrec.read.intake import Intake, Reading, read
+from graphrec.read.published import DATASETS, fetch
+from graphrec.read.request import Options, Rows, Source
+
+__all__ = ["DATASETS", "Intake", "Options", "Reading", "Rows", "Source", "fetch", "read"]
