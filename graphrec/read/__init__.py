@@ -1,6 +1,7 @@
 """Files, frames and rows to a `Dataset`."""
 
-from graphrec.read.intake import Intake, Reading, read
+from graphrec.read.intake import Intake, Reading
+from graphrec.read.pipeline import read
 from graphrec.read.published import DATASETS, fetch
 from graphrec.read.request import Options, Rows, Source
 

@@ -1,20 +1,23 @@
-"""Reading sources, and settling what they hold against a store."""
+"""What was read, settled against a store: its rating scale, and its games that go by title."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from graphrec.account import FileAccount
-from graphrec.dataset import GAMES, REVIEWS, Dataset
-from graphrec.progress import SILENT, Progress
-from graphrec.read.request import Options, Source
+from graphrec.dataset import REVIEWS, Dataset
+from graphrec.read import games, numbers
+from graphrec.read.columns import OF_REVIEWS, plain
+from graphrec.read.meaning import SKIPPED, Sheet, check_malformed
 from graphrec.scale import Scale
 
 
 @dataclass(frozen=True)
 class Intake:
+    """`scale` is the one for the store to remember. `skipped` has the file, line, reason and text of each lost row."""
+
     dataset: Dataset
     scale: Scale | None
     files: tuple[FileAccount, ...]
@@ -24,32 +27,65 @@ class Intake:
 
 @dataclass(frozen=True)
 class Reading:
-    tables: dict[str, pl.DataFrame]
+    """Sources read and checked, with no store in sight."""
+
+    sheets: tuple[Sheet, ...]
+    scale: Scale | None
+    notes: tuple[str, ...]
 
     def settle(self, scale: Scale | None = None, stored_games: Callable[[], pl.DataFrame] | None = None) -> Intake:
-        reviews, games, files = REVIEWS.to_frame(), GAMES.to_frame(), []
-        for name, table in self.tables.items():
-            role = "reviews" if "user" in table else "games"
-            files.append(FileAccount(name, "CSV", role, {c: c for c in table.columns}, (), len(table), {}, None))
-            if role == "reviews":
-                reviews = pl.concat([reviews, table], how="diagonal_relaxed")
-            else:
-                games = pl.concat([games, table.rename({"game": "id"})], how="diagonal_relaxed")
-        if "timestamp" in reviews:
-            reviews = reviews.with_columns(at=pl.col("timestamp").cast(pl.Int64) * 1000)
-        if "keywords" in games:
-            games = games.with_columns(category=pl.col("keywords").str.split("|").fill_null([]))
-        reviews = reviews.select(REVIEWS.names()).cast(REVIEWS)
-        scale = scale or (Scale.stars if (reviews["rating"] > 1).any() else Scale.thumbs)
-        low, high = scale.ends
-        reviews = reviews.with_columns(liked=((pl.col("rating") - low) / (high - low)).clip(0, 1))
-        games = pl.concat([games.select(GAMES.names()), reviews.select(id="game")], how="diagonal")
-        skipped = pl.DataFrame(schema={"file": pl.String, "line": pl.Int64, "reason": pl.String, "text": pl.String})
-        games = games.unique("id", keep="first", maintain_order=True)
-        return Intake(Dataset(reviews, games), scale, tuple(files), skipped, ())
+        """Fit the reading to a store with this scale. `stored_games` gives its ids and titles, if they can matter."""
+        rated = [_rated(sheet, self.scale, scale) for sheet in self.sheets]
+        sheets = [sheet for sheet, _ in rated]
+        files = tuple(_account(*pair) for pair in rated)
+        said, moves = games.join_by_title(games.gathered([games.mentions(sheet) for sheet in sheets]), stored_games)
+        logs = [_reviews(sheet, moves) for sheet in sheets if "user" in sheet.roles]
+        dataset = Dataset(pl.concat([REVIEWS.to_frame(), *logs], how="diagonal", rechunk=True), games.merged(said))
+        skipped = [sheet.skipped.with_columns(file=pl.lit(sheet.name)) for sheet in sheets]
+        empty = pl.DataFrame(schema={"file": pl.String, **SKIPPED})
+        kept = self.scale or scale or next((file.scale for file in files if file.scale), None)
+        notes = [
+            f"{file.name} is rated on the scale {file.scale}, and the store on {kept}. Each is mapped to 0..1."
+            for file in files
+            if file.scale not in (None, kept)
+        ]
+        if moves:
+            notes.append(f"Games joined by title: {len(moves):,}.")
+        return Intake(dataset, kept, files, pl.concat([empty, *skipped], how="diagonal"), (*self.notes, *notes))
 
 
-def read(sources: Iterable[Source], options: Options | None = None, progress: Progress = SILENT) -> Reading:
-    paths = [Path(str(source)) for source in sources]
-    files = [file for path in paths for file in (sorted(path.glob("[gr]*.csv*")) if path.is_dir() else [path])]
-    return Reading({str(file): pl.read_csv(file, infer_schema=False) for file in files})
+def _rated(sheet: Sheet, forced: Scale | None, stored: Scale | None) -> tuple[Sheet, Scale | None]:
+    """Add `liked`, and skip the ratings that are off the file's scale."""
+    if "rating" not in sheet.roles or not sheet.rows["rating"].count():
+        return sheet, None
+    stated = sheet.rows["stated"].drop_nulls()
+    usual = Scale(stated[0]) if len(stated) else numbers.SCALE_OF_COLUMN.get(plain(sheet.roles["rating"][0]))
+    bare = sheet.rows.filter(pl.col("stated").is_null()).select("rating").drop_nulls()
+    scale = forced or (numbers.fitting_scale(bare, (usual, stored)) if len(bare) else Scale(stated[0]))
+    rows = sheet.rows.with_columns(liked=numbers.liked(pl.col("stated").fill_null(scale.value)))
+    off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
+    text = pl.format("user={}, game={}, rating={}, scale={}", "user", "game", "rating", pl.lit(scale.value))
+    lost = rows.filter(off).select("line", reason=pl.lit("rating off the scale"), text=text)
+    sheet = replace(sheet, rows=rows.filter(~off), skipped=pl.concat([sheet.skipped, lost]).sort("line"))
+    check_malformed(sheet)
+    return sheet, scale
+
+
+def _reviews(sheet: Sheet, moves: dict[str, str]) -> pl.DataFrame:
+    rows = sheet.rows.rename({"date": "at"}, strict=False)
+    rows = rows.select(name for name in REVIEWS if name in rows)
+    return rows.with_columns(pl.col("game").replace(moves)) if sheet.titled else rows
+
+
+def _account(sheet: Sheet, scale: Scale | None) -> FileAccount:
+    describes = set(sheet.roles) - {*OF_REVIEWS, "game" if "game" in sheet.roles else "title"}
+    return FileAccount(
+        name=sheet.name,
+        format=sheet.format,
+        role="games" if "user" not in sheet.roles else "reviews and games" if describes else "reviews",
+        columns={role: ", ".join(columns) for role, columns in sheet.roles.items()},
+        ignored=tuple(c for c in sheet.header if not any(c in columns for columns in sheet.roles.values())),
+        rows=len(sheet.rows) + len(sheet.skipped),
+        skipped=dict(Counter(sheet.skipped["reason"])),
+        scale=scale,
+    )

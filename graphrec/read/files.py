@@ -1,0 +1,117 @@
+"""Paths to streams of bytes: folders, standard input, gzip and zip."""
+
+import gzip
+import io
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from graphrec.errors import InputError
+from graphrec.read import limits
+
+HEAD = 4_000_000
+DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".zip"}
+PAPERS = ("readme", "license", "licence", "copying", "changelog")
+Note = Callable[[str], None]
+
+
+class _Metered(io.RawIOBase):
+    """Tells `hear` how many bytes have passed, after each read."""
+
+    def __init__(self, stream: IO[bytes] | gzip.GzipFile, hear: Callable[[int], None]) -> None:
+        self.stream, self.hear, self.done = stream, hear, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self.done += len(data)
+        self.hear(self.done)
+        return len(data)
+
+
+def listed(path: Path, note: Note) -> list[Path]:
+    """The file itself, or the data files in and below a folder."""
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.rglob("*")) if not file.is_dir()]
+    names = _data_files(str(path), [str(file.relative_to(path)) for file in files], note)
+    return [path / name for name in names]
+
+
+def _data_files(place: str, names: list[str], note: Note) -> list[str]:
+    others = [name for name in names if not _is_data(PurePath(name.lower().removesuffix(".gz")))]
+    if len(others) == len(names):
+        raise InputError(f"{place} holds no CSV, JSON, Parquet or xlsx file. Name a file of another kind by its path.")
+    if others:
+        more = f" and {len(others) - 5} more" if len(others) > 5 else ""
+        note(f"{place}: passed over {', '.join(others[:5])}{more}.")
+    return sorted(set(names) - set(others))
+
+
+def _is_data(path: PurePath) -> bool:
+    hidden = any(part.startswith((".", "~$", "__macosx")) for part in path.parts)
+    return path.suffix in DATA_SUFFIXES and not hidden and not path.name.startswith(PAPERS)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file so that it can seek, as zip needs: a pipe is first copied to disk."""
+    if str(path) != "-" and path.is_file():
+        with path.open("rb") as file:
+            yield file
+        return
+    with tempfile.TemporaryFile() as copy:
+        if str(path) == "-":
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with path.open("rb") as pipe:
+                shutil.copyfileobj(pipe, copy)
+        yield copy
+
+
+def unpacked(
+    name: str, file: IO[bytes], advance: Callable[[int], None], note: Note
+) -> Iterator[tuple[str, io.BufferedReader]]:
+    """Give the name and contents of the file, or of each member if it is a zip archive."""
+    reached = 0
+
+    def hear(done: int) -> None:
+        nonlocal reached
+        step = max(0, file.tell() - reached)
+        advance(step)
+        reached += step
+        check_unpacked(name, done, limits.unpacked(reached))
+
+    file.seek(0)
+    zipped = file.read(4) == b"PK\x03\x04"
+    archive = zipfile.ZipFile(file) if zipped else None
+    if archive is None or "xl/workbook.xml" in archive.namelist():
+        file.seek(0)
+        yield name, _gunzipped(file, hear)
+        return
+    check_unpacked(name, sum(m.file_size for m in archive.infolist()), limits.unpacked(file.seek(0, io.SEEK_END)))
+    for member in _data_files(name, [m.filename for m in archive.infolist() if not m.is_dir()], note):
+        with archive.open(member) as stream:
+            yield f"{name}/{member}", _gunzipped(stream, hear)
+
+
+def _gunzipped(stream: IO[bytes], hear: Callable[[int], None]) -> io.BufferedReader:
+    gzipped = stream.read(2) == b"\x1f\x8b"
+    stream.seek(0)
+    return io.BufferedReader(_Metered(gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream, hear), HEAD)
+
+
+def check_unpacked(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} unpacks to more than {limit:,} bytes, the limit for a file of its kind and size.\n"
+            "If it is real data, load it as a plain CSV or JSON Lines file."
+        )

@@ -1,0 +1,78 @@
+"""Cells to lists of keywords, without the sales talk that scraped category lists run on into."""
+
+import re
+from collections import Counter
+from functools import cache
+from itertools import takewhile
+
+import polars as pl
+
+from graphrec.read.columns import plain
+from graphrec.read.numbers import per_value
+from graphrec.read.prose import ENTITY, clean, listed
+
+NOTHING = {"", "(no genres listed)", "n/a", "#n/a"}
+SENTENCE = re.compile(r"(\S+ ){4}.*[.!]$|.{81}|</\w+>", re.DOTALL)
+LABEL = re.compile(r"(?:[^\sa-z:!?*.][^\s:!?*]*(?<!\.)|i[A-Z]\w+|and|of|for|the)")
+SENTENCE_SHARE = 0.1
+
+
+def keywords(cells: pl.Series, kind: str) -> pl.Series:
+    """A list for each cell, and an empty one for an empty cell."""
+
+    def convert(distinct: pl.Series) -> pl.Series:
+        lists = {cell: listed(cell) for cell in distinct}
+        tidy = cache(lambda entry: clean(re.sub(r"^by\s*\n", "", entry)))
+        separator = _separator([cell for cell, entries in lists.items() if entries is None], kind)
+        paths = {cell: [tidy(entry) for entry in entries] for cell, entries in lists.items() if entries is not None}
+        if _scraped(cells.name, [entries for entries in lists.values() if entries]):
+            paths = _pruned(paths, Counter(cells))
+        split = [paths[cell] if cell in paths else [tidy(e) for e in _split(cell, separator)] for cell in distinct]
+        # Building one string per cell is many times faster than building one list.
+        joined = ["\n".join(entry for entry in entries if entry.lower() not in NOTHING) for entries in split]
+        return pl.Series(joined, dtype=pl.String)
+
+    return per_value(cells, convert).fill_null("").str.split("\n").list.filter(pl.element() != "")
+
+
+def _separator(cells: list[str], kind: str) -> str:
+    """A column has one separator, so "Cases, Covers" survives among bars. Commas never split "Making Fun, Inc."."""
+    text = ENTITY.sub("", "".join(cells))
+    return next((mark for mark in "|;" if mark in text), "|" if kind == "maker" else ",")
+
+
+def _split(cell: str, separator: str) -> list[str]:
+    lines = cell if cell.startswith("by\n") else cell.replace("\n", separator)
+    return clean(re.sub(r"^by\s*\n", "", lines)).replace(" > ", separator).split(separator)
+
+
+def _scraped(column: str, lists: list[list[str]]) -> bool:
+    """Only paths from the root of a shop's tree that run on into sentences are pruned, and never a list of keywords."""
+    entries = {entry for path in lists for entry in path}
+    roots = {path[0] for path in lists}
+    sentences = sum(bool(SENTENCE.search(entry)) for entry in entries)
+    rooted = len(roots) <= max(1, len(lists) / 20)
+    return plain(column).startswith("categor") and rooted and sentences > SENTENCE_SHARE * len(entries)
+
+
+def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[str]]:
+    """Cut each path where it leaves the shop's tree.
+
+    Categories are short labels in title case. A feature such as "Dual Screen" looks the same, but few games share it
+    and no category follows it.
+    """
+    # The scraper that lost the "&amp" of some names left its semicolon.
+    labels = {cell: list(takewhile(_is_label, (e.replace("; ", " & ") for e in path))) for cell, path in paths.items()}
+    size: Counter[str] = Counter()
+    for cell, path in labels.items():
+        size.update(dict.fromkeys(path, games[cell]))
+    total = sum(games[cell] for cell in paths)
+    enough = min(total / 50, max(5, total / 4000))
+    ends = {c: max((at for at, e in enumerate(path, 1) if size[e] >= enough), default=0) for c, path in labels.items()}
+    return {cell: path[: ends[cell]] for cell, path in labels.items()}
+
+
+def _is_label(entry: str) -> bool:
+    words = entry.split()
+    shouted = entry.isupper() and len(entry) > 14
+    return 0 < len(words) <= 5 and not shouted and not re.match(r"\d+ ", entry) and all(map(LABEL.fullmatch, words))

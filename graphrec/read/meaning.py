@@ -1,0 +1,200 @@
+"""What a table means: the role of each column, and its rows as reviews and games."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec.dataset import KINDS
+from graphrec.errors import InputError
+from graphrec.read import dates, limits, numbers, prose
+from graphrec.read.columns import OF_REVIEWS, Roles, plain
+from graphrec.read.keywords import keywords
+from graphrec.read.request import Options
+from graphrec.read.table import LINE, Table
+
+SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
+TOTALS = "totals row"
+REVIEW_TEXT = {"text", "review", "reviewtext", "reviewbody", "body", "comment", "content"}
+# Beside a user, these may describe the review and not the game.
+OF_EITHER = {"title", "description", "url", "link", "imageurl", "year", "image"}
+ID_OR_TITLE = {"game", "product", "item", "movie"}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table understood. `rows` has a column for each role, and `titled` says that its games go by their titles."""
+
+    name: str
+    format: str
+    roles: Roles
+    header: list[str]
+    titled: bool
+    rows: pl.DataFrame
+    skipped: pl.DataFrame
+
+
+def understand(table: Table, options: Options, note: Callable[[str], None]) -> Sheet:
+    cells = table.cells().with_columns(pl.exclude(LINE).str.strip_chars(" \t\r\n\0\xa0\u200b\ufeff").replace("", None))
+    if cells.width > 1 and table.format != "JSON Lines":
+        cells = cells.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
+    roles = _roles(table, cells, note)
+    rows = _values(table.name, cells, roles, options)
+    titled = "game" not in roles or ("title" not in roles and _are_titles(roles["game"][0], rows["game"]))
+    if titled:
+        titles = rows["title"] if "title" in rows else _each(rows["game"], prose.clean)
+        rows = rows.with_columns(game=titles, title=titles)
+    reason = rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell "))).select(_reason(roles)).to_series()
+    used = list(dict.fromkeys(column for columns in roles.values() for column in columns))
+    shown = pl.concat_str([pl.lit(f"{c}=") + _col(c).fill_null("").str.head(80) for c in used], separator=", ")
+    bad = cells.filter(reason.is_not_null()).select(line=LINE, reason=reason.drop_nulls(), text=shown)
+    skipped = pl.concat([pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]).sort("line")
+    sheet = Sheet(table.name, table.format, roles, table.header, titled, rows.filter(reason.is_null()), skipped)
+    check_malformed(sheet)
+    return sheet
+
+
+def check_malformed(sheet: Sheet) -> None:
+    malformed, total = sheet.skipped.filter(pl.col("reason") != TOTALS), len(sheet.rows) + len(sheet.skipped)
+    if len(malformed) > limits.MALFORMED_SHARE * total:
+        examples = "".join(f"  line {line}: {reason} ({text})\n" for line, reason, text in malformed.head(3).rows())
+        options = {"bad date": "--dates or --column", "rating off the scale": "--scale or --column"}
+        raise InputError(
+            f"{sheet.name}: {len(malformed):,} of {total:,} rows are malformed, over {limits.MALFORMED_SHARE:.0%}.\n"
+            f"{examples}Mend the file or, if it is misread, say how with "
+            f"{options.get(malformed['reason'][0], '--column ROLE=COLUMN or --column ignore=COLUMN')}"
+        )
+
+
+def _col(name: str) -> pl.Expr:
+    """pl.col would take a column called * or ^id$ for a pattern."""
+    return pl.selectors.by_name(name).as_expr()
+
+
+def _roles(table: Table, cells: pl.DataFrame, note: Callable[[str], None]) -> Roles:
+    empty = [column for column in cells.columns if len(cells) and cells[column].null_count() == len(cells)]
+    roles = table.chooser.roles(table.header, table.layout, empty)
+    chosen = table.chooser.chosen
+    if "game" not in roles and "title" not in roles:
+        raise _missing(table, "game")
+    if "user" not in roles:
+        # A catalogue may well have a rating, but one that lists a game again and again is a log.
+        games = cells[(roles.get("game") or roles["title"])[0]]
+        reviewing = any(role in roles for role in ("rating", "hours", "date"))
+        describing = len(set(roles) - {"game", *OF_REVIEWS}) > ("game" not in roles)
+        repeating = games.drop_nulls().n_unique() < 0.8 * games.count()
+        if (reviewing and (repeating or not describing)) or (len(roles) == 1 and len(table.header) > 1 and repeating):
+            raise _missing(table, "user")
+        return {role: columns for role, columns in roles.items() if role not in OF_REVIEWS}
+    game = (roles.get("game") or roles["title"])[0]
+    has_text = any(plain(column) in REVIEW_TEXT for column in table.header)
+    for role, (column, *_) in list(roles.items()):
+        doubtful = column not in chosen and column != game and plain(column) in OF_EITHER
+        if doubtful and not _follows(cells, game, column, unknown=not has_text):
+            note(f"{table.name}: {column} seems to be the review's. If it is the game's, add --column {role}={column}")
+            del roles[role]
+    user, tag = roles["user"][0], roles.get("tag", [""])[0]
+    tagging = plain(tag) == "tag" and user not in chosen and not {"rating", "hours"} & set(roles)
+    if tagging and not _follows(cells, game, tag, unknown=False):
+        note(f"{table.name} was read as tags that users gave. If its rows are also reviews, add --column user={user}")
+        return {role: columns for role, columns in roles.items() if role not in OF_REVIEWS}
+    return roles
+
+
+def _missing(table: Table, role: str) -> InputError:
+    place = f"{table.name}, line {table.header_line}"
+    if table.layout is not None:
+        return InputError(
+            f"{place}: no header says which column is the user and which the game.\n"
+            "Name them by position, as in --column user=1 --column game=2"
+        )
+    found = ", ".join(column[:40] for column in table.header[:30])
+    return InputError(f"{place}: no column names the {role}. Found: {found}.\nName it with --column {role}=COLUMN")
+
+
+def _follows(cells: pl.DataFrame, game: str, column: str, unknown: bool) -> bool:
+    """Whether most games with several rows have one value in the column; `unknown` if no game has several."""
+    pairs = pl.DataFrame({"game": cells[game], "value": cells[column]}).drop_nulls()
+    repeated = pairs.group_by("game").agg(pl.len(), same=pl.col("value").n_unique() == 1).filter(pl.col("len") > 1)
+    return bool(repeated["same"].sum() * 2 >= len(repeated)) if len(repeated) else unknown
+
+
+def _are_titles(column: str, games: pl.Series) -> bool:
+    """A column called just "game" holds titles if most of its values are words and not codes."""
+    games = games.drop_nulls().unique()
+    wordy = games.str.contains(r"\p{L}.* | .*\p{L}|^\p{Lu}\p{Ll}{2,}[\p{L}:'!.-]*$|^\p{Lo}+$")
+    return plain(column) in ID_OR_TITLE and wordy.sum() * 2 >= len(games)
+
+
+def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:
+    return numbers.per_value(cells, lambda distinct: pl.Series([convert(c) or None for c in distinct], dtype=pl.String))
+
+
+def _ids(cells: pl.Series) -> pl.Series:
+    """A column of whole numbers that a program held as floats has ".0" on every one."""
+    return cells.str.strip_suffix(".0") if cells.str.contains(r"^\d+\.0$").all() else cells.str.normalize("NFC")
+
+
+def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> pl.DataFrame:
+    """A column for each role, null where a cell is empty or cannot be read."""
+    raw = {role: cells[columns[0]] for role, columns in roles.items()}
+    raw |= {role: numbers.filled(raw[role]) for role in ("rating", "hours", "price", "date") if role in raw}
+    values = {"line": cells[LINE]}
+
+    def place(role: str) -> Callable[[str], str]:
+        return lambda cell: f"{name}, line {cells[LINE].filter(raw[role] == cell)[0]}"
+
+    if "rating" in raw:
+        raw["rating"], values["stated"] = numbers.split_ratings(raw["rating"])
+    if "price" in raw:
+        raw["price"] = raw["price"].str.replace(r"(?i)^free\b.*", "0")
+    numeric = [role for role in numbers.UNITS if role in raw]
+    decimal = options.decimal or numbers.decimal_mark(raw[role] for role in numeric)
+    for role, column in raw.items():
+        if role in numeric:
+            values[role] = numbers.numbers(column, role, decimal, place(role))
+        elif role in KINDS:
+            values[role] = pl.select(pl.concat_list([keywords(cells[c], role) for c in roles[role]])).to_series()
+        elif role == "date":
+            values[role] = dates.moments(column, options.dates, place(role))
+        else:
+            values[role] = READERS[role](column)
+    rows = pl.DataFrame(values)
+    if "action" in rows and "hours" in rows:
+        rows = rows.with_columns(hours=pl.when(pl.col("action").ne_missing("purchase")).then("hours"))
+    return rows if "game" in rows else rows.with_columns(game="title")
+
+
+READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
+    **dict.fromkeys(("user", "game", "edition_of"), _ids),
+    **dict.fromkeys(("url", "image"), lambda cells: _each(cells, prose.address)),
+    "title": lambda cells: _each(cells, prose.clean),
+    "description": lambda cells: _each(cells, prose.description),
+    "action": lambda cells: cells.str.to_lowercase(),
+    "year": dates.years,
+}
+
+
+def _reason(roles: Roles) -> pl.Expr:
+    """Why a row is left out, or null. A detail of a game that cannot be read costs only that detail."""
+    cell = {role: _col(f"cell {columns[0]}") for role, columns in roles.items()}
+    total = pl.any_horizontal(
+        pl.selectors.starts_with("cell ").as_expr().last().str.contains(r"(?i)^(grand )?totals?:?$")
+    )
+    checks = [(TOTALS, (pl.col("line") == pl.col("line").last()) & total.fill_null(False))]
+    for role in ("user", "game") if "user" in roles else ("game",):
+        checks += [
+            (f"no {role}", pl.col(role).is_null()),
+            (f"{role} id longer than {limits.ID} characters", pl.col(role).str.len_chars() > limits.ID),
+            (f"a list in place of one {role}", pl.col(role).str.contains(r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$')),
+            (f"{role} id rounded by a spreadsheet", pl.col(role).str.contains(r"^\d[.,]\d+[Ee]\+\d\d$")),
+        ]
+    for role in ("rating", "hours", "date"):
+        if role in roles:
+            unread = pl.col(role).is_null() & ~cell[role].str.contains(numbers.BLANK)
+            if role == "hours":
+                unread = (unread & (pl.col("action") != "purchase") if "action" in roles else unread) | (
+                    pl.col(role) < 0
+                )
+            checks.append((f"bad {role}", unread))
+    return pl.coalesce(pl.when(failed).then(pl.lit(reason)) for reason, failed in checks)

@@ -1,0 +1,128 @@
+"""The one way in: sources to bytes, bytes to tables, tables to reviews and games."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+from python_calamine import CalamineError
+
+from graphrec.errors import InputError
+from graphrec.progress import SILENT, Progress
+from graphrec.read import files, formats, records
+from graphrec.read.columns import Choice, Chooser
+from graphrec.read.intake import Reading
+from graphrec.read.meaning import understand
+from graphrec.read.request import Options, Rows, Source
+from graphrec.read.table import Table
+
+DEFAULTS = Options()
+DAMAGE = (
+    EOFError,
+    zlib.error,
+    zipfile.BadZipFile,
+    CalamineError,
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+)
+
+
+def read(sources: Iterable[Source] | Source, options: Options = DEFAULTS, progress: Progress = SILENT) -> Reading:
+    """Read and check files, folders, "-" for standard input, frames and rows. Memory grows only with what is kept."""
+    _check_encoding(options.encoding)
+    choices = [Choice.parse(typed) for typed in options.columns]
+    notes: list[str] = []
+    sheets = []
+    for source in [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources:
+        for table in _tables(source, choices, options, progress, notes.append):
+            with _explained(table.name):
+                sheets.append(understand(table, options, notes.append))
+    for choice in choices:
+        if not choice.used:
+            found = "; ".join(f"{sheet.name} has {', '.join(sheet.header)}" for sheet in sheets)
+            raise InputError(f"--column {choice.typed} matches no column of any file. {found}")
+    return Reading(tuple(sheets), options.scale, tuple(notes))
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"--encoding {encoding}: no such encoding. Try utf-8, utf-16 or windows-1252.") from error
+
+
+def _tables(
+    source: Source, choices: list[Choice], options: Options, progress: Progress, note: files.Note
+) -> Iterator[Table]:
+    if isinstance(source, pl.DataFrame):
+        yield records.from_frame(Table(Chooser("data frame", choices), "data frame"), source.lazy())
+    elif isinstance(source, Rows):
+        table = records.from_records(Table(Chooser(source.name, choices), "rows"), enumerate(source.rows, 1))
+        yield from _with_data(source.name, [table], note)
+    else:
+        with _explained(str(source)):
+            paths = files.listed(Path(source), note)
+        found = (table for path in paths for table in _file_tables(path, choices, options, progress, note))
+        yield from _with_data(str(source), found, note)
+
+
+def _file_tables(
+    path: Path, choices: list[Choice], options: Options, progress: Progress, note: files.Note
+) -> Iterator[Table]:
+    name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
+    with (
+        _explained(name),
+        files.opened(path) as file,
+        progress.step(f"Reading {Path(name).name}", file.seek(0, io.SEEK_END)) as advance,
+    ):
+        for member, stream in files.unpacked(name, file, advance, note):
+            for table in formats.tables(Chooser(member, choices), stream, options.encoding, note):
+                table.optional |= member.lower().endswith(".txt")
+                yield table
+
+
+def _with_data(source: str, tables: Iterable[Table], note: files.Note) -> Iterator[Table]:
+    """Pass over sheets and text files that hold notes, unless the source has nothing else."""
+    passed, found = [], False
+    for table in tables:
+        if table.optional and not table.layout and table.chooser.score(table.header) < 2 and not _named(table):
+            passed.append(table)
+        else:
+            found = True
+            yield _filled(table)
+    if found:
+        for table in passed:
+            note(f"{table.name}: passed over, as it has no columns of reviews or games.")
+    elif passed:
+        yield _filled(max(passed, key=lambda table: len(table.header)))
+    else:
+        raise InputError(f"{source} holds no table.")
+
+
+def _named(table: Table) -> bool:
+    return any(choice.file for choice in table.chooser.mine)
+
+
+def _filled(table: Table) -> Table:
+    if table.header:
+        return table
+    for line, reason, text in table.broken:
+        raise InputError(f"{table.name}, line {line}: {reason} ({text}). No row could be read.")
+    raise InputError(f"{table.name} is empty: it has no header and no rows.")
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    """Turn each way in which a library gives up on a file into a message."""
+    try:
+        yield
+    except RecursionError as error:
+        raise InputError(f"{name}: values are nested too deeply. The limit is several hundred levels.") from error
+    except DAMAGE as error:
+        raise InputError(f"{name} is damaged or cut short ({error}). Download or export it again.") from error
+    # zipfile raises RuntimeError for a password, and for a method of compression that it lacks.
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
