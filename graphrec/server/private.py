@@ -1,0 +1,150 @@
+"""The life of the server that belongs to one home."""
+
+import socket
+import time
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from graphrec.errors import ServerError
+from graphrec.progress import SILENT, Progress
+
+START_SECONDS = 180
+STOP_SECONDS = 60
+ATTEMPTS = 3
+
+
+class Ports(NamedTuple):
+    bolt: int
+    http: int
+
+
+class PrivateServer:
+    """A Neo4j on loopback whose files are all under `home`. It runs from `start` until `stop`, across processes."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.password_file = home / "password"
+        self._folder = home / "neo4j"
+        self.log = self._folder / "server.log"
+        self._ports_file = self._folder / "ports"
+        # Written only once the server is ready.
+        self._pid_file = self._folder / "server.pid"
+        # Tells our process from whichever has its number now.
+        self._marker = f"--home-dir={self._folder}"
+
+    @property
+    def exists(self) -> bool:
+        return (self._folder / "data").exists()
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whether it was started and not stopped. It may have died since."""
+        return self._pid_file.exists() or self._find() is not None
+
+    @property
+    def password(self) -> str:
+        return self.password_file.read_text().strip()
+
+    @property
+    def ports(self) -> Ports:
+        """The ports of the latest start, which the next one takes again if they are free."""
+        try:
+            return Ports(*map(int, self._ports_file.read_text().split()))
+        except (OSError, TypeError, ValueError):
+            return Ports(0, 0)
+
+    @property
+    def uri(self) -> str:
+        return f"bolt://localhost:{self.ports.bolt}"
+
+    @property
+    def browser(self) -> str:
+        return f"http://localhost:{self.ports.http}/browser/?dbms=bolt://neo4j@localhost:{self.ports.bolt}"
+
+    def start(self, progress: Progress = SILENT) -> bool:
+        """Make sure that the server is ready, installing it if need be. Return whether it had to be started."""
+        if self._is_ready():
+            return False
+        with self._lock():
+            if self._is_ready():
+                return False
+            self._terminate()  # What an interrupted start left behind.
+            self._start(progress)
+            return True
+
+    def stop(self) -> bool:
+        """Stop the server. Return whether it was running."""
+        if not self._folder.exists():
+            return False
+        with self._lock():
+            return self._terminate()
+
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        return FileLock(self._folder / "server.lock")
+
+    def _start(self, progress: Progress) -> None:
+        from graphrec.server.launch import Launcher, free_ports
+
+        launcher = Launcher(self._folder, progress)
+        with progress.step("Starting Neo4j"):
+            # Another program can take a port between our look and Neo4j's, so a failed start is tried again.
+            for _ in range(ATTEMPTS):
+                ports = Ports(*free_ports(*self.ports))
+                launcher.configure(*ports)
+                self._ports_file.write_text(f"{ports.bolt} {ports.http}\n")
+                if not (self.password_file.exists() and self.exists):
+                    launcher.make_password(self.password_file)
+                process = launcher.launch(self._marker, self.log)
+                if _becomes_ready(process, ports):
+                    self._pid_file.write_text(f"{process.pid}\n")
+                    return
+        lines = self.log.read_text(errors="replace").splitlines()
+        causes = [line for line in lines if not line.startswith("\t")] or ["it said nothing"]
+        raise ServerError(f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}")
+
+    def _is_ready(self) -> bool:
+        with suppress(OSError, ValueError, OverflowError, psutil.Error):
+            process = psutil.Process(int(self._pid_file.read_text()))
+            return self._marker in process.cmdline() and self.password_file.exists() and all(self.ports)
+        return False
+
+    def _find(self) -> psutil.Process | None:
+        return next((p for p in psutil.process_iter(["cmdline"]) if self._marker in (p.info["cmdline"] or ())), None)
+
+    def _terminate(self) -> bool:
+        self._pid_file.unlink(missing_ok=True)
+        if (process := self._find()) is None:
+            return False
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            deadline = time.monotonic() + STOP_SECONDS
+            while process.status() != psutil.STATUS_ZOMBIE:
+                if time.monotonic() > deadline:
+                    process.kill()
+                time.sleep(0.05)
+        return True
+
+
+def _becomes_ready(process: psutil.Popen, ports: Ports) -> bool:
+    """Wait for HTTP to answer, which Neo4j opens after its databases and Bolt."""
+    deadline = time.monotonic() + START_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError, psutil.Error):
+            listening = {c.laddr.port for c in process.net_connections("tcp") if c.status == psutil.CONN_LISTEN}
+            if listening >= set(ports):
+                with socket.create_connection(("127.0.0.1", ports.http), timeout=5) as probe:
+                    probe.sendall(b"OPTIONS / HTTP/1.0\r\n\r\n")
+                    if probe.recv(4) == b"HTTP":
+                        return True
+        time.sleep(0.1)
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
+    process.wait()
+    return False
