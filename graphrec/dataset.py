@@ -30,6 +30,8 @@ DETAILS = pl.Schema(
     }
 )
 GAMES = pl.Schema({"id": pl.String(), **DETAILS, **dict.fromkeys(KINDS, pl.List(pl.String))})
+# A forgotten user's fingerprint, and when they were forgotten.
+FORGOTTEN = pl.Schema({"hash": pl.String(), "at": pl.Int64()})
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,10 @@ class Dataset:
 
     reviews: pl.DataFrame = field(default_factory=REVIEWS.to_frame)
     games: pl.DataFrame = field(default_factory=GAMES.to_frame)
+
+
+def keyword_links(games: pl.DataFrame, by: str = "id") -> pl.DataFrame:
+    """A row for each game and keyword: `by`, `key` (the name in lower case), `name` and the `kinds` it came as."""
+    named = pl.concat(games.select(by, name=kind, kinds=pl.lit(kind)).explode("name") for kind in KINDS).drop_nulls()
+    keyed = named.with_columns(key=pl.col("name").str.to_lowercase())
+    return keyed.group_by(by, "key", maintain_order=True).agg(pl.col("name").first(), pl.col("kinds").unique().sort())

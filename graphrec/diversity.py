@@ -1,0 +1,47 @@
+"""Picking a varied list from a longer one."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphrec.editions import words
+
+# At diversity 1, a second game of a series must be e ** 4, or about 50, times as likely as another game to be kept.
+FULL_PENALTY = 4.0
+
+_SUBTITLE = re.compile(r":|\s-\s|[(\[]|\s(?:\d+|[IVX]+)\b")
+_SMALL_WORDS = {"a", "and", "new", "of", "the"}
+
+
+def series_of(title: str | None) -> str:
+    """The first two telling words before any number or subtitle: Halo 3 and Halo: Reach are both "halo"."""
+    return " ".join([word for word in words(_SUBTITLE.split(title or "")[0]).split() if word not in _SMALL_WORDS][:2])
+
+
+def number_series(titles: Sequence[str | None]) -> NDArray[np.int64]:
+    """A number for each title, the same within a series."""
+    first: dict[str | int, int] = {}
+    return np.array(
+        [first.setdefault(series_of(title) or place, place) for place, title in enumerate(titles)], np.int64
+    )
+
+
+def diversify(
+    scores: NDArray[np.float32], vectors: NDArray[np.float32], series: NDArray[np.int64], top: int, diversity: float
+) -> NDArray[np.int64]:
+    """For each row of candidates, the places of `top` picks, or -1 once only scores of -inf are left.
+
+    Each pick is the best after a penalty for its likeness to the earlier ones: 1 within a series, and otherwise the
+    fourth power of the cosine between their vectors.
+    """
+    rows = np.arange(len(scores))
+    left, likeness, picks = scores.copy(), np.zeros_like(scores), []
+    for _ in range(top):
+        pick = (left - FULL_PENALTY * diversity * likeness).argmax(axis=1)
+        picks.append(np.where(np.isneginf(left[rows, pick]), -1, pick))
+        left[rows, pick] = -np.inf
+        cosine = (vectors @ vectors[rows, pick][..., None])[..., 0]
+        likeness = np.maximum(likeness, np.where(series == series[rows, pick, None], 1, cosine.clip(0) ** 4))
+    return np.column_stack(picks)

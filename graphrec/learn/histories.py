@@ -1,0 +1,94 @@
+"""Everyone's reviews as flat arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from graphrec.learn.matrices import matrix, shares
+from graphrec.model import Flags, Floats, Ints
+
+# recommend.cypher has the same four numbers.
+RECENT = 12  # How many of the newest reviews count, each DECAY times as much as the one after it.
+DECAY = 0.7
+WHOLE = 50  # How many count towards `together`, all alike.
+BAD_REVIEW = 0.5
+
+
+@dataclass(frozen=True)
+class Histories:
+    """One entry for each review, grouped by user and oldest first. `at` is in days, and NaN where unknown."""
+
+    user: Ints
+    game: Ints
+    approval: Floats
+    at: NDArray[np.float64]
+    users: int
+    games: int
+
+    @classmethod
+    def of(cls, reviews: pl.DataFrame, users: pl.Series, games: pl.Series) -> "Histories":
+        """Number the reviews' users and games by their places in `users` and `games`."""
+        table = reviews.select(
+            places(pl.col("user"), users),
+            places(pl.col("game"), games),
+            approval=pl.when(pl.col("liked") < 0.5).then(BAD_REVIEW).otherwise(1).cast(pl.Float32),
+            at=pl.col("at") / 86_400_000,
+        ).sort("user", maintain_order=True)
+        user, game, approval, at = (column.to_numpy() for column in table)
+        return cls(user, game, approval, at, len(users), len(games))
+
+    def only(self, keep: Flags) -> "Histories":
+        return Histories(self.user[keep], self.game[keep], self.approval[keep], self.at[keep], self.users, self.games)
+
+    @cached_property
+    def length(self) -> Ints:
+        return np.bincount(self.user, minlength=self.users)
+
+    @cached_property
+    def last(self) -> Ints:
+        """Where each user's newest review is."""
+        return np.cumsum(self.length) - 1
+
+    @cached_property
+    def back(self) -> Ints:
+        """How many reviews the same user wrote after each one."""
+        return self.last[self.user] - np.arange(len(self.user))
+
+    @cached_property
+    def count(self) -> Floats:
+        """How many reviews each game has."""
+        return np.bincount(self.game, minlength=self.games).astype(np.float32)
+
+    @cached_property
+    def owned(self) -> csr_array:
+        return matrix(1, self.user, self.game, (self.users, self.games))
+
+    @cached_property
+    def recent(self) -> csr_array:
+        """Each game's share of its user's present taste."""
+        return shares(self._newest(RECENT, DECAY))
+
+    @cached_property
+    def whole(self) -> csr_array:
+        return self._newest(WHOLE, 1.0)
+
+    def _newest(self, reviews: int, decay: float) -> csr_array:
+        keep = self.back < reviews
+        weight = self.approval[keep] * decay ** self.back[keep]
+        return matrix(weight, self.user[keep], self.game[keep], (self.users, self.games))
+
+    def pairs(self, decay: float, reach: int = 20) -> csr_array:
+        """[i, j] adds up decay ** (reviews in between) over the users who reviewed i and later j."""
+        starts = [np.flatnonzero(self.back > gap) for gap in range(reach)]
+        first, gap = np.concatenate(starts), np.repeat(np.arange(reach), [len(start) for start in starts])
+        weight = (decay ** np.arange(reach, dtype=np.float32))[gap]
+        return matrix(weight, self.game[first], self.game[first + gap + 1], (self.games, self.games))
+
+
+def places(ids: pl.Expr, among: pl.Series) -> pl.Expr:
+    """Each id's position in `among`, and null for one that is not there."""
+    return ids.replace_strict(among, pl.int_range(len(among), eager=True), default=None, return_dtype=pl.Int64)

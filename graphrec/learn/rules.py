@@ -1,0 +1,58 @@
+"""Which games a user's list may hold, whatever method scores them."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.histories import Histories, places
+from graphrec.learn.matrices import matrix
+from graphrec.learn.scoring import best
+from graphrec.model import Flags, Floats, Ints
+from graphrec.shape import Shape
+
+
+class Rules:
+    """`listings` has each game's `id`, `work` and `hidden`."""
+
+    def __init__(
+        self, catalogue: Catalogue, histories: Histories, users: pl.Series, listings: pl.DataFrame, shape: Shape
+    ) -> None:
+        listings = catalogue.games.select("id").join(listings, on="id", how="left", maintain_order="left")
+        row = pl.col("index")
+        work = pl.when(pl.col("work").is_null() | shape.editions).then(row).otherwise(row.min().over("work"))
+        self._works = listings.with_row_index().select(work.cast(pl.Int64)).to_series().to_numpy()
+        same_work = matrix(1, np.arange(catalogue.size), self._works, (catalogue.size, catalogue.size))
+        self._owned_works = (histories.owned + _excluded(catalogue, users, shape)) @ same_work
+        self._listings = same_work.T.tocsr()
+        excluded = catalogue.ids.is_in([game for game in shape.exclude if isinstance(game, str)]).to_numpy()
+        allowed = _filtered(catalogue, shape) & ~np.isin(self._works, self._works[excluded])
+        self._barred = np.flatnonzero(~allowed | listings["hidden"].fill_null(False).to_numpy())
+
+    def choose(self, totals: Floats, users: Ints, top: int) -> tuple[Ints, Floats]:
+        """The best allowed games and their scores, from a column of `totals` for each user, which this overwrites.
+
+        Where too few games qualify, a row ends in -1 and -inf.
+        """
+        totals[self._barred] = -np.inf
+        user, game = (self._owned_works[users] @ self._listings).nonzero()
+        totals[game, user] = -np.inf
+        games = best(totals, min(top, len(totals)), self._works)
+        return games, np.where(games < 0, -np.inf, totals[games, np.arange(len(users))[:, None]])
+
+
+def _filtered(catalogue: Catalogue, shape: Shape) -> Flags:
+    def has_any(keys: list[str]) -> Flags:
+        return catalogue.has @ catalogue.keyword_table["key"].is_in(keys).to_numpy() > 0  # type: ignore[no-any-return]
+
+    allowed = ~has_any(shape.unwanted)
+    for group in shape.required:
+        allowed &= has_any(group)
+    return allowed if shape.among is None else allowed & catalogue.ids.is_in(list(shape.among)).to_numpy()
+
+
+def _excluded(catalogue: Catalogue, users: pl.Series, shape: Shape) -> csr_array:
+    pairs = [entry for entry in shape.exclude if not isinstance(entry, str)]
+    table = pl.DataFrame(pairs, {"user": pl.String, "game": pl.String}, orient="row")
+    known = table.select(places(pl.col("user"), users), places(pl.col("game"), catalogue.ids)).drop_nulls()
+    return matrix(1, known["user"], known["game"], (len(users), catalogue.size))
