@@ -1,0 +1,3 @@
+CYPHER 5
+// Wait until an index can be used. Parameters: index.
+CALL db.awaitIndex($index, 86400)

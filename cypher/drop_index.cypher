@@ -1,0 +1,3 @@
+CYPHER 5
+// Remove an index. Parameters: index.
+DROP INDEX $index IF EXISTS

@@ -1,0 +1,4 @@
+CYPHER 5
+// The users who asked to be forgotten, each as the SHA-256 of their id, and when.
+MATCH (gone:GraphrecForgotten)
+RETURN gone.hash AS hash, gone.at.epochMillis AS at

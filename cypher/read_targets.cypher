@@ -1,0 +1,5 @@
+CYPHER 5
+// The stored targets of some games, in their order. Parameters: games (ids), model (its id).
+MATCH (model:Model {id: $model})
+RETURN model.dimensions AS dimensions,
+       [id IN $games | COLLECT { MATCH (:Game {id: id})<-[:OF]-(e) WHERE e.model = $model RETURN e.target }[0]] AS targets

@@ -1,0 +1,195 @@
+CYPHER 5
+// The best games for someone, with the parts of each score and the evidence behind them.
+// In Browser:  :param ask => {user: 'u1'}
+//
+// Every key of $ask is optional. Games are given by id, and keywords in lower case.
+//   user, liked, disliked, wished   whose taste: a stored user, games, and keywords to favour
+//   top                             the length of the list, 10 unless given
+//   require, without                groups of keywords that must each be met by one, and keywords that must not be
+//   among, exclude                  the only games allowed, and games to treat as if the user had them
+//   editions                        true allows several listings of a work, and of works that the user has
+//   unruled                         true also scores reviewed and hidden games, to explain them
+//   popularity                      scales the `popular` part, 1 unless given
+//   breadth, within, exact          candidates: this many times the usual number, also all games of these keywords,
+//                                   and with `exact` only those, else only `among`, else all games
+//
+// A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/scoring.py is the same formula.
+MATCH (store:Graphrec {format: 1})
+WITH store.model AS active
+MATCH (model:Model {id: active})
+OPTIONAL MATCH (user:User {id: $ask.user})
+WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
+
+// The history. Of the newest 50 reviews, 12 have a `share` of the present taste. A bad review counts half.
+CALL (user) {
+  MATCH (user)-[review:REVIEWED]->(game)
+  WITH game, review ORDER BY review.order DESC
+  RETURN collect(game) AS reviewed, collect(review)[..50] AS reviews
+}
+CALL () {
+  UNWIND coalesce($ask.liked, []) + coalesce($ask.disliked, []) AS id
+  MATCH (game:Game {id: id})
+  RETURN collect(game) AS named
+}
+CALL (active, reviewed, reviews, named) {
+  UNWIND [game IN named | [game, CASE WHEN game.id IN $ask.disliked THEN -0.5 ELSE 1.0 END, 0]]
+       + [age IN range(0, size(reviews) - 1) WHERE NOT reviewed[age] IN named
+          | [reviewed[age], CASE WHEN reviews[age].liked < 0.5 THEN 0.5 ELSE 1.0 END, age]] AS entry
+  WITH entry[0] AS game, entry[1] AS whole, CASE WHEN entry[2] < 12 THEN entry[1] * 0.7 ^ entry[2] ELSE 0.0 END AS share
+  OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
+  WITH collect([game, e, whole, share]) AS entries, sum(abs(share)) AS total
+  RETURN [x IN entries | {game: x[0], e: x[1], whole: x[2], share: x[3] / total, keys: coalesce(x[1].keys, []),
+                          source: CASE WHEN x[3] <> 0 THEN x[1].source END}] AS history
+}
+WITH model, history, reviewed + named + COLLECT { MATCH (game:Game) WHERE game.id IN $ask.exclude RETURN game } AS owned,
+     toFloat(COUNT { (:Game) }) AS games,
+     size(reviewed) + size([game IN named WHERE NOT game IN reviewed AND NOT game.id IN coalesce($ask.disliked, [])]) AS length,
+     [h IN history WHERE h.source IS NOT NULL | [h.share, h.source]] AS sources
+WITH model, history, owned, games, log(CASE length WHEN 0 THEN 1 ELSE length END) AS ln,
+     CASE WHEN $ask.editions THEN [] ELSE [game IN owned | coalesce(game.work, '')] END AS ownedWorks,
+     [d IN range(0, model.dimensions - 1) | reduce(sum = 0.0, s IN sources | sum + s[0] * s[1][d])] AS taste,
+     any(s IN sources WHERE s[0] > 0) AS likesAny
+WITH model, history, owned, ownedWorks, games, ln, taste,
+     sqrt(reduce(sum = 0.0, x IN taste | sum + x * x)) AS tasteSize, likesAny,
+     coalesce($ask.popularity, 1.0) AS popularity, coalesce($ask.exact, false) OR games <= 200 AS exact,
+     model.next[0] + model.next[1] * ln AS wNext, model.together[0] + model.together[1] * ln AS wTogether,
+     model.text[0] + model.text[1] * ln AS wText, model.keywords[0] + model.keywords[1] * ln AS wKeywords
+WITH *, CASE WHEN likesAny AND tasteSize > 1e-6 THEN (model.vector[0] + model.vector[1] * ln) / tasteSize ELSE 0.0 END AS wVector
+
+// A stored target is a game's vector, its prior over 4, and a filler that makes all targets equally long.
+// So one cosine with this probe gives `vector` + `popular`, and the index finds the games that are best on both.
+WITH *, [x IN taste | wVector * x] + [4 * popularity, 4 * popularity * ln, 0.0] AS probe
+WITH *, model.radius * sqrt(reduce(sum = 0.0, x IN probe | sum + x * x)) AS reach
+
+// The keyword profile: paths user → game → keyword, where rare keywords count more.
+CALL (history, games) {
+  UNWIND [h IN history WHERE h.share <> 0] AS h
+  WITH h.game AS game, h.share AS share
+  MATCH (game)-[:HAS_KEYWORD]->(keyword)
+  WITH game, share, collect(keyword) AS keywords
+  UNWIND keywords AS keyword
+  WITH keyword, sum(share / sqrt(size(keywords))) AS share
+  WITH keyword, share, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS holders
+  WITH keyword, holders, share * log(games / holders) AS weight ORDER BY weight DESC
+  RETURN collect([keyword, weight, holders <= games / 2]) AS profile,
+         collect(CASE WHEN holders <= 20 AND weight > 0 THEN keyword END)[..3] AS rare,
+         sqrt(sum(CASE WHEN weight > 0 THEN weight ^ 2 ELSE 0 END)) + sqrt(sum(CASE WHEN weight < 0 THEN weight ^ 2 ELSE 0 END)) AS sway
+}
+WITH *,
+     [key IN coalesce($ask.wished, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS wished,
+     [keys IN coalesce($ask.require, []) | COLLECT { MATCH (k:Keyword) WHERE k.key IN keys RETURN k }] AS required,
+     [key IN coalesce($ask.without, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS unwanted,
+     (3 + coalesce($ask.top, 10) / 10.0) / 4 * coalesce($ask.breadth, 1) AS breadth
+
+CALL (model, history, owned, ownedWorks, ln, popularity, exact, breadth, probe, reach, rare, wished, required, unwanted,
+      wNext, wTogether, wText) {
+  CALL (model, history, owned, exact, breadth, probe, reach, rare) {
+    // Candidates from the lists, which are stored as one list of keys with three columns of weights.
+    UNWIND history AS h
+    WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys, h.e AS e
+    WITH share, whole, keys, e.next AS next, e.together AS together, e.text AS text
+    UNWIND range(0, CASE WHEN share = 0 THEN size(together) ELSE size(keys) END - 1) AS i
+    RETURN keys[i] AS key, share * next[i] AS next, whole * together[i] AS together, share * text[i] AS text, null AS sure
+    UNION ALL
+    // From the vector index, and the most popular.
+    WITH * WHERE NOT exact AND reach > 0
+    CALL db.index.vector.queryNodes(model.index, toInteger(60 * breadth) + size(owned[..200]), probe) YIELD node
+    RETURN node.key AS key, null AS next, null AS together, null AS text, true AS sure
+    UNION ALL
+    UNWIND CASE WHEN exact THEN [] ELSE model.popular END AS key
+    RETURN key, null AS next, null AS together, null AS text, true AS sure
+    UNION ALL
+    // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
+    CALL (exact, rare) {
+      UNWIND CASE WHEN exact THEN [] ELSE rare END
+           + [key IN coalesce($ask.within, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS keyword
+      MATCH (keyword)<-[:HAS_KEYWORD]-(game)
+      RETURN game
+      UNION ALL
+      UNWIND CASE WHEN exact AND $ask.within IS NULL THEN $ask.among END AS id
+      MATCH (game:Game {id: id})
+      RETURN game
+      UNION ALL
+      WITH * WHERE exact AND $ask.among IS NULL AND ($ask.within IS NULL OR $ask.exact IS NULL)
+      CALL () { MATCH (game:Game) RETURN game }
+      RETURN game
+    }
+    WITH game, model.id AS active
+    OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
+    RETURN coalesce(e.key, game.id) AS key, null AS next, null AS together, null AS text, true AS sure
+  }
+  WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, count(sure) > 0 AS sure
+  WHERE sure OR NOT exact
+  WITH key, sure, wNext * sign(next) * log(1 + 30 * abs(next)) AS next,
+       wTogether * sign(together) * log(1 + 30 * abs(together)) AS together, wText * text AS text
+  ORDER BY sure DESC, next + together + text DESC
+  LIMIT CASE WHEN $ask.exact OR $ask.within IS NOT NULL THEN 1000000000
+        ELSE toInteger((200 + 5 * coalesce($ask.top, 10)) * coalesce($ask.breadth, 1)) END
+
+  // The rules and filters.
+  OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled)
+  WITH *, CASE WHEN e IS NULL THEN COLLECT { MATCH (game:Game {id: key}) RETURN game }[0] ELSE modelled END AS game
+  WHERE all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
+    AND none(keyword IN unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
+    AND ($ask.among IS NULL OR game.id IN $ask.among)
+  WITH *, coalesce(game.work, game) AS work
+  WHERE $ask.unruled OR NOT (game IN owned OR work IN ownedWorks OR game.hidden IS NOT NULL)
+
+  // Every part but the keyword paths. A wished-for keyword multiplies a game's odds by about 150.
+  WITH game, e, work, next, together, text, [keyword IN wished WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }] AS granted,
+       CASE WHEN e IS NULL THEN popularity * (model.unseen[0] + model.unseen[1] * ln)
+            WHEN reach = 0 THEN 0.0
+            ELSE reach * (2 * vector.similarity.cosine(probe, e.target) - 1) END AS dense
+  WITH CASE WHEN $ask.editions THEN game ELSE work END AS work, next + together + text + dense + 5 * size(granted) AS base,
+       [game, e, next, together, text, dense, granted] AS found
+  WITH work, max(base) AS best, collect([work, base] + found) AS listings ORDER BY best DESC
+  RETURN collect(best) AS bests, collect(listings) AS works
+}
+
+// Keyword paths can change the order of two games by no more than wKeywords * sway, so only games that close are tried.
+WITH *, coalesce(bests[coalesce($ask.top, 10) - 1] - abs(wKeywords) * sway - 1e-6, -1e9) AS floor
+WITH *, COLLECT {
+  UNWIND works[..size([best IN bests WHERE best >= floor])] AS listings
+  UNWIND listings AS candidate
+  WITH candidate WHERE candidate[1] >= floor
+  RETURN candidate
+} AS short
+CALL (profile, short, wKeywords) {
+  CALL (profile, short) {
+    UNWIND profile AS p
+    RETURN p[0] AS keyword, p[1] AS weight, null AS place
+    UNION ALL
+    UNWIND range(0, size(short) - 1) AS place
+    WITH place, short[place][2] AS game
+    OPTIONAL MATCH (game)-[:HAS_KEYWORD]->(keyword)
+    RETURN keyword, null AS weight, place
+  }
+  WITH keyword, sum(weight) AS weight, collect(place) AS places
+  UNWIND places AS place
+  WITH place, sqrt(count(*)) AS size, sum(weight) AS paths, collect(CASE WHEN weight <> 0 THEN keyword END) AS shared
+  WITH short[place] AS c, wKeywords / size AS perPath, wKeywords / size * paths AS paths, shared
+  WITH c, perPath, paths, shared, round(c[1] + paths, 6) AS score ORDER BY score DESC, c[2].id
+  WITH c[0] AS work, collect([c, perPath, paths, shared, score])[0] AS x
+  RETURN x[0] AS c, x[1] AS perPath, x[2] AS paths, x[3] AS shared, x[4] AS score
+  ORDER BY score DESC, c[2].id LIMIT coalesce($ask.top, 10)
+}
+
+WITH model, history, profile, ln, popularity, wVector, perPath, paths, shared, score,
+     c[2] AS game, c[3] AS e, c[4] AS next, c[5] AS together, c[6] AS text, c[7] AS dense, c[8] AS granted
+WITH *, e.key AS key, e.target AS target, coalesce(e.prior, model.unseen) AS prior
+WITH *, popularity * (prior[0] + prior[1] * ln) AS popular
+RETURN game.id AS game, game.title AS title, score,
+       {next: next, together: together, text: text, vector: CASE wVector WHEN 0 THEN 0.0 ELSE dense - popular END,
+        keywords: paths + 5 * size(granted), popular: popular} AS parts,
+       // What each shared keyword gave, and whether it is rare enough to mention.
+       [p IN profile WHERE p[0] IN shared | [p[0].name, perPath * p[1], p[2]]] AS keywords,
+       [keyword IN granted | keyword.name] AS granted,
+       // What each of the user's games put into next, together, text and vector, and whether anyone went on from it.
+       [h IN history | [entry IN [
+         CASE WHEN key IN h.keys
+           THEN [i IN range(0, size(h.keys) - 1) WHERE h.keys[i] = key
+                 | [h.share * h.e.next[i], h.whole * coalesce(h.e.together[i], 0), h.share * h.e.text[i], h.e.followed[i]]][0]
+           ELSE [0, 0, 0, false] END
+       ] | [h.game.id, h.game.title,
+            entry[..3] + coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0), entry[3]]][0]] AS sources,
+       coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model

@@ -1,0 +1,121 @@
+"""A whole store as one file: a zip of a manifest, Parquet tables and each model's arrays."""
+
+import io
+import json
+import os
+import tempfile
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from graphrec.dataset import FORGOTTEN, GAMES, REVIEWS, Dataset
+from graphrec.errors import InputError
+from graphrec.formats import FORMAT, need_known_format
+from graphrec.model import Model
+from graphrec.results import LISTS, HeldOut
+
+MANIFEST = "graphrec.json"
+ARRAYS = ("source", "target", "prior", "borrowed")
+TABLES = {
+    "reviews": REVIEWS,
+    "games": GAMES,
+    "keywords": pl.Schema(dict.fromkeys(("key", "name", "kind"), pl.String())),
+    "hidden": pl.Schema({"id": pl.String()}),
+    "forgotten": FORGOTTEN,
+}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`tables` follow TABLES, `state` holds the store's own properties, and each model comes with its stamp."""
+
+    tables: dict[str, pl.DataFrame]
+    state: dict[str, Any]
+    models: list[tuple[dict[str, Any], Model]]
+
+    @property
+    def dataset(self) -> Dataset:
+        return Dataset(self.tables["reviews"], self.tables["games"])
+
+
+def save(snapshot: Snapshot, path: Path) -> None:
+    """Write the file beside its place, read it back and only then move it there."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphrec-") as folder:
+        draft = Path(folder, "backup")
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                for name, content in _members(snapshot).items():
+                    archive.writestr(name, content)
+            file.flush()
+            os.fsync(file.fileno())
+        if not all(table.equals(snapshot.tables[name]) for name, table in load(draft).tables.items()):
+            raise InputError(f"{path} did not read back as it was written. Check the disk.")
+        draft.replace(path)
+
+
+def _members(snapshot: Snapshot) -> dict[str, bytes]:
+    def written(write: Any, *args: Any, **options: Any) -> bytes:
+        write(buffer := io.BytesIO(), *args, **options)
+        return buffer.getvalue()
+
+    members = {f"{name}.parquet": written(table.write_parquet) for name, table in snapshot.tables.items()}
+    models = []
+    for stamp, model in snapshot.models:
+        folder = f"model-{stamp['id']}"
+        members[f"{folder}/arrays.npz"] = written(np.savez, **{name: getattr(model, name) for name in ARRAYS})
+        for name, table in {**model.lists, "followed": model.followed}.items():
+            members[f"{folder}/{name}.npz"] = written(sparse.save_npz, table, compressed=False)
+        scalars = {name: getattr(model, name) for name in ("games", "weights", "unseen_prior", "reviews")}
+        models.append({"stamp": stamp, "held_out": model.held_out and asdict(model.held_out), **scalars})
+    return {MANIFEST: json.dumps({"format": FORMAT, "state": snapshot.state, "models": models}).encode(), **members}
+
+
+def is_backup(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+
+
+def load(path: Path) -> Snapshot:
+    """Read a whole backup. The zip's checksums catch damage."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            need_known_format(manifest["format"], f"The backup {path}")
+            tables = {name: pl.read_parquet(archive.read(f"{name}.parquet")).cast(TABLES[name]) for name in TABLES}
+            return Snapshot(tables, manifest["state"], [_model(archive, **entry) for entry in manifest["models"]])
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        pl.exceptions.PolarsError,
+    ) as error:
+        raise InputError(f"{path} is not a graphrec backup, or is damaged or cut short: {error}") from error
+
+
+def _model(
+    archive: zipfile.ZipFile, stamp: dict[str, Any], held_out: dict[str, Any] | None, **scalars: Any
+) -> tuple[dict[str, Any], Model]:
+    def member(name: str) -> io.BytesIO:
+        return io.BytesIO(archive.read(f"model-{stamp['id']}/{name}.npz"))
+
+    return stamp, Model(
+        **np.load(member("arrays")),
+        **scalars,
+        lists={name: sparse.load_npz(member(name)) for name in LISTS},
+        followed=sparse.load_npz(member("followed")),
+        held_out=HeldOut(**held_out) if held_out else None,
+    )

@@ -1,0 +1,101 @@
+"""Running statements, and turning the driver's errors into ours."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from graphrec.errors import BusyError, GraphrecError, InputError, ServerError, StoreError
+
+STATEMENTS = Path(str(resources.files("graphrec.cypher")))
+CONNECT_SECONDS = 4
+
+
+@cache
+def statement(name: str) -> str:
+    return (STATEMENTS / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+def open_driver(uri: str, username: str, password: str | None, **options: Any) -> neo4j.Driver:
+    """A driver that gives up in seconds, where the usual one keeps trying for a minute."""
+    try:
+        return neo4j.GraphDatabase.driver(
+            uri,
+            auth=None if password is None else (username, password),
+            connection_timeout=CONNECT_SECONDS,
+            connection_acquisition_timeout=CONNECT_SECONDS + 2,
+            max_transaction_retry_time=CONNECT_SECONDS,
+            initial_retry_delay=0.1,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+            liveness_check_timeout=2,
+            **options,
+        )
+    except (exceptions.ConfigurationError, ValueError) as error:
+        raise ServerError(
+            "That is not a Neo4j address. Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login in it."
+        ) from error
+
+
+class Database:
+    """One database of a server. `settings` is the prefix of the variables that hold its address and login."""
+
+    def __init__(self, driver: neo4j.Driver, name: str | None, uri: str, settings: str | None = None) -> None:
+        self.driver, self.name, self.uri, self._settings = driver, name, uri, settings
+
+    def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        with self.session(neo4j.READ_ACCESS) as session:
+            return list(session.run(statement(name), parameters))
+
+    def write(self, name: str, /, changes: tuple[int, int] | None = None, **parameters: Any) -> list[neo4j.Record]:
+        """Run a statement in a transaction, which also tallies `changes` as (reviews, games)."""
+
+        def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
+            records = list(transaction.run(statement(name), parameters))
+            if changes:
+                transaction.run(statement("count_changes"), reviews=changes[0], games=changes[1]).consume()
+            return records
+
+        with self.session() as session:
+            return session.execute_write(work)
+
+    def run(self, text: str, /, **parameters: Any) -> None:
+        """Run a statement that makes its own transactions."""
+        with self.session() as session:
+            session.run(text, parameters).consume()
+
+    @contextmanager
+    def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        # Shared bookmarks make a cluster's readers wait for what this driver wrote.
+        bookmarks = self.driver.execute_query_bookmark_manager
+        try:
+            with self.driver.session(
+                database=self.name, default_access_mode=mode, bookmark_manager=bookmarks, fetch_size=-1
+            ) as session:
+                yield session
+        except (exceptions.DriverError, exceptions.Neo4jError) as error:
+            raise self._explain(error) from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object!a} is not valid text.") from error
+
+    def _explain(self, error: Exception) -> GraphrecError:
+        def check(*variables: str) -> str:
+            if self._settings is None:
+                return "`graphrec status` says what state it is in."
+            return f"Check {' and '.join(f'{self._settings}_{variable}' for variable in variables)}."
+
+        code = getattr(error, "code", None) or ""
+        if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
+            return ServerError(f"{self.uri} refused the user name or password. {check('USERNAME', 'PASSWORD')}")
+        if code.endswith("DatabaseNotFound"):
+            return ServerError(f"{self.uri} has no database of that name. {check('DATABASE')}")
+        if "LockClientStopped" in code or "TransactionTimedOut" in code:
+            return BusyError("Another graphrec command is writing to this store. Try again when it has finished.")
+        if not isinstance(error, exceptions.Neo4jError) or code.endswith("DatabaseUnavailable"):
+            return ServerError(f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}")
+        return StoreError(f"Neo4j refused: {error.message}")

@@ -1,0 +1,134 @@
+"""A Model to and from the nodes that recommend.cypher reads."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from graphrec.errors import NotReadyError
+from graphrec.graph.database import Database, statement
+from graphrec.graph.models import held_out, index_of, label_of
+from graphrec.model import LIST_UNIT, Floats, Model
+from graphrec.progress import Progress
+from graphrec.results import LISTS, PARTS
+
+BATCH = 1000
+# An embedding's key is its model's id times this, plus its row: one number to look up, where two would be slower.
+KEYS_PER_MODEL = 10**8
+# Brings a prior to about the scale of a vector, which is what lets the index weigh the two alike.
+PRIOR_SCALE = 4
+POPULAR_CANDIDATES = 20
+
+
+def write_model(database: Database, model: Model, stamp: dict[str, Any], progress: Progress) -> None:
+    """Write and index a model without switching to it. `stamp` has its `id`, `trained` and the tallies of changes."""
+    number, first = stamp["id"], stamp["id"] * KEYS_PER_MODEL
+    points, radius = _points(model)
+    popular = {int(row) for ln in (0, 2, 4) for row in np.argsort(-model.prior @ (1, ln))[:POPULAR_CANDIDATES]}
+    properties = {
+        **stamp,
+        **{part: list(weight) for part, weight in model.weights.items()},
+        "trained": None,
+        "index": index_of(number),
+        "dimensions": model.source.shape[1],
+        "radius": radius,
+        "popular": [first + row for row in sorted(popular)],
+        "unseen": list(model.unseen_prior),
+        "games": len(model.games),
+        "reviews": model.reviews,
+    }
+    if scores := model.held_out:
+        properties.update(tested=scores.users, recall=scores.recall, popular_recall=scores.popular_recall)
+    database.write("create_model", model=properties)
+    with progress.step("Writing the model", len(model.games)) as advance:
+        for rows in _rows(model, points, first):
+            database.write("create_embeddings", model=number, label=label_of(number), rows=rows)
+            advance(len(rows))
+    with progress.step("Indexing the vectors"):
+        create = statement("create_vector_index").replace("LABEL", label_of(number))
+        database.run(create, index=index_of(number), dimensions=points.shape[1])
+        database.write("await_index", index=index_of(number))
+    database.write("mark_model", model=number, trained=stamp["trained"])
+
+
+def _points(model: Model) -> tuple[Floats, float]:
+    """Targets and priors as points on one sphere, where the largest cosine is the largest dot product."""
+    points = np.hstack([model.target, model.prior / PRIOR_SCALE])
+    squares = np.square(points, dtype=np.float64).sum(axis=1, keepdims=True)
+    largest = squares.max() + 0.01  # Neo4j fails on a vector of zeros.
+    return np.hstack([points, np.sqrt(largest - squares)]).astype(np.float32), float(np.sqrt(largest))
+
+
+def _rows(model: Model, points: Floats, first: int) -> Iterator[list[dict[str, Any]]]:
+    for start in range(0, len(model.games), BATCH):
+        rows = slice(start, start + BATCH)
+        lists = _merged_lists({name: model.lists[name][rows] for name in LISTS}, model.followed[rows], first)
+        sources = np.pad(model.source[rows], ((0, 0), (0, points.shape[1] - model.source.shape[1])))
+        yield [
+            {
+                "game": model.games[row],
+                "source": source.tolist() if source.any() else None,
+                "target": points[row].tolist(),
+                "values": {
+                    "key": first + row,
+                    "prior": model.prior[row].tolist(),
+                    "borrowed": bool(model.borrowed[row]),
+                    **entries,
+                },
+            }
+            for row, (source, entries) in enumerate(zip(sources, lists, strict=True), start)
+        ]
+
+
+def _merged_lists(lists: dict[str, csr_array], followed: csr_array, first: int) -> Iterator[dict[str, list[Any]]]:
+    """Each game's lists over one list of keys. Those of `together` come first, as older reviews read no others."""
+    places = sum(lists.values()).tocoo()  # type: ignore[union-attr]
+    columns = {name: _at(table, places.row, places.col) for name, table in lists.items()}
+    order = np.lexsort((columns["together"] == 0, places.row))
+    values = {name: np.rint(column[order] / LIST_UNIT).astype(np.int64) for name, column in columns.items()}
+    values["keys"] = first + places.col[order].astype(np.int64)
+    values["followed"] = _at(followed, places.row, places.col)[order].astype(bool)
+    listed = {name: column.tolist() for name, column in values.items()}
+    bounds = np.searchsorted(places.row[order], np.arange(followed.shape[0] + 1)).tolist()
+    for start, end, together in zip(bounds, bounds[1:], np.diff(lists["together"].indptr).tolist(), strict=False):
+        yield {name: column[start : start + together if name == "together" else end] for name, column in listed.items()}
+
+
+def _at(table: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return table[rows, columns] if len(rows) else np.zeros(0)
+
+
+def read_model(database: Database, stored: dict[str, Any]) -> Model:
+    first, size, dimensions = stored["id"] * KEYS_PER_MODEL, stored["games"], stored["dimensions"]
+    records = database.read("read_embeddings", first=first, last=first + size - 1)
+    if len(records) != size:
+        raise NotReadyError(f"Model {stored['id']} has lost some of its games. Run `graphrec train`.")
+    column = dict(zip(records[0].keys(), zip(*map(tuple.__iter__, records), strict=True), strict=True))
+
+    def table(name: str, unit: float) -> csr_array:
+        keys = (each[: len(values)] for each, values in zip(column["keys"], column[name], strict=True))
+        columns = (np.fromiter(chain.from_iterable(keys), np.int64) - first).astype(np.int32)
+        values = np.fromiter(chain.from_iterable(column[name]), np.float32) * unit
+        found = csr_array((values, columns, np.cumsum([0, *map(len, column[name])], dtype=np.int32)), (size, size))
+        found.eliminate_zeros()
+        found.sort_indices()
+        return found
+
+    def vectors(name: str) -> Floats:
+        return np.array([vector[:dimensions] if vector else [0] * dimensions for vector in column[name]], np.float32)
+
+    return Model(
+        games=list(column["game"]),
+        source=vectors("source"),
+        target=vectors("target"),
+        prior=np.array(column["prior"], np.float32),
+        lists={name: table(name, LIST_UNIT) for name in LISTS},
+        followed=table("followed", 1).astype(bool),
+        borrowed=np.array(column["borrowed"]),
+        weights={part: tuple(stored[part]) for part in PARTS if part != "popular"},
+        unseen_prior=tuple(stored["unseen"]),
+        reviews=stored["reviews"],
+        held_out=held_out(stored),
+    )

@@ -1,0 +1,41 @@
+"""Which models a store has, and removing those that it no longer needs."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from graphrec.graph.database import Database
+from graphrec.graph.forgetting import delete_nodes
+from graphrec.results import HeldOut, ModelInfo
+
+
+def label_of(model: int) -> str:
+    return f"GraphrecModel{model:d}"
+
+
+def index_of(model: int) -> str:
+    return f"graphrec_model_{model:d}"
+
+
+def stored_models(database: Database) -> dict[int, dict[str, Any]]:
+    """The properties of each Model node by id, the newest first. `trained` is None on one that is half written."""
+    return {record["model"]["id"]: record["model"] for record in database.read("read_models")}
+
+
+def describe(stored: dict[str, Any], active: int | None) -> ModelInfo:
+    trained = datetime.fromtimestamp(stored["trained"] / 1000, UTC)
+    return ModelInfo(
+        stored["id"], trained, stored["games"], stored["reviews"], held_out(stored), stored["id"] == active
+    )
+
+
+def held_out(stored: dict[str, Any]) -> HeldOut | None:
+    return HeldOut(stored["tested"], stored["recall"], stored["popular_recall"]) if "tested" in stored else None
+
+
+def remove_models(database: Database, *keep: int | None) -> None:
+    """Remove all models but `keep`. Each one's node goes last, so that an interrupted removal is found again."""
+    for model in stored_models(database).keys() - keep:
+        database.write("mark_model", model=model, trained=None)
+        database.write("drop_index", index=index_of(model))
+        delete_nodes(database, label_of(model))
+        database.write("delete_model", model=model)

@@ -1,0 +1,112 @@
+"""Putting one question to recommend.cypher."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from neo4j import Record
+
+from graphrec.errors import NotFoundError, StoreError
+from graphrec.graph.database import Database
+from graphrec.graph.finding import find_keywords
+from graphrec.graph.state import read_state
+from graphrec.reasons import because
+from graphrec.results import FROM_GAMES, PARTS, Contribution, Recommendation
+from graphrec.shape import Shape
+
+# Up to this many games, scoring all of them is about as fast as searching among them.
+NARROW = 1200
+WIDEST = 12
+
+
+def ask_for(database: Database, shape: Shape, user: str | None, wished: Sequence[str] = ()) -> dict[str, Any]:
+    """The statement's parameter, with candidates to suit how many games the filters leave."""
+    ask: dict[str, Any] = {"user": user, "top": shape.depth}
+    keywords = find_keywords(database, [*shape.keywords, *wished])
+    optional = {
+        "require": shape.required,
+        "without": shape.unwanted,
+        "wished": list(wished),
+        "exclude": shape.excluded(user),
+        "editions": shape.editions,
+    }
+    ask |= {name: value for name, value in optional.items() if value}
+    if shape.among is not None:
+        ask["among"] = list(shape.among)
+        if len(shape.among) <= NARROW:
+            return ask | {"exact": True}
+    if not keywords and shape.among is None:
+        return ask
+
+    def size(keys: Sequence[str]) -> int:
+        return sum(keywords[key].games for key in keys)
+
+    if shape.required and size(narrowest := min(shape.required, key=size)) <= NARROW:
+        return ask | {"exact": True, "within": narrowest}
+    catalogue = next(iter(keywords.values())).catalogue if keywords else read_state(database).games
+    if narrow := [key for key in wished if size([key]) <= NARROW]:
+        ask["within"] = narrow
+    left = [size(group) for group in shape.required] + [size([key]) for key in wished if key not in narrow]
+    left += [catalogue - size([key]) for key in shape.unwanted] + [len(ask.get("among", range(catalogue)))]
+    share = math.prod(min(games / max(catalogue, 1), 1) for games in left)
+    return ask | {"breadth": 1 / max(share, 1 / WIDEST)}
+
+
+def rank(database: Database, ask: dict[str, Any]) -> list[Record]:
+    """The statement's rows. There are fewer than asked for only if fewer games qualify."""
+    rows = _run(database, ask)
+    if not rows:
+        read_state(database).need_model()
+        need_user(database, ask.get("user"))
+    if len(rows) < ask["top"] and not ask.get("exact"):
+        groups = ask.get("require", [])
+        keywords = find_keywords(database, [key for group in groups for key in group])
+        narrowest = min(groups, key=lambda group: sum(keywords[key].games for key in group), default=None)
+        rows = _run(database, ask | {"exact": True, "within": narrowest})
+    return rows
+
+
+def _run(database: Database, ask: dict[str, Any]) -> list[Record]:
+    try:
+        return database.read("recommend", ask=ask)
+    except StoreError:  # The model was removed while this reader was on it.
+        return database.read("recommend", ask=ask)
+
+
+def need_user(database: Database, user: str | None) -> None:
+    if user is not None and not database.read("has_user", user=user)[0]["known"]:
+        read_state(database).need_games()
+        raise NotFoundError(f'No user has the id "{user}". For someone new, name some games: --liked GAME')
+
+
+def recommendation(row: Record, place: int) -> Recommendation:
+    parts = {part: round(row["parts"][part], 6) + 0.0 for part in PARTS[:-1]}
+    parts["popular"] = round(row["score"] - sum(parts.values()), 6) + 0.0  # It takes up the rounding.
+    games = sorted(row["sources"])
+    leads = [max(games, key=lambda source: source[2][n], default=None) for n in range(len(FROM_GAMES))]
+    sources = [(lead[1] or lead[0]) if lead and lead[2][n] > 0 else None for n, lead in enumerate(leads)]
+    keywords = sorted(row["keywords"], key=lambda keyword: (-round(keyword[1], 6), keyword[0].lower()))
+    shared = [name for name, amount, telling in keywords if amount > 0 and telling]
+    reason = because(parts, sources, shared, bool(leads[0] and leads[0][3]), row["borrowed"], row["granted"])
+    return Recommendation(place, row["game"], row["title"], row["score"], parts, reason, **row["details"])
+
+
+def contributions(row: Record, parts: dict[str, float]) -> list[Contribution]:
+    """Each part shared out among the user's games or keywords, in proportion to what they put in."""
+    found = []
+    for n, part in enumerate(PARTS):
+        if part in FROM_GAMES:
+            inputs = [(game, title, given[n]) for game, title, given, _ in row["sources"] if given[n]]
+        else:
+            inputs = [(name, None, amount) for name, amount, _ in row["keywords"] if part == "keywords"]
+        total = sum(amount for _, _, amount in inputs)
+        if parts[part]:
+            given = [Contribution(part, id_, title, parts[part] * put / total) for id_, title, put in inputs if total]
+            found += sorted(given, key=lambda one: -abs(one.amount)) or [Contribution(part, None, None, parts[part])]
+    return found
+
+
+def warm_up(database: Database, users: Sequence[str | None] = (None,)) -> None:
+    """Have the statement planned, which takes seconds after a start or a change of indexes."""
+    for user in users:
+        database.read("recommend", ask={"user": user, "top": 10})

@@ -1,0 +1,125 @@
+"""The store's own node: its format, its active model and its locks."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from typing import Any
+
+from neo4j import exceptions
+
+from graphrec.errors import BusyError, NotReadyError, StoreError
+from graphrec.formats import FORMAT, need_known_format
+from graphrec.graph.database import STATEMENTS, Database, statement
+
+
+@dataclass(frozen=True)
+class State:
+    users: int
+    games: int
+    reviews: int
+    keywords: int
+    # The rest are the properties of the Graphrec node. A database without one has no format.
+    format: int | None = None
+    model: int | None = None
+    previous: int | None = None
+    models: int = 0
+    scale: str | None = None
+    # Set in a store of the sample: `changes` when it was loaded, or -1 until then.
+    sample: int | None = None
+    # The command that began to change the data and has not ended, and whether it was still deleting the old data.
+    unfinished: str | None = None
+    clearing: bool = False
+    training: bool = False
+    review_changes: int = 0
+    game_changes: int = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.users or self.games)
+
+    @property
+    def changes(self) -> int:
+        return self.review_changes + self.game_changes
+
+    @property
+    def is_untouched_sample(self) -> bool:
+        return self.sample in (-1, self.changes)
+
+    def need_games(self) -> None:
+        if self.is_empty:
+            raise NotReadyError("The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample.")
+
+    def need_reviews(self) -> None:
+        self.need_games()
+        if not self.reviews:
+            raise NotReadyError("The store has games but no reviews. Run `graphrec load PATH` with your reviews.")
+
+    def need_model(self) -> int:
+        if self.model is None:
+            self.need_reviews()
+            raise NotReadyError("The store has no model yet. Run `graphrec train`.")
+        return self.model
+
+
+def read_state(database: Database) -> State:
+    """The state of an empty database or of a store. Any other database is refused."""
+    counts = dict(database.read("state")[0])
+    store, occupied = counts.pop("store"), counts.pop("occupied")
+    if store is None and occupied:
+        raise StoreError(
+            f"The database at {database.uri} holds data that is not graphrec's, so graphrec leaves it alone. "
+            "Point GRAPHREC_URI or GRAPHREC_DATABASE at an empty one."
+        )
+    if store:
+        need_known_format(store.get("format", 0), "The store")
+    known = {field.name for field in fields(State)}
+    return State(**counts, **{name: value for name, value in (store or {}).items() if name in known})
+
+
+def claim(database: Database) -> None:
+    """Make an empty database a store. The node comes last, so an interrupted claim leaves the database empty."""
+    if read_state(database).format is None:
+        for path in sorted((STATEMENTS / "schema").glob("*.cypher")):
+            # A second claimant can be refused an index that the first is making.
+            try:
+                database.write(f"schema/{path.stem}")
+            except StoreError as error:
+                if "already exists" not in str(error):
+                    raise
+        database.write("create_store", format=FORMAT)
+
+
+def update_state(database: Database, **values: Any) -> None:
+    database.write("update_store", values=values)
+
+
+@contextmanager
+def hold_lock(database: Database, name: str, patience: float) -> Iterator[Callable[[], None]]:
+    """Hold a lock in an open transaction, which the server ends if we die. Yields a check that it is still ours.
+
+    `job` is held through a load, a training or a restore, and `data` only while users and games are being written.
+    """
+    with database.session() as session:
+        # A time-out would also end the transaction that holds the lock, so the waiting is done in one of its own.
+        with session.begin_transaction(timeout=patience) as waiting:
+            waiting.run(statement("lock"), name=name).consume()
+            waiting.rollback()
+        holding = session.begin_transaction()
+
+        def confirm() -> None:
+            holding.run(statement("lock"), name=name).consume()
+
+        try:
+            confirm()
+            yield confirm
+        finally:
+            with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                holding.close()
+
+
+def is_locked(database: Database, name: str) -> bool:
+    try:
+        with hold_lock(database, name, patience=0.5):
+            return False
+    except BusyError:
+        return True
