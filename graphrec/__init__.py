@@ -1,0 +1,58 @@
+"""A video-game recommender on Neo4j that explains itself.
+
+with graphrec.connect() as store:
+    for game in store.recommend("u1").games:
+        print(game.title, game.because)
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from graphrec.errors import (
+    BusyError,
+    FileError,
+    GraphrecError,
+    InputError,
+    NotFoundError,
+    NotReadyError,
+    ServerError,
+    StoreError,
+    WorseModelError,
+)
+from graphrec.progress import Progress
+from graphrec.results import Account, Explanation, Listing, ModelInfo, Ranking, Recommendation, Status
+from graphrec.shape import Shape
+
+if TYPE_CHECKING:
+    from graphrec.api import Store, connect
+
+__all__ = [
+    "Account",
+    "BusyError",
+    "Explanation",
+    "FileError",
+    "GraphrecError",
+    "InputError",
+    "Listing",
+    "ModelInfo",
+    "NotFoundError",
+    "NotReadyError",
+    "Progress",
+    "Ranking",
+    "Recommendation",
+    "ServerError",
+    "Shape",
+    "Status",
+    "Store",
+    "StoreError",
+    "WorseModelError",
+    "connect",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # The API brings in the Neo4j driver, which `graphrec --help` and shell completion should not wait for.
+    if name in ("Store", "connect"):
+        from graphrec import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'graphrec' has no attribute {name!r}")

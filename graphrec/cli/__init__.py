@@ -1,0 +1,18 @@
+"""The command line: parse, call the API, print."""
+
+import gc
+import io
+import sys
+
+
+def main() -> None:
+    gc.disable()  # Imports make no garbage, and looking for some is a tenth of a short command's time.
+    from graphrec.cli.app import build_app
+
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        build_app(sys.argv[1:2])(prog_name="graphrec")
+    finally:
+        gc.freeze()  # Nor is there any point in collecting on the way out.

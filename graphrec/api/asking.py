@@ -1,0 +1,133 @@
+"""Lists for one person or game, and why a game is or is not in one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from neo4j import Record
+
+from graphrec.api.connection import Connection
+from graphrec.diversity import diversify, number_series
+from graphrec.errors import InputError
+from graphrec.graph.database import Database
+from graphrec.graph.finding import find_listings
+from graphrec.graph.ranking import ask_for, contributions, rank, recommendation
+from graphrec.graph.state import read_state
+from graphrec.results import PARTS, Explanation, Listing, Ranking, Recommendation
+from graphrec.shape import Shape, keyword_key, need_lists
+
+MOST_NAMED = 100
+# Likeness matters more on a product page than what sells. Some of the prior keeps obscure games from leading.
+SIMILAR_POPULARITY = 0.3
+
+
+def recommend(
+    connection: Connection,
+    user: str | None,
+    liked: Sequence[str],
+    disliked: Sequence[str],
+    keywords: Sequence[str],
+    shape: Shape,
+    popularity: float = 1.0,
+) -> Ranking:
+    need_lists(liked=liked, disliked=disliked, keywords=keywords)
+    if len(liked) + len(disliked) + len(keywords) > MOST_NAMED:
+        raise InputError(f"Name at most {MOST_NAMED} games and keywords. For a longer history, load it as a user.")
+    database = connection.database
+    ask = ask_for(database, shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
+    if liked or disliked:
+        named = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
+        ask |= {"liked": sorted(set(named[: len(liked)])), "disliked": sorted(set(named[len(liked) :]))}
+        if both := set(ask["liked"]) & set(ask["disliked"]):
+            raise InputError(f"{min(both)} is both liked and disliked.")
+    if popularity != 1:
+        ask["popularity"] = popularity
+    rows = _rows(database, ask, shape)
+    model = rows[0]["model"] if rows else read_state(database).need_model()
+    return Ranking(user, model, [recommendation(row, place) for place, row in enumerate(rows, 1)])
+
+
+def pick_games(connection: Connection, names: Sequence[str]) -> list[Listing]:
+    """One listing for each id or title, with a note where there was a choice."""
+    found = find_listings(connection.database, names)
+    for name, (first, *others) in zip(names, found, strict=True):
+        if others:
+            connection.progress.note(f'"{name}": took {first.name}, the most reviewed of {len(others) + 1} listings.')
+    return [listings[0] for listings in found]
+
+
+def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]:
+    rows = rank(database, ask)
+    if not (rows and shape.diversity):
+        return rows
+    dimensions, targets = database.read("read_targets", games=[row["game"] for row in rows], model=rows[0]["model"])[0]
+    vectors = np.array([[target[:dimensions] if target else [0] * dimensions for target in targets]], np.float32)
+    scores = np.array([[row["score"] for row in rows]], np.float32)
+    series = number_series([row["title"] for row in rows])[None]
+    return [rows[pick] for pick in diversify(scores, vectors, series, shape.top, shape.diversity)[0] if pick >= 0]
+
+
+def explain(connection: Connection, user: str, game: str, shape: Shape) -> Explanation:
+    database = connection.database
+    ask = ask_for(database, shape, user)
+    rows = _rows(database, ask, shape)
+    listed = [recommendation(row, place) for place, row in enumerate(rows, 1)]
+    # A title means whichever listing of its work is in the list.
+    meant = find_listings(database, [game])[0]
+    entry = next((entry for entry in listed if any(entry.game == listing.game for listing in meant)), None)
+    if entry:
+        row, why_not = rows[entry.rank - 1], None
+    else:
+        alone = {"user": user, "top": 1, "among": [listing.game for listing in meant], "exact": True}
+        (row,) = rank(database, alone | {"unruled": True})
+        entry = recommendation(row, 0)
+        listing = next(listing for listing in meant if listing.game == entry.game)
+        why_not = _barred(database, user, listing, listed, shape) or _outscored(entry, listed)
+    return Explanation(
+        user=user,
+        game=entry.game,
+        title=entry.title,
+        model=row["model"],
+        rank=entry.rank or None,
+        score=entry.score,
+        parts=entry.parts,
+        contributions=contributions(row, entry.parts),
+        because=entry.because,
+        why_not=why_not,
+    )
+
+
+def _barred(database: Database, user: str, game: Listing, listed: list[Recommendation], shape: Shape) -> str | None:
+    facts = database.read("show_game", game=game.game, user=user)[0]
+    keys = {keyword_key(name) for name, _ in facts["keywords"]}
+    editions = {} if shape.editions else {listing[0]: Listing(*listing) for listing in facts["editions"]}
+    if game.game in facts["reviewed"]:
+        return f"{user} has reviewed it"
+    if game.hidden:
+        return "it is hidden"
+    if owned := [editions[other] for other in facts["reviewed"] if other in editions]:
+        return f"{user} has reviewed another edition, {owned[0].name}"
+    if lacking := [asked for asked, group in zip(shape.with_, shape.required, strict=True) if keys.isdisjoint(group)]:
+        return f"it is filtered out: it lacks {lacking[0]}"
+    if unwanted := [name for name, _ in facts["keywords"] if keyword_key(name) in shape.unwanted]:
+        return f"it is filtered out: it has {unwanted[0]}"
+    if shape.among is not None and game.game not in shape.among:
+        return "it is filtered out: it is not among the games allowed"
+    if not {game.game, *editions}.isdisjoint(shape.excluded(user)):
+        return "it is filtered out: it is excluded"
+    if twins := [entry for entry in listed if entry.game in editions]:
+        return f"another edition is number {twins[0].rank}: {editions[twins[0].game].name}"
+    return None
+
+
+def _outscored(entry: Recommendation, listed: list[Recommendation]) -> str:
+    last = min(reversed(listed), key=lambda other: other.score)
+    if entry.score > last.score:
+        return "it scores high enough, but diversity or the search for candidates passed it over"
+    if entry.score == last.score:
+        return f"it ties with number {last.rank}, {last.title or last.game}, and ties break by id"
+    part = max(PARTS, key=lambda name: last.parts[name] - entry.parts[name])
+    return (
+        f"it is {last.score - entry.score:.2f} below number {last.rank}, {last.title or last.game}, "
+        f"and loses most on {part}: {entry.parts[part]:.2f} to {last.parts[part]:.2f}"
+    )

@@ -1,0 +1,84 @@
+"""Small changes that the next query sees."""
+
+import math
+import time
+
+from graphrec.api.asking import pick_games
+from graphrec.api.connection import Connection
+from graphrec.api.jobs import changing_data, job
+from graphrec.errors import InputError, NotFoundError, NotReadyError
+from graphrec.graph.database import Database
+from graphrec.graph.finding import find_listings
+from graphrec.graph.forgetting import fingerprint
+from graphrec.graph.models import describe, stored_models
+from graphrec.graph.ranking import need_user
+from graphrec.graph.state import read_state, update_state
+from graphrec.results import Listing, ModelInfo
+from graphrec.scale import Scale
+
+
+def review(connection: Connection, user: str, name: str, rating: float | None, hours: float | None) -> Listing:
+    import polars as pl
+
+    from graphrec.dataset import GAMES, REVIEWS, Dataset
+    from graphrec.graph.data import write_dataset
+    from graphrec.read import limits
+
+    if not user.strip() or user != user.strip() or len(user) > limits.ID:
+        raise InputError(f"A user's id has 1 to {limits.ID} characters, and no space at either end.")
+    if hours is not None and not 0 <= hours < math.inf:
+        raise InputError(f"Hours are 0 or more, not {hours:g}.")
+    database = connection.database
+    scale = Scale(read_state(database).scale or Scale.stars)
+    worst, best = scale.ends
+    if rating is not None and not 0 <= rating <= best:
+        raise InputError(f"This store's ratings go from {worst} to {best}, so {rating:g} does not fit.")
+    (game,) = pick_games(connection, [name])
+    liked = None if rating is None else max(0.0, (rating - worst) / (best - worst))
+    with changing_data(database):
+        # Later than all else of this user's, even if a file's dates ran ahead of the clock.
+        newest = database.read("newest_review", user=user, hash=fingerprint(user))[0]["at"]
+        row = user, game.game, rating, liked, hours, max(_now(), (newest or 0) + 1)
+        games = pl.DataFrame([{"id": game.game}], GAMES)
+        write_dataset(database, Dataset(pl.DataFrame([row], REVIEWS, orient="row"), games))
+    return game
+
+
+def remove_review(database: Database, user: str, name: str) -> list[Listing]:
+    need_user(database, user)
+    (listings,) = find_listings(database, [name])
+    with changing_data(database):
+        removed = database.write("delete_reviews", user=user, games=[listing.game for listing in listings])
+    if not removed:
+        raise NotFoundError(f'{user} has no review of "{name}".')
+    return [listing for listing in listings if listing.game in removed[0]["games"]]
+
+
+def hide(database: Database, name: str, hidden: bool) -> list[Listing]:
+    read_state(database)
+    (listings,) = find_listings(database, [name])
+    database.write("set_games", rows=[{"id": listing.game, "hidden": hidden or None} for listing in listings])
+    return [Listing(listing.game, listing.title, listing.reviews, hidden) for listing in listings]
+
+
+def forget(database: Database, user: str) -> int:
+    read_state(database).need_games()
+    with changing_data(database):
+        removed = database.write("forget_user", user=user, hash=fingerprint(user), at=_now())
+    if not removed:
+        raise NotFoundError(f'No user has the id "{user}".')
+    return int(removed[0]["reviews"])
+
+
+def rollback(database: Database) -> ModelInfo:
+    read_state(database).need_model()
+    with job(database):
+        state = read_state(database)
+        if state.previous is None:
+            raise NotReadyError(f"No model from before model {state.model} is kept. `graphrec train` makes a new one.")
+        update_state(database, model=state.previous, previous=None)
+        return describe(stored_models(database)[state.previous], state.previous)
+
+
+def _now() -> int:
+    return int(time.time() * 1000)

@@ -1,0 +1,49 @@
+"""One user, game or keyword as the store has it."""
+
+from datetime import UTC, datetime, timedelta
+
+from graphrec.api.asking import SIMILAR_POPULARITY, pick_games, recommend
+from graphrec.api.connection import Connection
+from graphrec.errors import NotReadyError
+from graphrec.graph.finding import find_keywords
+from graphrec.graph.ranking import need_user
+from graphrec.results import GameView, KeywordCount, KeywordView, Listing, Recommendation, Review, UserView
+from graphrec.shape import Shape, keyword_key, need_length
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def show_user(connection: Connection, user: str, top: int) -> UserView:
+    need_length(top)
+    need_user(connection.database, user)
+    reviews, history, keywords = connection.database.read("show_user", user=user, top=top)[0]
+    newest = [Review(*rest, None if at is None else EPOCH + timedelta(milliseconds=at)) for *rest, at in history]  # type: ignore[call-arg]
+    return UserView(user, reviews, newest, [KeywordCount(*keyword) for keyword in keywords])
+
+
+def show_game(connection: Connection, name: str, top: int) -> GameView:
+    (game,) = pick_games(connection, [name])
+    facts = connection.database.read("show_game", game=game.game, user=None)[0]
+    return GameView(
+        game=game.game,
+        title=game.title,
+        reviews=game.reviews,
+        hidden=game.hidden,
+        details={name: value for name, value in sorted(facts["details"].items()) if value is not None},
+        keywords=[KeywordCount(*keyword) for keyword in facts["keywords"]],
+        editions=[Listing(*listing) for listing in facts["editions"]],
+        neighbours=_if_trained(connection, [game.game], Shape(top), SIMILAR_POPULARITY),
+    )
+
+
+def show_keyword(connection: Connection, name: str, top: int) -> KeywordView:
+    (keyword,) = find_keywords(connection.database, [keyword_key(name)]).values()
+    best = _if_trained(connection, [], Shape(top, with_=[keyword.key]), 1.0)
+    return KeywordView(keyword.name, keyword.kind, keyword.games, best)
+
+
+def _if_trained(connection: Connection, liked: list[str], shape: Shape, popularity: float) -> list[Recommendation]:
+    try:
+        return recommend(connection, None, liked, (), (), shape, popularity).games
+    except NotReadyError:
+        return []

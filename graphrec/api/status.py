@@ -1,0 +1,64 @@
+"""Where a store is, what it holds and what is wrong with it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graphrec.api.connection import Connection
+from graphrec.errors import NotReadyError
+from graphrec.graph.database import Database
+from graphrec.graph.models import describe, stored_models
+from graphrec.graph.state import State, is_locked, read_state
+from graphrec.results import Status
+
+
+def status(connection: Connection) -> Status:
+    """A private server that was stopped stays so, and one that died is started again."""
+    server = connection.server
+    if server and not server.is_wanted:
+        if server.exists:
+            problem = "The server is stopped. `graphrec start`, or any command that needs it, starts it."
+            return Status(False, server.home, None, None, server.password_file, problems=(problem,))
+        problem = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
+        return Status(False, server.home, None, None, None, 0, 0, 0, 0, problems=(problem,))
+    database = connection.database
+    state = read_state(database)
+    found = Status(
+        running=True,
+        home=server.home if server else None,
+        uri=server.uri if server else database.uri,
+        browser=server.browser if server else None,
+        password_file=server.password_file if server else None,
+        users=state.users,
+        games=state.games,
+        reviews=state.reviews,
+        keywords=state.keywords,
+        sample=state.sample is not None,
+        problems=tuple(_problems(database, state)),
+    )
+    if state.model is None:
+        return found
+    stored = stored_models(database)[state.model]
+    model = describe(stored, state.model)
+    return replace(
+        found,
+        model=model.id,
+        trained=model.trained,
+        held_out=model.held_out,
+        reviews_since_training=state.review_changes - stored["review_changes"],
+        games_since_training=state.game_changes - stored["game_changes"],
+    )
+
+
+def _problems(database: Database, state: State) -> Iterator[str]:
+    if (state.unfinished or state.training) and is_locked(database, "job"):
+        yield f"A {state.unfinished or 'training'} is running. Other writers must wait for it."
+        return
+    if state.unfinished:
+        yield f"A {state.unfinished} was interrupted and is unfinished. Run the same command again."
+    if state.training:
+        yield "A training was interrupted and is unfinished. Run `graphrec train`."
+    elif not state.unfinished:
+        try:
+            state.need_model()
+        except NotReadyError as error:
+            yield str(error)

@@ -1,0 +1,245 @@
+"""The object that `graphrec.connect()` returns.
+
+Whatever needs polars, scipy or gensim is imported where it is used, so that asking for a list starts quickly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self, Unpack
+
+import neo4j
+
+from graphrec.api import asking, changing, showing
+from graphrec.api.connection import Connection
+from graphrec.api.jobs import job
+from graphrec.api.status import status
+from graphrec.errors import InputError, file_errors
+from graphrec.graph import finding
+from graphrec.graph.models import describe, stored_models
+from graphrec.graph.ranking import warm_up
+from graphrec.graph.state import read_state
+from graphrec.progress import SILENT, Progress
+from graphrec.results import (
+    Account,
+    Explanation,
+    GameView,
+    KeywordCount,
+    KeywordView,
+    Listing,
+    ModelInfo,
+    Ranking,
+    Status,
+    UserView,
+)
+from graphrec.scale import Scale
+from graphrec.server import PrivateServer
+from graphrec.shape import Shape, ShapeOptions, keyword_key, need_length
+
+if TYPE_CHECKING:
+    from graphrec.read import Source
+
+
+def connect(
+    home: str | Path | None = None,
+    *,
+    driver: neo4j.Driver | None = None,
+    database: str | None = None,
+    progress: Progress = SILENT,
+) -> Store:
+    """Open the store behind your own `driver`, or else at GRAPHREC_URI, or else on the private server in `home`.
+
+    Nothing is started or reached until it is needed. A driver of yours is never closed.
+    """
+    return Store(Connection(home, driver, database, progress))
+
+
+class Store:
+    """Safe to share between threads. A game is named by its id or its title. `shape` takes the fields of `Shape`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. A private server goes on running."""
+        self._connection.close()
+
+    def recommend(
+        self,
+        user: str | None = None,
+        *,
+        liked: Sequence[str] = (),
+        disliked: Sequence[str] = (),
+        keywords: Sequence[str] = (),
+        **shape: Unpack[ShapeOptions],
+    ) -> Ranking:
+        """The best games for a user, for some games and keywords, or for both. With neither, the most popular."""
+        return asking.recommend(self._connection, user, liked, disliked, keywords, Shape(**shape))
+
+    def recommend_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
+        """A list for every user. Holds the reviews and the model in memory, and makes lists as they are taken."""
+        return self._rank_all(Shape(**shape), of_games=False)
+
+    def similar(self, game: str, **shape: Unpack[ShapeOptions]) -> Ranking:
+        """The games most like one game, whose id is the list's `user`."""
+        (found,) = asking.pick_games(self._connection, [game])
+        wanted = Shape(**shape)
+        wanted = replace(wanted, exclude=wanted.excluded(found.game))
+        ranking = asking.recommend(self._connection, None, [found.game], (), (), wanted, asking.SIMILAR_POPULARITY)
+        return replace(ranking, user=found.game)
+
+    def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
+        """What `similar` gives, for every game."""
+        return self._rank_all(Shape(**shape), of_games=True)
+
+    def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
+        from graphrec.api.everyone import rank_all
+
+        return rank_all(self._connection.database, shape, of_games, self._connection.progress)
+
+    def explain(self, user: str, game: str, **shape: Unpack[ShapeOptions]) -> Explanation:
+        """Where a game's score for a user comes from and, if it is not in their list, why."""
+        return asking.explain(self._connection, user, game, Shape(**shape))
+
+    def search(self, text: str, top: int = 10, *, hidden: bool = False) -> list[Listing]:
+        """Works by title, forgiving typos. Hidden games are found only with `hidden`."""
+        need_length(top)
+        return finding.search(self._connection.database, text, top, hidden)
+
+    def keywords(self, text: str = "", top: int = 10) -> list[KeywordCount]:
+        """The commonest keywords whose name holds `text`."""
+        need_length(top)
+        rows = self._connection.database.read("list_keywords", text=keyword_key(text), top=top)
+        return [KeywordCount(*row) for row in rows]
+
+    def user(self, user: str, top: int = 20) -> UserView:
+        return showing.show_user(self._connection, user, top)
+
+    def game(self, game: str, top: int = 10) -> GameView:
+        return showing.show_game(self._connection, game, top)
+
+    def keyword(self, keyword: str, top: int = 10) -> KeywordView:
+        return showing.show_keyword(self._connection, keyword, top)
+
+    @file_errors()
+    def load(
+        self,
+        *sources: Source,
+        query: str | None = None,
+        dataset: str | None = None,
+        columns: Sequence[str] = (),
+        dates: Literal["dmy", "mdy"] | None = None,
+        decimal: Literal["point", "comma"] | None = None,
+        scale: Scale | str | None = None,
+        encoding: str | None = None,
+        core: int = 0,
+        replace: bool = False,
+        train: bool = True,
+        force: bool = False,
+        dry_run: bool = False,
+        before_training: Callable[[Account], None] = lambda account: None,
+    ) -> Account:
+        """Add files, folders and data frames to the store, and train. `query` is Cypher for the graph at NEO4J_URI.
+
+        `replace` keeps a backup and clears the store first, without asking. `dry_run` needs no server.
+        `before_training` hears the account as soon as the data is written.
+        """
+        from graphrec.api import loading
+        from graphrec.read import Options
+
+        if scale not in (None, *Scale):
+            raise InputError(f"scale is one of {', '.join(Scale)}, not {scale}.")
+        options = Options(columns, dates, Scale(scale) if scale else None, encoding, decimal)
+        request = loading.Request(sources, options, query, dataset, core, replace, train, force, dry_run)
+        return loading.load(self._connection, request, before_training)
+
+    @file_errors()
+    def load_sample(self) -> None:
+        """Load and train on the simulated sample, unless it is there. A store of real data is refused."""
+        from graphrec.api import loading
+
+        state = read_state(self._connection.database)
+        if state.sample is None or state.unfinished or state.model is None:
+            loading.load(self._connection, loading.Request(loading.SAMPLE, is_sample=True), lambda account: None)
+
+    @file_errors()
+    def train(self, *, force: bool = False) -> ModelInfo:
+        """Learn a model and switch to it. One clearly worse than popularity replaces another only with `force`."""
+        from graphrec.api.training import train_store
+
+        database = self._connection.database
+        read_state(database).need_reviews()
+        with job(database) as confirm:
+            return train_store(database, confirm, force, self._connection.progress)
+
+    def models(self) -> list[ModelInfo]:
+        """The models that are kept, the newest first."""
+        database = self._connection.database
+        active = read_state(database).model
+        return [describe(model, active) for model in stored_models(database).values() if model["trained"] is not None]
+
+    def rollback(self) -> ModelInfo:
+        """Switch back to the model before the active one."""
+        return changing.rollback(self._connection.database)
+
+    def review(self, user: str, game: str, rating: float | None = None, hours: float | None = None) -> Listing:
+        """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""
+        return changing.review(self._connection, user, game, rating, hours)
+
+    def remove_review(self, user: str, game: str) -> list[Listing]:
+        return changing.remove_review(self._connection.database, user, game)
+
+    def hide(self, game: str) -> list[Listing]:
+        """Keep a game out of every list: one listing by its id, or all of a work by its title."""
+        return changing.hide(self._connection.database, game, True)
+
+    def unhide(self, game: str) -> list[Listing]:
+        return changing.hide(self._connection.database, game, False)
+
+    def forget(self, user: str) -> int:
+        """Delete a user, keep later loads from bringing them back, and return how many reviews went."""
+        return changing.forget(self._connection.database, user)
+
+    @file_errors()
+    def backup(self, path: str | Path) -> None:
+        """Write the whole store to a file, models included."""
+        from graphrec.api.backups import back_up
+
+        back_up(self._connection, Path(path))
+
+    @file_errors()
+    def restore(self, path: str | Path) -> None:
+        """Put a backup in the store's place, without asking, after keeping a backup of the store."""
+        from graphrec.api.backups import restore
+
+        restore(self._connection, Path(path))
+
+    def status(self) -> Status:
+        return status(self._connection)
+
+    @file_errors()
+    def start(self) -> bool:
+        """Start the private server, and return whether it had to be."""
+        started = self._private_server().start(self._connection.progress)
+        if started and read_state(self._connection.database).model is not None:
+            warm_up(self._connection.database)
+        return started
+
+    @file_errors()
+    def stop(self) -> bool:
+        """Stop the private server, and return whether it was running."""
+        self.close()
+        return self._private_server().stop()
+
+    def _private_server(self) -> PrivateServer:
+        if self._connection.server is None:
+            raise InputError("graphrec starts and stops only its private server, and GRAPHREC_URI or a driver is set.")
+        return self._connection.server

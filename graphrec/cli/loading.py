@@ -1,0 +1,106 @@
+"""demo, load and train."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from graphrec.cli.accounts import account_lines, model_line
+from graphrec.cli.command import Yes, confirm_replacing, repeated
+from graphrec.cli.output import Output, print_games, to_json
+from graphrec.cli.terminal import say
+from graphrec.results import Account
+from graphrec.scale import Scale
+
+if TYPE_CHECKING:
+    from graphrec import Store
+
+Force = Annotated[bool, typer.Option("--force", help="Switch to the new model even if popularity clearly beats it.")]
+
+NEXT_STEPS = """
+Try next:
+  graphrec recommend --liked "Stardew Valley" --liked "The Sims 4"
+  graphrec explain u1 "Portal 2"
+  graphrec load YOUR_FILES     replaces the sample
+  graphrec stop                Neo4j runs until then"""
+
+
+def demo(store: "Store") -> None:
+    """Load a sample of real games and simulated players, and show a list.
+
+    Example: graphrec demo
+    """
+    store.load_sample()
+    say("This is the sample: real titles, model-labelled genres and simulated players.")
+    played = ", ".join(review.title or review.game for review in reversed(store.user("u1").history))
+    say(f"\nFor u1, who has played {played}:\n", stderr=False)
+    print_games(store.recommend("u1").games)
+    say(NEXT_STEPS)
+
+
+def load(
+    store: "Store",
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Files and folders, or - for stdin.", metavar="PATH...")
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Fetch amazon-games-2014, -2018 or -2023.")
+    ] = None,
+    query: Annotated[Path | None, typer.Option(metavar="FILE", help="Cypher that reads rows from NEO4J_URI.")] = None,
+    columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
+    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
+    scale: Annotated[Scale | None, typer.Option(help="The scale of the ratings.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
+    core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
+    replace: Annotated[bool, typer.Option("--replace", help="Back up and clear the store first.")] = False,
+    no_train: Annotated[bool, typer.Option("--no-train", help="Keep the present model.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only give the account. Needs no server.")] = False,
+    force: Force = False,
+    yes: Yes = False,
+    output: Annotated[Literal["table", "json"], typer.Option("--format", help="How to print the account.")] = "table",
+) -> None:
+    """Add reviews and games to the store, say what was understood, and train.
+
+    Example: graphrec load reviews.csv games.xlsx
+    """
+    if not (paths or dataset or query):
+        raise typer.BadParameter("Give a PATH, --dataset or --query.")
+    if replace and not dry_run:
+        confirm_replacing(store, yes)
+
+    def tell(account: Account) -> None:
+        if output == Output.table:
+            say(account_lines(account), stderr=False)
+
+    account = store.load(
+        *paths or (),
+        query=query.read_text(encoding="utf-8-sig", errors="replace") if query else None,
+        dataset=dataset,
+        columns=columns or (),
+        dates=dates,
+        decimal=decimal,
+        scale=scale,
+        encoding=encoding,
+        core=core,
+        replace=replace,
+        train=not no_train,
+        force=force,
+        dry_run=dry_run,
+        before_training=tell,
+    )
+    if output == Output.json:
+        print(to_json(account))
+    elif account.model:
+        say(model_line(account.model), stderr=False)
+    if dry_run:
+        say("A dry run: nothing was stored, and the counts are those for an empty store.")
+
+
+def train(store: "Store", force: Force = False) -> None:
+    """Learn a new model from the store. The old one answers until it is ready.
+
+    Example: graphrec train
+    """
+    model = store.train(force=force)
+    say(f"Model {model.id} is on." if store.status().sample else model_line(model), stderr=False)

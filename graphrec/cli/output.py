@@ -1,0 +1,121 @@
+"""Results, on stdout."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Column, Table
+
+from graphrec.cli.terminal import console, say
+from graphrec.results import Ranking, Recommendation
+from graphrec.text import cell, printable
+
+LIST_COLUMNS = ("user", "rank", "game", "title", "score", "because", "url", "image", "price", "year")
+
+
+class Output(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+Format = Annotated[Output, typer.Option("--format", help="How to print the result.")]
+
+
+def to_json(value: object, indent: int | None = 2) -> str:
+    return json.dumps(value, indent=indent, default=_jsonable)
+
+
+def _jsonable(value: Any) -> object:
+    if isinstance(value, datetime | Path):
+        return value.isoformat() if isinstance(value, datetime) else str(value)
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([cell(value) if isinstance(value, str) else value for value in row] for row in rows)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], stderr: bool = False) -> None:
+    """Numbers go to the right. A header of blanks is left out."""
+    numeric = [all(isinstance(row[n], int | float | None) for row in rows) for n in range(len(header))]
+    columns = (
+        Column(name, justify="right" if right else "left", overflow="fold")
+        for name, right in zip(header, numeric, strict=True)
+    )
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD if any(header) else None, show_header=any(header), show_edge=False, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(*map(shown, row))
+    console(stderr).print(table)
+
+
+def shown(value: object) -> str:
+    match value:
+        case None | False:
+            return ""
+        case True:
+            return "yes"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:.2f}"
+        case datetime():
+            return f"{value:%Y-%m-%d %H:%M}"
+    return printable(str(value))
+
+
+def print_rows(result: object, header: Sequence[str], rows: Sequence[Sequence[object]], output: Output) -> None:
+    """The whole result as JSON, or its rows as CSV or a table."""
+    if output is Output.json:
+        print(to_json(result))
+    elif output is Output.csv:
+        print_csv(header, rows)
+    else:
+        print_table(header, rows)
+
+
+def print_games(games: Sequence[Recommendation]) -> None:
+    print_table(("rank", "title", "score", "because"), [(g.rank, g.title or g.game, g.score, g.because) for g in games])
+
+
+def print_ranking(ranking: Ranking, output: Output) -> None:
+    if output is Output.json:
+        print(to_json(ranking))
+    elif output is Output.csv:
+        print_rankings([ranking], output)
+    elif ranking.games:
+        print_games(ranking.games)
+    if not ranking.games:
+        say("No game is left that qualifies.")
+
+
+def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
+    """Print each list as it comes. In JSON they make one array, a list to a line."""
+    if output is Output.csv:
+        rows = (
+            (each.user, g.rank, g.game, g.title, g.score, g.because, g.url, g.image, g.price, g.year)
+            for each in rankings
+            for g in each.games
+        )
+        print_csv(LIST_COLUMNS, rows)
+    elif output is Output.json:
+        print("[", end="")
+        for place, ranking in enumerate(rankings):
+            print("," if place else "", to_json(ranking, indent=None), sep="\n", end="")
+        print("\n]")
+    else:
+        for ranking in rankings:
+            say(f"\n{printable(ranking.user or '')}", "bold", stderr=False)
+            print_games(ranking.games)

@@ -1,0 +1,46 @@
+"""Notes and progress, on stderr."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+
+from graphrec.progress import Progress
+from graphrec.text import printable
+
+# A pipe has no width, and lines that are not wrapped can be searched.
+PIPE_WIDTH = 400
+
+
+def console(stderr: bool = False) -> Console:
+    """A console that takes no text for markup."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else PIPE_WIDTH
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def say(text: str, style: str | None = None, stderr: bool = True) -> None:
+    console(stderr).print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
+
+
+class TerminalProgress(Progress):
+    """A bar for each step on a terminal, and a line for each slow one wherever stderr goes."""
+
+    def note(self, text: str) -> None:
+        say(text)
+
+    @contextmanager
+    def step(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        from rich import progress
+
+        started = time.monotonic()
+        columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+        clocks = progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+        quiet = not sys.stderr.isatty()
+        options = {"transient": True, "redirect_stdout": False, "disable": quiet, "refresh_per_second": 4}
+        with progress.Progress(*columns, *clocks, console=console(stderr=True), **options) as bar:  # type: ignore[arg-type]
+            task = bar.add_task(printable(label), total=total)
+            yield lambda amount: bar.advance(task, amount)
+        if (seconds := time.monotonic() - started) >= 0.05:
+            say(f"{label}: {seconds:.1f} s", "dim")

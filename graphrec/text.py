@@ -1,0 +1,22 @@
+"""Keeping users' text as text in terminals and spreadsheets."""
+
+import re
+
+# Control characters, and those that reverse the direction of what follows.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelled out, such as \\x1b."""
+    return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def cell(text: str) -> str:
+    """The text for a CSV file. An apostrophe keeps a spreadsheet from running it as a formula."""
+    shown = printable(text)
+    return f"'{shown}" if _FORMULA.match(shown) else shown
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,44 @@
+"""One real Neo4j, shared by all tests. Community has a single database, so fixtures take turns at it."""
+
+import os
+
+import hypothesis
+import pytest
+from support import SAMPLE, Server
+
+import graphrec
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+# Whatever the developer's own store is, tests never see it. The cache of downloads is shared.
+for name in list(os.environ):
+    if name.startswith(("GRAPHREC_", "NEO4J_")) and name not in ("GRAPHREC_CACHE", "GRAPHREC_MAVEN_URL"):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("default-home")
+    os.environ["GRAPHREC_HOME"] = str(home)
+    yield home
+    graphrec.connect(home).stop()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture
+def store(server):
+    """An empty store."""
+    server.wipe()
+    return server.store
+
+
+@pytest.fixture
+def sample(server):
+    """The sample's files, loaded as real data and trained. Tests that take it must leave it as it is."""
+    return server.holding("sample", *SAMPLE)

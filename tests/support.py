@@ -1,0 +1,97 @@
+"""What tests share, apart from fixtures."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import neo4j
+import pytest
+
+import graphrec
+from graphrec.server import PrivateServer
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = [ROOT / "data/reviews.csv.gz", ROOT / "data/games.csv"]
+COMMAND = [sys.executable, "-m", "graphrec"]
+
+
+def real_data(name):
+    folder = ROOT.parent / "shared/data" / name
+    if not folder.exists():
+        pytest.skip(f"the public data set is not at {folder}")
+    return folder
+
+
+def run(*arguments, env=None, stdin=""):
+    """Run the command line as a process of its own. No run may end in a traceback."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, text=True, env=os.environ | (env or {})
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def write(folder, **files):
+    """Write NAME.csv for each keyword, from rows separated by newlines or by " / ", and return the folder."""
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / f"{name}.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+    return folder
+
+
+class Server:
+    """A private server, with a driver of the test's own for looking behind graphrec's back."""
+
+    def __init__(self, home):
+        self.home, self.private = home, PrivateServer(home.resolve())
+        self.store = graphrec.connect(home)
+        self._held = None
+
+    def __enter__(self):
+        self.store.start()
+        self.driver = neo4j.GraphDatabase.driver(
+            self.private.uri, auth=("neo4j", self.private.password), notifications_min_severity="OFF"
+        )
+        return self
+
+    def __exit__(self, *_):
+        self.driver.close()
+        self.store.stop()
+
+    def settings(self, prefix="GRAPHREC"):
+        """The variables that make this server someone's own."""
+        return {f"{prefix}_URI": self.private.uri, f"{prefix}_PASSWORD": self.private.password}
+
+    def cypher(self, query, **parameters):
+        return [tuple(record) for record in self.driver.execute_query(query, parameters).records]
+
+    def run(self, *arguments, **options):
+        return run("--home", self.home, *arguments, **options)
+
+    def wipe(self):
+        self._held = None
+        for (index,) in self.cypher("SHOW VECTOR INDEXES YIELD name"):
+            self.cypher("DROP INDEX $index", index=index)
+        self.cypher("MATCH (node) DETACH DELETE node")
+
+    def holding(self, name, *sources):
+        """The store with these sources in it, loaded again only if another test has used the database since."""
+        if self._held != name:
+            self.wipe()
+            self.store.load(*sources)
+            self._held = name
+        return self.store
+
+    def data(self):
+        """All of the user's data, in a form that compares."""
+        return {
+            "users": self.cypher("MATCH (u:User) RETURN u.id ORDER BY u.id"),
+            "games": self.cypher("MATCH (g:Game) RETURN properties(g) ORDER BY g.id"),
+            "keywords": self.cypher("MATCH (k:Keyword) RETURN properties(k) ORDER BY k.key"),
+            "links": self.cypher("MATCH (g)-[l:HAS_KEYWORD]->(k) RETURN g.id, k.key, l.kinds ORDER BY g.id, k.key"),
+            "reviews": self.cypher(
+                "MATCH (u)-[r:REVIEWED]->(g) RETURN u.id, g.id, r.order, r.rating, r.liked, r.hours, r.at.epochMillis "
+                "ORDER BY u.id, r.order"
+            ),
+        }
