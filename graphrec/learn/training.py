@@ -1,5 +1,6 @@
 """The recipe: fit without some last reviews, learn the weights on those, then fit again on everything."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -26,27 +27,44 @@ IMPORTANCE_HALF_LIFE = 3750
 
 def train(dataset: Dataset, progress: Progress = SILENT) -> Model:
     """Learn a model from a dataset that has at least one review, with each user's reviews oldest first."""
-    catalogue = Catalogue(dataset.games)
-    full = Histories.of(dataset.reviews, dataset.reviews["user"].unique(maintain_order=True), catalogue.ids)
-    held, importance = _hold_out(full)
-    shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
-    answers = full.game[full.last]
-    tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
+    return Training(dataset, progress).model()
 
-    with progress.step("Learning game vectors"):
-        vectors = item2vec(shown)
-    with progress.step("Weighing the parts"):
-        trial, priors = _fit(catalogue, shown, vectors)
-        learners = batches(_weigh(trial, priors, USUAL), catalogue, shown, held[~tested])
-        weights = learn_weights(learners, priors, answers, importance)
-        held_out = _test(_weigh(trial, priors, weights), catalogue, shown, held[tested], answers)
-    with progress.step("Finding neighbours"):
-        if len(held) > len(full.user) / 20:  # Too large a share of the reviews for the vectors to go without.
-            vectors = item2vec(full)
-        model = borrow(_weigh(*_fit(catalogue, full, vectors), weights), catalogue)
-    lists = {name: _rounded(entries) for name, entries in model.lists.items()}
-    followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
-    return replace(model, lists=lists, followed=followed, held_out=held_out)
+
+def ablations(dataset: Dataset, progress: Progress = SILENT) -> Iterator[tuple[str | None, Model]]:
+    """The whole model, and then for each part a model whose weights were learned without it."""
+    training = Training(dataset, progress)
+    return ((part, training.model(without=part)) for part in (None, *PARTS))
+
+
+class Training:
+    """The costly fits, from which models with different weights are cheap to make."""
+
+    def __init__(self, dataset: Dataset, progress: Progress) -> None:
+        self._progress = progress
+        self._catalogue = catalogue = Catalogue(dataset.games)
+        full = Histories.of(dataset.reviews, dataset.reviews["user"].unique(maintain_order=True), catalogue.ids)
+        held, self._importance = _hold_out(full)
+        tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
+        self._learners, self._testers, self._answers = held[~tested], held[tested], full.game[full.last]
+        self._shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
+        with progress.step("Learning game vectors"):
+            trial_vectors = item2vec(self._shown)
+            # In a small store, the held-out reviews are too large a share for the vectors to go without.
+            vectors = item2vec(full) if len(held) > len(full.user) / 20 else trial_vectors
+        with progress.step("Finding neighbours"):
+            self._trial, self._final = _fit(catalogue, self._shown, trial_vectors), _fit(catalogue, full, vectors)
+
+    def model(self, without: str | None = None) -> Model:
+        dropped = self._trial[1].keys() if without == "popular" else {without}
+        usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
+        with self._progress.step("Weighing the parts"):
+            learners = batches(_weigh(*self._trial, usual), self._catalogue, self._shown, self._learners)
+            weights = learn_weights(learners, self._trial[1], self._answers, self._importance, usual, dropped)
+            held_out = _test(_weigh(*self._trial, weights), self._catalogue, self._shown, self._testers, self._answers)
+            model = borrow(_weigh(*self._final, weights), self._catalogue)
+        lists = {name: _rounded(entries) for name, entries in model.lists.items()}
+        followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
+        return replace(model, lists=lists, followed=followed, held_out=held_out)
 
 
 def _hold_out(histories: Histories) -> tuple[Ints, Floats]:

@@ -1,6 +1,6 @@
 """How much each signal counts, learned from reviews that the signals have not seen."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -26,18 +26,24 @@ TYPICAL_LOG_LENGTH = 1.5
 
 
 def learn_weights(
-    batches: Iterable[Scores], priors: dict[str, Floats], answers: Ints, importance: Floats
+    batches: Iterable[Scores],
+    priors: dict[str, Floats],
+    answers: Ints,
+    importance: Floats,
+    usual: dict[str, Pair],
+    dropped: Container[str | None],
 ) -> dict[str, Pair]:
-    """Maximise the chance of each user's answer among the games that the usual weights rank highest.
+    """Maximise the chance of each user's answer among the games that the `usual` weights rank highest.
 
-    `answers` and `importance` have an entry for every user.
+    `answers` and `importance` have an entry for every user. The `dropped` signals keep their usual weights.
     """
     examples = [_examples(scores, priors, answers) for scores in batches]
     if sum(len(example[0]) for example in examples) < FEWEST_EXAMPLES:
-        return USUAL
+        return usual
     signals, allowed, answer, users, log_length = (np.concatenate(column) for column in zip(*examples, strict=True))
+    signals[..., [name in dropped for name in usual]] = 0
     features = np.concatenate([signals, signals * (log_length - TYPICAL_LOG_LENGTH)[:, None, None]], axis=2)
-    start = np.array([a for a, _ in USUAL.values()] + [0.0] * len(USUAL), np.float32)
+    start = np.array([a for a, _ in usual.values()] + [0.0] * len(usual), np.float32)
     fitted = _softmax_regression(features, allowed, answer, importance[users] / importance[users].mean(), start)
     levels, slopes = fitted.reshape(2, -1).tolist()
     return {name: (a - TYPICAL_LOG_LENGTH * b, b) for name, a, b in zip(USUAL, levels, slopes, strict=True)}
