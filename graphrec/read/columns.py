@@ -112,13 +112,21 @@ class Chooser:
             {plain(cell) for cell in cells if len(cell) < 100 and not cell.isdigit() and self.wants(cell.strip(), -1)}
         )
 
-    def roles(self, header: Sequence[str], layout: Roles | None, empty: Sequence[str]) -> Roles:
-        """The columns of each role: those that `--column` names, then those of the layout or with a usual name."""
+    def roles(self, header: Sequence[str], layout: Roles | None, empty: Sequence[str], titles: Sequence[str]) -> Roles:
+        """The columns of each role: those that `--column` names, then those of the layout or with a usual name.
+
+        An `empty` column gives way to another. `titles` are the columns that are named like ids but hold words.
+        """
         named = self._named(header)
         self.chosen = {column for columns in named.values() for column in columns}
         free = [column for column in header if column not in self.chosen]
+        if "rating" not in named and not any(ROLE_OF.get(plain(column)) == "rating" for column in free):
+            free = [column for column in free if plain(column) != "author"]  # Of the game, as in a catalogue.
         if "user" in named or any(ROLE_OF.get(plain(column)) == "user" for column in free):
             free = [column for column in free if plain(column) not in NOT_OF_THE_GAME]
+        if "title" not in named and not any(ROLE_OF.get(plain(column)) == "title" for column in free):
+            named["title"] = [column for column in titles if column in free][:1]
+            free = [column for column in free if column not in named["title"]]
         roles = {}
         for role, names in NAMES.items():
             known = layout.get(role, []) if layout else [c for name in names for c in free if plain(c) == name]

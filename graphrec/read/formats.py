@@ -21,7 +21,7 @@ WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
 def tables(chooser: Chooser, stream: io.BufferedReader, encoding: str | None, note: Note) -> Iterator[Table]:
     head = stream.peek(HEAD)
     if head.startswith(b"PAR1"):
-        yield records.from_frame(Table(chooser, "Parquet"), pl.scan_parquet(_whole(chooser.table, stream)))
+        yield _parquet(chooser, _whole(chooser.table, stream))
     elif head[:4] in WORKBOOKS:
         yield from _sheets(chooser, WORKBOOKS[head[:4]], _whole(chooser.table, stream))
     else:
@@ -37,13 +37,21 @@ def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
     return data
 
 
+def _parquet(chooser: Chooser, data: io.BytesIO) -> Table:
+    limit = limits.unpacked(len(data.getvalue()))
+    frame = pl.scan_parquet(data)
+    # A few bytes of Parquet can stand for a billion equal rows, and no row takes less than 16 bytes in memory.
+    check_unpacked(chooser.table, 16 * frame.select(pl.len()).collect().item(), limit)
+    return records.from_frame(Table(chooser, "Parquet"), frame)
+
+
 def _sheets(chooser: Chooser, format: str, data: io.BytesIO) -> Iterator[Table]:
     if format == "xlsx":
         _check_workbook(chooser.table, data)
     data.seek(0)
     book = CalamineWorkbook.from_filelike(data)
     for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         several = len(book.sheet_names) > 1
         table = Table(chooser.within(name) if several else chooser, format, optional=several)
         yield grid.from_rows(table, enumerate(rows, 1))
@@ -78,7 +86,7 @@ def _encoding(name: str, head: bytes, note: Note) -> str:
 
 def _text(chooser: Chooser, stream: io.BufferedReader, head: bytes, encoding: str) -> Iterator[Table]:
     file = io.TextIOWrapper(stream, encoding)
-    start = re.sub("\r\n?", "\n", head[:500_000].decode(encoding, "replace")).removeprefix("\ufeff")
+    start = re.sub("\r\n?", "\n", head.decode(encoding, "replace")).removeprefix("\ufeff")
     if start[:200].count("\0") > 20:
         raise InputError(
             f"{chooser.table} is not a table, or is UTF-16 with no mark. For that, add --encoding utf-16le"

@@ -1,7 +1,6 @@
 """Rows of cells to a table: CSV and spreadsheets, where the header has to be found."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +18,7 @@ Row = tuple[int, Sequence[Any]]
 
 def from_csv(chooser: Chooser, head: str, lines: Iterable[str]) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
-    top = list(islice(io.StringIO(head, newline=None), TOP))
+    top = head[:500_000].split("\n")[:TOP]
     separator = max(SEPARATORS, key=lambda separator: _fit(chooser, top, separator))
     table = Table(chooser, SEPARATORS[separator])
     return from_rows(table, _split(table, lines, separator))
@@ -53,6 +52,7 @@ def from_rows(table: Table, rows: Iterator[Row]) -> Table:
     top = list(islice((row for row in rows if not _blank(row[1])), TOP))
     if not top:
         return table
+    table.check_width(max(len(cells) for _, cells in top))
     start = _find_header(table, [(line, [(text(cell) or "").strip() for cell in cells]) for line, cells in top])
     width = len(table.header)
     wanted = table.wanted()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import polars as pl
 
@@ -22,12 +22,12 @@ def keywords(cells: pl.Series, kind: str) -> pl.Series:
 
     def convert(distinct: pl.Series) -> pl.Series:
         lists = {cell: listed(cell) for cell in distinct}
-        tidy = cache(lambda entry: clean(re.sub(r"^by\s*\n", "", entry)))
+        tidy = cache(clean)
         separator = _separator([cell for cell, entries in lists.items() if entries is None], kind)
         paths = {cell: [tidy(entry) for entry in entries] for cell, entries in lists.items() if entries is not None}
         if _scraped(cells.name, [entries for entries in lists.values() if entries]):
             paths = _pruned(paths, Counter(cells))
-        split = [paths[cell] if cell in paths else [tidy(e) for e in _split(cell, separator)] for cell in distinct]
+        split = [paths[cell] if cell in paths else _split(cell, separator) for cell in distinct]
         # Building one string per cell is many times faster than building one list.
         joined = ["\n".join(entry for entry in entries if entry.lower() not in NOTHING) for entries in split]
         return pl.Series(joined, dtype=pl.String)
@@ -42,8 +42,9 @@ def _separator(cells: list[str], kind: str) -> str:
 
 
 def _split(cell: str, separator: str) -> list[str]:
-    lines = cell if cell.startswith("by\n") else cell.replace("\n", separator)
-    return clean(re.sub(r"^by\s*\n", "", lines)).replace(" > ", separator).split(separator)
+    """Line breaks and the steps of a path separate too. A scraped brand may start with a line that says "by"."""
+    line = clean(re.sub(r"^by\s*\n", "", cell).replace("\n", separator))
+    return [entry.strip() for entry in line.replace(" > ", separator).split(separator)]
 
 
 def _scraped(column: str, lists: list[list[str]]) -> bool:
@@ -68,11 +69,16 @@ def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[
         size.update(dict.fromkeys(path, games[cell]))
     total = sum(games[cell] for cell in paths)
     enough = min(total / 50, max(5, total / 4000))
-    ends = {c: max((at for at, e in enumerate(path, 1) if size[e] >= enough), default=0) for c, path in labels.items()}
-    return {cell: path[: ends[cell]] for cell, path in labels.items()}
+    kept = {}
+    for cell, path in labels.items():
+        pairs = takewhile(lambda pair: max(size[pair[0]], size[pair[1]]) >= enough, pairwise([*path, ""]))
+        kept[cell] = [label for label, _ in pairs]
+    return kept
 
 
 def _is_label(entry: str) -> bool:
     words = entry.split()
     shouted = entry.isupper() and len(entry) > 14
-    return 0 < len(words) <= 5 and not shouted and not re.match(r"\d+ ", entry) and all(map(LABEL.fullmatch, words))
+    return (
+        0 < len(words) <= 5 and not shouted and not re.search(r"^\d+ |-$", entry) and all(map(LABEL.fullmatch, words))
+    )

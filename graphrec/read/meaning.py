@@ -1,4 +1,4 @@
-"""What a table means: the role of each column, and its rows as reviews and games."""
+"""What a table means: its cells as values, and the rows that have to be left out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,48 +8,48 @@ import polars as pl
 from graphrec.dataset import KINDS
 from graphrec.errors import InputError
 from graphrec.read import dates, limits, numbers, prose
-from graphrec.read.columns import OF_REVIEWS, Roles, plain
+from graphrec.read.columns import Roles
+from graphrec.read.files import Note
 from graphrec.read.keywords import keywords
 from graphrec.read.request import Options
+from graphrec.read.roles import roles_of
 from graphrec.read.table import LINE, Table
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
 TOTALS = "totals row"
-REVIEW_TEXT = {"text", "review", "reviewtext", "reviewbody", "body", "comment", "content"}
-# Beside a user, these may describe the review and not the game.
-OF_EITHER = {"title", "description", "url", "link", "imageurl", "year", "image"}
-ID_OR_TITLE = {"game", "product", "item", "movie"}
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table understood. `rows` has a column for each role, and `titled` says that its games go by their titles."""
+    """A table understood. `rows` has a column for each role."""
 
     name: str
     format: str
     roles: Roles
     header: list[str]
-    titled: bool
     rows: pl.DataFrame
     skipped: pl.DataFrame
 
+    @property
+    def titled(self) -> bool:
+        """Whether its games have no ids, and go by their titles."""
+        return "game" not in self.roles
 
-def understand(table: Table, options: Options, note: Callable[[str], None]) -> Sheet:
-    cells = table.cells().with_columns(pl.exclude(LINE).str.strip_chars(" \t\r\n\0\xa0\u200b\ufeff").replace("", None))
+
+def understand(table: Table, options: Options, note: Note) -> Sheet:
+    cells = table.take_cells()
     if cells.width > 1 and table.format != "JSON Lines":
         cells = cells.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
-    roles = _roles(table, cells, note)
+    roles = roles_of(table, cells, note)
     rows = _values(table.name, cells, roles, options)
-    titled = "game" not in roles or ("title" not in roles and _are_titles(roles["game"][0], rows["game"]))
-    if titled:
-        titles = rows["title"] if "title" in rows else _each(rows["game"], prose.clean)
-        rows = rows.with_columns(game=titles, title=titles)
+    if "price" in roles and (lost := numbers.filled(cells[roles["price"][0]]).count() - rows["price"].count()):
+        note(f"{table.name}: prices left out, as they are not numbers: {lost:,}.")
     reason = rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell "))).select(_reason(roles)).to_series()
     used = list(dict.fromkeys(column for columns in roles.values() for column in columns))
     shown = pl.concat_str([pl.lit(f"{c}=") + _col(c).fill_null("").str.head(80) for c in used], separator=", ")
     bad = cells.filter(reason.is_not_null()).select(line=LINE, reason=reason.drop_nulls(), text=shown)
     skipped = pl.concat([pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]).sort("line")
-    sheet = Sheet(table.name, table.format, roles, table.header, titled, rows.filter(reason.is_null()), skipped)
+    sheet = Sheet(table.name, table.format, roles, table.header, rows.filter(reason.is_null()), skipped)
     check_malformed(sheet)
     return sheet
 
@@ -69,61 +69,6 @@ def check_malformed(sheet: Sheet) -> None:
 def _col(name: str) -> pl.Expr:
     """pl.col would take a column called * or ^id$ for a pattern."""
     return pl.selectors.by_name(name).as_expr()
-
-
-def _roles(table: Table, cells: pl.DataFrame, note: Callable[[str], None]) -> Roles:
-    empty = [column for column in cells.columns if len(cells) and cells[column].null_count() == len(cells)]
-    roles = table.chooser.roles(table.header, table.layout, empty)
-    chosen = table.chooser.chosen
-    if "game" not in roles and "title" not in roles:
-        raise _missing(table, "game")
-    if "user" not in roles:
-        # A catalogue may well have a rating, but one that lists a game again and again is a log.
-        games = cells[(roles.get("game") or roles["title"])[0]]
-        reviewing = any(role in roles for role in ("rating", "hours", "date"))
-        describing = len(set(roles) - {"game", *OF_REVIEWS}) > ("game" not in roles)
-        repeating = games.drop_nulls().n_unique() < 0.8 * games.count()
-        if (reviewing and (repeating or not describing)) or (len(roles) == 1 and len(table.header) > 1 and repeating):
-            raise _missing(table, "user")
-        return {role: columns for role, columns in roles.items() if role not in OF_REVIEWS}
-    game = (roles.get("game") or roles["title"])[0]
-    has_text = any(plain(column) in REVIEW_TEXT for column in table.header)
-    for role, (column, *_) in list(roles.items()):
-        doubtful = column not in chosen and column != game and plain(column) in OF_EITHER
-        if doubtful and not _follows(cells, game, column, unknown=not has_text):
-            note(f"{table.name}: {column} seems to be the review's. If it is the game's, add --column {role}={column}")
-            del roles[role]
-    user, tag = roles["user"][0], roles.get("tag", [""])[0]
-    tagging = plain(tag) == "tag" and user not in chosen and not {"rating", "hours"} & set(roles)
-    if tagging and not _follows(cells, game, tag, unknown=False):
-        note(f"{table.name} was read as tags that users gave. If its rows are also reviews, add --column user={user}")
-        return {role: columns for role, columns in roles.items() if role not in OF_REVIEWS}
-    return roles
-
-
-def _missing(table: Table, role: str) -> InputError:
-    place = f"{table.name}, line {table.header_line}"
-    if table.layout is not None:
-        return InputError(
-            f"{place}: no header says which column is the user and which the game.\n"
-            "Name them by position, as in --column user=1 --column game=2"
-        )
-    found = ", ".join(column[:40] for column in table.header[:30])
-    return InputError(f"{place}: no column names the {role}. Found: {found}.\nName it with --column {role}=COLUMN")
-
-
-def _follows(cells: pl.DataFrame, game: str, column: str, unknown: bool) -> bool:
-    """Whether most games with several rows have one value in the column; `unknown` if no game has several."""
-    pairs = pl.DataFrame({"game": cells[game], "value": cells[column]}).drop_nulls()
-    repeated = pairs.group_by("game").agg(pl.len(), same=pl.col("value").n_unique() == 1).filter(pl.col("len") > 1)
-    return bool(repeated["same"].sum() * 2 >= len(repeated)) if len(repeated) else unknown
-
-
-def _are_titles(column: str, games: pl.Series) -> bool:
-    """A column called just "game" holds titles if most of its values are words and not codes."""
-    games = games.drop_nulls().unique()
-    wordy = games.str.contains(r"\p{L}.* | .*\p{L}|^\p{Lu}\p{Ll}{2,}[\p{L}:'!.-]*$|^\p{Lo}+$")
-    return plain(column) in ID_OR_TITLE and wordy.sum() * 2 >= len(games)
 
 
 def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:

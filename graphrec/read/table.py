@@ -14,7 +14,9 @@ from graphrec.read.columns import Chooser, Roles
 
 # No file's column can have this name, as names are stripped of spaces.
 LINE = " line"
+PADDING = " \t\r\n\0\xa0\u200b\ufeff"
 T = TypeVar("T")
+_as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).encode
 
 
 @dataclass
@@ -41,9 +43,12 @@ class Table:
         """The column's position from 1. A new one joins the header, as any record may bring more names."""
         if column not in self.header:
             self.header.append(column)
-            if len(self.header) > limits.COLUMNS:
-                raise InputError(f"{self.name} has more than {limits.COLUMNS:,} columns. Give each row the same names.")
+            self.check_width(len(self.header))
         return self.header.index(column) + 1
+
+    def check_width(self, width: int) -> None:
+        if width > limits.COLUMNS:
+            raise InputError(f"{self.name} has more than {limits.COLUMNS:,} columns. Give it one review or game a row.")
 
     def wanted(self) -> dict[str, int]:
         """The index of each column that may have a role."""
@@ -58,9 +63,15 @@ class Table:
             line, reason, text = self.broken[0]
             raise InputError(f"{self.name}: most rows are malformed. The first is line {line}: {reason} ({text}).")
 
-    def cells(self) -> pl.DataFrame:
+    def take_cells(self) -> pl.DataFrame:
+        """Hand over the cells, trimmed and null if empty. They go a column at a time, so as never to be held twice."""
         empty = pl.DataFrame(schema={LINE: pl.Int64, **dict.fromkeys(self.wanted(), pl.String)})
-        return pl.concat([empty, *self.parts], how="diagonal", rechunk=True)
+        cells = pl.concat([empty, *self.parts], how="diagonal", rechunk=False)
+        self.parts.clear()
+        columns = [cells.drop_in_place(LINE).rechunk()]
+        for name in cells.columns:
+            columns.append(cells.drop_in_place(name).rechunk().str.strip_chars(PADDING).replace("", None))
+        return pl.DataFrame(columns)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -93,9 +104,10 @@ def series_as_text(series: pl.Series) -> pl.Series:
 def text(value: Any) -> str | None:
     if isinstance(value, float):
         return None if value != value else repr(value).removesuffix(".0")
-    if isinstance(value, bool | list | tuple | dict):
-        value = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
+    if isinstance(value, (bool, list, tuple, dict)):
+        value = "[]" if value == [] else _as_json(value)
     elif isinstance(value, bytes):
         value = value.decode(errors="replace")
     # Python 2 wrote characters past U+FFFF as two surrogates.
-    return str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    written = str(value)
+    return written if written.isascii() else written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+
+from graphrec.read import Options, read
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def load(save):
+    """Read one file with this content into an empty store."""
+    return lambda content, name="data.csv", **options: read([save(content, name)], Options(**options)).settle()
+
+
+@pytest.fixture
+def real_data():
+    folder = Path(__file__).resolve().parents[3] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not in ../shared/data")
+    return folder

@@ -1,0 +1,103 @@
+import gzip
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from graphrec.errors import InputError
+from graphrec.read import fetch, read
+
+FILES = {
+    "/amazon_v2/categoryFilesSmall/Video_Games_5.json.gz": b'{"reviewerID": "A1", "asin": "B1", "overall": 5.0}\n',
+    "/amazon_v2/metaFiles2/meta_Video_Games.json.gz": b'{"asin": "B1", "title": "Portal"}\n',
+}
+
+
+@pytest.fixture
+def publisher(monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            if self.path not in FILES:
+                return self.send_error(404)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(gzip.compress(FILES[self.path])[: server.cut])
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    server.asked, server.cut = [], None
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_published_set_is_fetched_once(publisher, tmp_path):
+    files, credit = fetch("amazon-games-2018", tmp_path)
+    assert read(files).settle().dataset.games.select("id", "title").rows() == [("B1", "Portal")]
+    assert "Ni, Li and McAuley" in credit
+    assert (fetch("amazon-games-2018", tmp_path)[0], len(publisher.asked)) == (files, 2)
+
+
+def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):
+    publisher.cut = 30
+    with pytest.raises(InputError, match="cut short"):
+        fetch("amazon-games-2018", tmp_path)
+    assert list(tmp_path.rglob("*.gz*")) == []
+    publisher.cut = None
+    reviews = fetch("amazon-games-2018", tmp_path)[0][0]
+    reviews.write_bytes(reviews.read_bytes()[:30])
+    assert len(read(fetch("amazon-games-2018", tmp_path)[0]).settle().dataset.reviews) == 1
+
+
+@pytest.mark.parametrize(("name", "message"), [("amazon-games-2014", "404"), ("chess", "Choose one of: amazon")])
+def test_a_set_that_cannot_be_had_is_refused(publisher, tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        fetch(name, tmp_path)
+
+
+# Review rows, users, games and skipped rows, counted with the csv, json and ast modules alone.
+COUNTS = {
+    "amazon-2014": (1000, 995, 31541, 0),
+    "amazon-2014/meta_Amazon_Instant_Video.json.gz": (0, 0, 30648, 0),
+    "amazon-2014/reviews_Electronics.json.gz": (1000, 995, 893, 0),
+    "amazon-2018": (3518, 993, 1569, 0),
+    "amazon-2018/Gift_Cards_5.json.gz": (2972, 458, 148, 0),
+    "amazon-2018/Magazine_Subscriptions.csv": (546, 535, 22, 0),
+    "amazon-2018/meta_Gift_Cards.json.gz": (0, 0, 1547, 0),
+    "amazon-2023": (3535, 574, 2251, 1),
+    "amazon-2023/All_Beauty.csv.gz": (2535, 253, 356, 1),
+    "amazon-2023/Video_Games.jsonl.gz": (1000, 327, 913, 0),
+    "amazon-2023/meta_Video_Games.jsonl.gz": (0, 0, 1000, 0),
+    "movielens": (100836, 610, 9742, 0),
+    "movielens/movies.csv.gz": (0, 0, 9742, 0),
+    "movielens/ratings.csv.gz": (100836, 610, 9724, 0),
+    "movielens/tags.csv.gz": (0, 0, 1572, 0),
+    "steam": (200000, 12393, 44456, 2),
+    "steam/steam-200k.csv.gz": (200000, 12393, 5152, 0),
+    "steam/steam.csv.gz": (0, 0, 27075, 0),
+    "steam/steam_games.json.gz": (0, 0, 32132, 2),
+}
+
+
+@pytest.mark.parametrize("path", COUNTS)
+def test_published_files_load_with_the_right_counts(real_data, path):
+    intake = read([real_data / "raw" / path]).settle()
+    reviews, games = intake.dataset.reviews, intake.dataset.games
+    assert (len(reviews), reviews["user"].n_unique(), len(games), len(intake.skipped)) == COUNTS[path]
+
+
+def test_the_2018_category_lists_keep_their_real_categories(real_data):
+    raw, picked = (
+        read([real_data / "amazon-games-2018" / name])
+        .settle()
+        .dataset.games.select("id", "category")
+        .explode("category")
+        for name in ("categories-raw.csv.gz", "games.csv.gz")
+    )
+    raw, picked = raw.drop_nulls(), picked.drop_nulls()
+    both = raw.join(picked, on=["id", "category"])
+    assert len(both) > 0.995 * max(len(raw), len(picked))
+    assert raw["category"].n_unique() < 100
