@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+LONGEST_TITLE = 500
+
 _PLATFORM = r"""(?:(?:sony|microsoft|nintendo|sega)\s)?(?:
     play\s?station(?:\s?(?:[1-5]|one|vita|portable|vr))?|ps\s?(?:[1-5]|one|vita|vr|p|v)|vita
     |x\s?box(?:\s?(?:360|one|series\s[xs](?:\s[xs])?))?|wii(?:\s?u)?|switch|[23]?dsi?|game\s?cube|n64
@@ -11,14 +13,19 @@ _PLATFORM = r"""(?:(?:sony|microsoft|nintendo|sega)\s)?(?:
     |pc|mac|linux|windows(?:\s(?:xp|vista))?|steam|dvd(?:\srom)?|cd(?:\srom)?
     |(?:(?:online\sgame|digital|game|instant)\s)?(?:code|download|access)
 )|nintendo\s64|super\snintendo"""
-_EDITION = r"""(?:(?:
-    game\sof\sthe\syear|goty|collectors?|limited|special|standard|deluxe|digital|complete|definitive|ultimate|gold
-    |premium|platinum|legendary|enhanced|anniversary|day\s(?:one|1|zero)|launch
-)\s)+edition|game\sof\sthe\syear|goty|greatest\shits|platinum\shits|playstation\shits|nintendo\sselects|players\schoice"""
+_LABEL = r"game\sof\sthe\syear|goty|(?:greatest|platinum|playstation)\shits|nintendo\sselects|players\schoice|remastered"
+_EDITION = rf"""(?:(?:
+    {_LABEL}|collectors?|limited|special|standard|deluxe|digital|complete|definitive|ultimate|gold
+    |premium|platinum|legendary|legacy|enhanced|anniversary|day\s(?:one|1|zero)|launch
+)\s)+edition|{_LABEL}"""
 
-_PLATFORMS = re.compile(rf"(?:(?:{_PLATFORM}|{_EDITION}|and|for)(?:\s|$))+", re.VERBOSE)
-_TRAILING_EDITION = re.compile(rf"\s(?:{_EDITION})$", re.VERBOSE)
-_BEFORE_PLATFORM = re.compile(r"\s[-\u2013\u2014]\s|[(\[,/]|\sfor\s", re.IGNORECASE)
+_PLATFORMS = re.compile(
+    rf"(?:(?:{_PLATFORM}|{_EDITION}|standard\sgame|old\sversion|pre\sload|and|for)(?:\s|$))++", re.VERBOSE
+)
+_TRAILING_EDITION = re.compile(rf"\s(?:{_EDITION})(?:\s(?:{_PLATFORM}))?$", re.VERBOSE)
+_BEFORELONGEST_TITLE = 500
+
+_PLATFORM = re.compile(r"\s?[-\u2013\u2014]\s|[(\[,/]|\sfor\s", re.IGNORECASE)
 _SILENT = re.compile(r"['\u2019\u00ae\u2122\u00a9]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORDS = re.compile(r"[^\W_]+\+*")
@@ -35,6 +42,7 @@ def plain_title(title: str) -> str:
 
     A platform goes only after " - ", a bracket, a comma, a slash or "for", so Mario Kart DS keeps its DS.
     """
+    title = title[:LONGEST_TITLE]
     for mark in reversed(list(_BEFORE_PLATFORM.finditer(title, 1))):
         if not _PLATFORMS.fullmatch(words(title[mark.end() :]) or "pc"):
             break
