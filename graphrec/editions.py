@@ -20,12 +20,10 @@ _EDITION = rf"""(?:(?:
 )\s)+edition|{_LABEL}"""
 
 _PLATFORMS = re.compile(
-    rf"(?:(?:{_PLATFORM}|{_EDITION}|standard\sgame|old\sversion|pre\sload|and|for)(?:\s|$))++", re.VERBOSE
+    rf"(?:(?:{_EDITION}|{_PLATFORM}|standard\sgame|old\sversion|pre\sload|and|for)(?:\s|$))++", re.VERBOSE
 )
 _TRAILING_EDITION = re.compile(rf"\s(?:{_EDITION})(?:\s(?:{_PLATFORM}))?$", re.VERBOSE)
-_BEFORELONGEST_TITLE = 500
-
-_PLATFORM = re.compile(r"\s?[-\u2013\u2014]\s|[(\[,/]|\sfor\s", re.IGNORECASE)
+_BEFORE_PLATFORM = re.compile(r"\s?[-\u2013\u2014]\s|[(\[,/]|\sfor\s", re.IGNORECASE)
 _SILENT = re.compile(r"['\u2019\u00ae\u2122\u00a9]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORDS = re.compile(r"[^\W_]+\+*")
