@@ -18,8 +18,13 @@ def mentions(sheet: Sheet) -> pl.DataFrame:
     """What a table says of its games, without the repeats of a log."""
     said = sheet.rows.select(pl.col("game").alias("id"), *(name for name in GAMES if name in sheet.rows))
     if "user" in sheet.roles:
-        said = said.unique(keep="last" if said.width > 1 else "first", maintain_order=True)
+        said = pl.concat([said.clear(), *(_distinct(piece) for piece in said.iter_slices(500_000))])
     return said.with_columns(titled=pl.lit(sheet.titled), reviewed=pl.lit("user" in sheet.roles))
+
+
+def _distinct(said: pl.DataFrame) -> pl.DataFrame:
+    """The last of equal rows is kept, as a game takes its last details."""
+    return said.unique(keep="last" if said.width > 1 else "first", maintain_order=True)
 
 
 def gathered(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:

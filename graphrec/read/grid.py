@@ -39,7 +39,8 @@ def _split(table: Table, lines: Iterable[str], separator: str) -> Iterator[Row]:
     while True:
         try:
             for cells in reader:
-                yield done + 1, cells
+                if cells:
+                    yield done + 1, cells
                 done = reader.line_num
             return
         except csv.Error as error:

@@ -40,7 +40,7 @@ class Reading:
         files = tuple(_account(*pair) for pair in rated)
         said, moves = games.join_by_title(games.gathered([games.mentions(sheet) for sheet in sheets]), stored_games)
         logs = [_reviews(sheet, moves) for sheet in sheets if "user" in sheet.roles]
-        dataset = Dataset(pl.concat([REVIEWS.to_frame(), *logs], how="diagonal", rechunk=True), games.merged(said))
+        dataset = Dataset(pl.concat([REVIEWS.to_frame(), *logs], how="diagonal"), games.merged(said))
         skipped = [sheet.skipped.with_columns(file=pl.lit(sheet.name)) for sheet in sheets]
         empty = pl.DataFrame(schema={"file": pl.String, **SKIPPED})
         kept = self.scale or scale or next((file.scale for file in files if file.scale), None)
@@ -62,11 +62,14 @@ def _rated(sheet: Sheet, forced: Scale | None, stored: Scale | None) -> tuple[Sh
     usual = Scale(stated[0]) if len(stated) else numbers.SCALE_OF_COLUMN.get(plain(sheet.roles["rating"][0]))
     bare = sheet.rows.filter(pl.col("stated").is_null()).select("rating").drop_nulls()
     scale = forced or (numbers.fitting_scale(bare, (usual, stored)) if len(bare) else Scale(stated[0]))
-    rows = sheet.rows.with_columns(liked=numbers.liked(pl.col("stated").fill_null(scale.value)))
+    liked = numbers.liked(pl.col("stated").fill_null(scale.value))
+    rows = sheet.rows.with_columns(sheet.rows.lazy().select(liked=liked).collect(engine="streaming"))
     off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
+    if not rows.select(off.any()).item():
+        return replace(sheet, rows=rows), scale
     text = pl.format("user={}, game={}, rating={}, scale={}", "user", "game", "rating", pl.lit(scale.value))
     lost = rows.filter(off).select("line", reason=pl.lit("rating off the scale"), text=text)
-    sheet = replace(sheet, rows=rows.filter(~off), skipped=pl.concat([sheet.skipped, lost]).sort("line"))
+    sheet = replace(sheet, rows=rows.filter(~off), skipped=pl.concat([sheet.skipped, lost.cast(SKIPPED)]).sort("line"))
     check_malformed(sheet)
     return sheet, scale
 

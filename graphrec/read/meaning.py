@@ -77,7 +77,9 @@ def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:
 
 def _ids(cells: pl.Series) -> pl.Series:
     """A column of whole numbers that a program held as floats has ".0" on every one."""
-    return cells.str.strip_suffix(".0") if cells.str.contains(r"^\d+\.0$").all() else cells.str.normalize("NFC")
+    if cells.str.contains(r"^\d+\.0$").all():
+        return cells.str.strip_suffix(".0")
+    return cells.str.normalize("NFC") if cells.str.contains("[^[:ascii:]]").any() else cells
 
 
 def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> pl.DataFrame:
@@ -142,4 +144,5 @@ def _reason(roles: Roles) -> pl.Expr:
                     pl.col(role) < 0
                 )
             checks.append((f"bad {role}", unread))
-    return pl.coalesce(pl.when(failed).then(pl.lit(reason)) for reason, failed in checks)
+    reasons = pl.Enum([reason for reason, _ in checks])
+    return pl.coalesce(pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks)

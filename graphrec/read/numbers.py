@@ -32,12 +32,14 @@ def per_value(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl
     """Convert each different cell once."""
     distinct = cells.drop_nulls().unique(maintain_order=True).alias("text")
     table = pl.DataFrame([distinct, convert(distinct).alias("value")])
-    return cells.to_frame("text").join(table, on="text", how="left", maintain_order="left")["value"]
+    found = cells.to_frame("text").lazy().join(table.lazy(), on="text", how="left", maintain_order="left")
+    return found.select("value").collect(engine="streaming").to_series()
 
 
 def filled(cells: pl.Series) -> pl.Series:
     """The cells of a number or date column, with null for each way of saying "no value"."""
-    return cells.set(cells.str.contains(BLANK).fill_null(False), None)
+    blank = cells.str.contains(BLANK).fill_null(False)
+    return cells.set(blank, None) if blank.any() else cells
 
 
 def decimal_mark(columns: Iterable[pl.Series]) -> str | None:
@@ -83,7 +85,7 @@ def split_ratings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
         *(pl.when(lower.str.contains(MARKS[scale])).then(pl.lit(scale.value)) for scale in reversed(MARKS)),
         pl.when(drawn).then(pl.lit(Scale.stars.value)),
     )
-    both = pl.struct(number=number.str.replace("|".join(MARKS.values()), ""), stated=stated)
+    both = pl.struct(number=number.str.replace("|".join(MARKS.values()), ""), stated=stated.cast(pl.Enum(Scale)))
     split = per_value(cells, lambda distinct: distinct.to_frame().select(both).to_series())
     return split.struct.field("number"), split.struct.field("stated")
 

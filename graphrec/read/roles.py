@@ -31,6 +31,8 @@ def roles_of(table: Table, cells: pl.DataFrame, note: Note) -> Roles:
         if doubtful and not _follows(cells, game, column, unknown=not has_text):
             note(f"{table.name}: {column} seems to be the review's. If it is the game's, add --column {role}={column}")
             del roles[role]
+    if "title" not in roles and game in titles and game not in table.chooser.chosen:
+        roles["title"] = roles.pop("game")
     return roles
 
 

@@ -34,6 +34,7 @@ class Table:
     layout: Roles | None = None
     broken: list[tuple[int, str, str]] = field(default_factory=list)
     parts: list[pl.DataFrame] = field(default_factory=list)
+    loose: list[pl.DataFrame] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -55,7 +56,9 @@ class Table:
         return {name: at for at, name in enumerate(self.header) if self.layout or self.chooser.wants(name, at + 1)}
 
     def add(self, lines: Iterable[int], columns: dict[str, pl.Series]) -> None:
-        self.parts.append(pl.DataFrame({LINE: pl.Series(lines, dtype=pl.Int64), **columns}))
+        self.loose.append(pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns}))
+        if sum(map(len, self.loose)) >= 50_000:
+            self._pack()
 
     def reject(self, line: int, reason: str, text: str) -> None:
         self.broken.append((line, reason, text[:500]))
@@ -64,14 +67,17 @@ class Table:
             raise InputError(f"{self.name}: most rows are malformed. The first is line {line}: {reason} ({text}).")
 
     def take_cells(self) -> pl.DataFrame:
-        """Hand over the cells, trimmed and null if empty. They go a column at a time, so as never to be held twice."""
-        empty = pl.DataFrame(schema={LINE: pl.Int64, **dict.fromkeys(self.wanted(), pl.String)})
-        cells = pl.concat([empty, *self.parts], how="diagonal", rechunk=False)
-        self.parts.clear()
-        columns = [cells.drop_in_place(LINE).rechunk()]
-        for name in cells.columns:
-            columns.append(cells.drop_in_place(name).rechunk().str.strip_chars(PADDING).replace("", None))
-        return pl.DataFrame(columns)
+        """Hand over the cells, trimmed and null if empty."""
+        self._pack()
+        parts, self.parts = self.parts, []
+        return pl.concat(parts, how="diagonal", rechunk=False)
+
+    def _pack(self) -> None:
+        """Trimming copies, so it is done a piece at a time and the table is never held twice."""
+        empty = pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(self.wanted(), pl.String)})
+        piece = pl.concat([empty, *self.loose], how="diagonal", rechunk=True)
+        self.parts.append(piece.with_columns(pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)))
+        self.loose.clear()
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -90,3 +90,7 @@ def test_a_catalogues_own_rating_is_ignored(load):
 def test_a_game_column_of_words_beside_an_id_holds_the_titles(load):
     file = load("id,game,author\n1,Half Life,Valve\n").files[0]
     assert (file.role, file.columns) == ("games", {"game": "id", "title": "game"})
+
+
+def test_games_go_by_title_even_beside_a_review_title(load):
+    assert load("user,game,title,review\nu1,Half Life,Loved it,x\n").dataset.games["title"].to_list() == ["Half Life"]
