@@ -1,0 +1,1 @@
+"""Holding reviews out, and measuring how well each method finds them."""

@@ -1,0 +1,47 @@
+"""How good lists and predicted ratings are. Lists are rows of game numbers, filled up with -1."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from graphrec.evaluate.intervals import Statistic
+from graphrec.learn.scoring import entries
+from graphrec.model import Flags, Floats, Ints
+
+
+def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
+    """`answers` has a row for each list, with at least one answer in it."""
+    top, wanted = lists.shape[1], np.diff(answers.indptr)
+    hits = (entries(answers, np.arange(len(lists))[:, None], lists) > 0) & (lists >= 0)
+    ranks = np.arange(1, top + 1)
+    gains = 1 / np.log2(ranks + 1)
+    for_each_user = {
+        "precision": hits.sum(axis=1) / top,
+        "recall": hits.sum(axis=1) / wanted,
+        "ndcg": hits @ gains / gains.cumsum()[np.minimum(wanted, top) - 1],
+        "mrr": (hits / ranks).max(axis=1),
+    }
+    return {name: Statistic.mean(values, is_share=True) for name, values in for_each_user.items()}
+
+
+def coverage(lists: Ints, games: Flags) -> Statistic:
+    """The share of the flagged games that are in some list."""
+    counted = (lists >= 0) & games[lists]
+    times = np.bincount(lists[counted], minlength=len(games))
+    only_here = (counted & (times[lists] == 1)).sum(axis=1)
+    found, total = np.count_nonzero(times), np.count_nonzero(games)
+    return Statistic(float(found / total), (found - only_here) / total, is_share=True)
+
+
+def novelty(lists: Ints, reviews: Floats, users: int) -> Statistic:
+    """The mean surprise of a listed game, in bits: 1 if half of the users have it, 10 if one in 1,024 does."""
+    bits = np.log2((users + 1) / (reviews.astype(float) + 1))
+    return Statistic.mean(np.where(lists >= 0, bits[lists], 0).sum(axis=1), (lists >= 0).sum(axis=1))
+
+
+def rating_errors(predicted: Floats, actual: Floats, user: Ints) -> dict[str, Statistic]:
+    _, whose, counts = np.unique(user, return_inverse=True, return_counts=True)
+    error = predicted.astype(float) - actual
+    return {
+        "rmse": Statistic.mean(np.bincount(whose, error**2), counts).root(),
+        "mae": Statistic.mean(np.bincount(whose, abs(error)), counts),
+    }

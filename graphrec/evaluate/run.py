@@ -1,0 +1,116 @@
+"""An evaluation from start to end."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import polars as pl
+
+from graphrec.dataset import Dataset
+from graphrec.errors import InputError
+from graphrec.evaluate.intervals import Statistic, figures
+from graphrec.evaluate.judge import Judge
+from graphrec.evaluate.material import Material
+from graphrec.evaluate.splits import Holdout, hold_out
+from graphrec.evaluate.trial import Trial
+from graphrec.evaluation import BASELINE, HYBRID, Evaluation, Protocol, RatingResult, Result, Split
+from graphrec.methods.contract import Method, RatingMethod
+from graphrec.methods.data import Data
+from graphrec.methods.names import METHODS, USUAL, need_runnable, parse, runnable
+from graphrec.progress import SILENT, Progress
+from graphrec.shape import Shape
+
+ALL_METHODS = "all"
+Measured = dict[str, dict[str, Statistic]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to measure. A wrong name is refused here, before any data is read."""
+
+    split: Split | None = None
+    methods: Sequence[str] = ()
+    against: str = HYBRID
+    shape: Shape = Shape()  # noqa: RUF009
+    ablate: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**32:
+            raise InputError(f"seed is from 0 to {2**32 - 1}, not {self.seed}.")
+        for name in (self.against, *(name for name in self.methods if name != ALL_METHODS)):
+            if name != HYBRID:
+                parse(name)
+
+    def names(self, data: Data) -> list[str]:
+        """The reference first. Methods that were not asked for by name are left out where they cannot run."""
+        asked = [self.against, *(self.methods or runnable([] if self.ablate else USUAL, data))]
+        every = [HYBRID, *runnable(METHODS, data)]
+        names = [each for name in asked for each in (every if name == ALL_METHODS else [name])]
+        return list(dict.fromkeys([*names, HYBRID] if self.ablate else names))
+
+
+def evaluate(material: Material, plan: Plan, progress: Progress = SILENT) -> Evaluation:
+    held = hold_out(material.dataset.reviews, plan.split)
+    data = Data(Dataset(held.shown, material.dataset.games), material.scale, plan.seed)
+    names = plan.names(data)
+    methods = {name: need_runnable(parse(name), name, data) for name in names if name != HYBRID}
+    judge = Judge(data, held.answers)
+    trial = Trial(data, material.listings, plan.shape, judge.users, progress)
+
+    hybrids = {part: judge.measure(lists) for part, lists in trial.hybrid(plan.ablate)} if HYBRID in names else {}
+    measured, errors = {HYBRID: hybrids[None]} if hybrids else {}, {}
+    for name, unfitted in methods.items():
+        method = copy(unfitted)  # So that only one fitted method is in memory at a time.
+        measured[name] = judge.measure(trial.classic(name, method))
+        if isinstance(method, RatingMethod) and data.rated and judge.ratings:
+            errors[name] = judge.errors(method.predict)
+    return Evaluation(
+        protocol=_protocol(material, plan, held, judge),
+        groups=judge.groups,
+        results=[_result(name, methods.get(name), measured[name], measured[plan.against]) for name in names],
+        ablations=[_result(part, None, found, hybrids[None]) for part, found in hybrids.items() if part],
+        ratings=_rating_results(errors, judge, data) if errors else [],
+    )
+
+
+def _result(name: str, method: Method | None, found: Measured, reference: Measured) -> Result:
+    options = asdict(method) if method else {}
+    return Result(name, options, {group: figures(found[group], reference[group]) for group in found})
+
+
+def _rating_results(errors: Measured, judge: Judge, data: Data) -> list[RatingResult]:
+    baseline = judge.errors(lambda people: np.full(people.owned.shape, data.mean_rating, np.float32))
+    return [
+        RatingResult(name, judge.ratings, figures(found, baseline))
+        for name, found in {BASELINE: baseline, **errors}.items()
+    ]
+
+
+def _protocol(material: Material, plan: Plan, held: Holdout, judge: Judge) -> Protocol:
+    reviews, works = material.dataset.reviews, material.listings["work"]
+    return Protocol(
+        source=material.source,
+        split=held.split,
+        cut=held.cut,
+        top=plan.shape.top,
+        seed=plan.seed,
+        against=plan.against,
+        editions=plan.shape.editions,
+        users=reviews["user"].n_unique(),
+        games=len(material.dataset.games),
+        works=works.drop_nulls().n_unique() + works.null_count(),
+        reviews=len(reviews),
+        duplicates=material.duplicates,
+        training=len(held.shown),
+        scored_users=len(judge.users),
+        answers=len(held.answers),
+        barred_answers=_barred_answers(held, material.listings, plan.shape.editions),
+    )
+
+
+def _barred_answers(held: Holdout, listings: pl.DataFrame, editions: bool) -> int:
+    shown, answers = (each.join(listings, left_on="game", right_on="id") for each in (held.shown, held.answers))
+    allowed = answers.filter(~pl.col("hidden").fill_null(False))
+    return len(answers) - len(allowed if editions else allowed.join(shown, on=["user", "work"], how="anti"))

@@ -1,0 +1,1 @@
+"""The classic methods, behind the one contract in `contract`."""

@@ -1,0 +1,66 @@
+"""From "user-knn:similarity=pearson,k=20" to a method."""
+
+from collections.abc import Iterable
+from dataclasses import Field, fields
+from typing import Any, get_args
+
+from graphrec.errors import InputError
+from graphrec.evaluation import HYBRID
+from graphrec.methods.contract import Method
+from graphrec.methods.data import Data
+from graphrec.methods.popular import Popular
+
+METHODS: dict[str, type[Method]] = {
+    "popular": Popular,
+}
+# What `evaluate` runs unless told otherwise.
+USUAL = ("popular",)
+
+
+def parse(typed: str) -> Method:
+    name, _, options = (part.strip() for part in typed.partition(":"))
+    if name == HYBRID:
+        raise InputError(f'Write "{HYBRID}" alone, not "{typed}": it has no options.')
+    if name not in METHODS:
+        raise InputError(f'No method is named "{name}". Choose from: {", ".join([HYBRID, *METHODS])}.')
+    known = {option.name: option for option in fields(METHODS[name])}
+    given = {}
+    for setting in filter(None, options.split(",")):
+        key, _, text = (part.strip() for part in setting.partition("="))
+        if key not in known:
+            choices = f"Choose from: {', '.join(known)}." if known else "It has none."
+            raise InputError(f'{name} has no option "{key}". {choices}')
+        if key in given:
+            raise InputError(f"{typed}: {key} is given twice.")
+        given[key] = _value(name, known[key], text)
+    return METHODS[name](**given)
+
+
+def _value(method: str, option: Field[Any], text: str) -> str | float:
+    if choices := get_args(option.type):
+        if text in choices:
+            return text
+        wanted = f"one of {', '.join(choices)}"
+    else:
+        low, high = option.metadata["range"]
+        kind = int if option.type is int else float
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        wanted = f"a {'whole ' if kind is int else ''}number from {low} to {high}"
+    raise InputError(
+        f'{method}: {option.name} is {wanted}, not "{text}". Example: {method}:{option.name}={option.default}'
+    )
+
+
+def runnable(names: Iterable[str], data: Data) -> list[str]:
+    return [name for name in names if not parse(name).lacks(data)]
+
+
+def need_runnable(method: Method, typed: str, data: Data) -> Method:
+    if missing := method.lacks(data):
+        others = ", ".join([HYBRID, *runnable(METHODS, data)])
+        raise InputError(f"{typed} needs {missing}, and this data has none. These can run on it: {others}.")
+    return method

@@ -1,0 +1,20 @@
+"""The same list for everyone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphrec.methods.contract import Method, Parts, Reasons
+from graphrec.methods.data import People
+from graphrec.model import Ints
+from graphrec.text import counted
+
+
+@dataclass
+class Popular(Method):
+    def parts(self, people: People) -> Parts:
+        return {"popular": np.broadcast_to(self.data.histories.count, people.owned.shape)}
+
+    def reasons(self, people: People, games: Ints) -> Reasons:
+        counts = self.data.histories.count[games.ravel()].astype(int).tolist()
+        return [f"popular overall: {counted(count, 'review')}" if count else None for count in counts]
