@@ -147,7 +147,7 @@ def _print_tables(found: Evaluation, metric: str) -> None:
             _print_grid(title, [_group_heading(group) for group in groups], rows, differences=results is ablated)
     if found.ratings:
         errors: Rows = {each.method: [each.figures[name] for name in ERRORS] for each in found.ratings}
-        title = f"Error on {counted(found.ratings[0].ratings, 'held-out rating')}, beside always guessing the mean"
+        title = f"Error on {counted(found.ratings[0].ratings, 'held-out rating')}, beside always guessing the mean; lower is better"
         _print_grid(title, [_heading(name) for name in ERRORS], errors)
     say("\n± is half of the 95% interval. ▲ and ▼: the paired difference's interval is above or below 0.", stderr=False)
 
@@ -163,18 +163,19 @@ def _group_heading(group: Group) -> str:
 def _print_grid(title: str, headings: Sequence[str], rows: Rows, differences: bool = False) -> None:
     columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
     table = Table(Column("", overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    largest = [max(figure.value for figure in column) for column in zip(*rows.values(), strict=True)]
+    digits = [4 if value <= 1 else 3 if value < 2 else 2 for value in largest]
     for name, figures in rows.items():
         if not differences or figures[0].difference:
-            table.add_row(printable(name), *(_cell(figure, differences) for figure in figures))
+            table.add_row(printable(name), *(_cell(*each, differences) for each in zip(figures, digits, strict=True)))
     if table.row_count:
         say(f"\n{printable(title)}", "bold", stderr=False)
         console().print(table, width=WIDTH)
 
 
-def _cell(figure: Figure, difference: bool) -> str:
+def _cell(figure: Figure, digits: int, difference: bool) -> str:
     gap = figure.difference
     shown: Estimate = gap if difference and gap else figure
-    digits = 4 if figure.value <= 1 else 3 if figure.value < 2 else 2
     text = f"{shown.value:{'+' if difference else ''}.{digits}f}"
     if shown.low is not None and shown.high is not None:
         text += f"±{(shown.high - shown.low) / 2:.{digits}f}"

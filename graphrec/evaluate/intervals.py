@@ -19,6 +19,7 @@ class Statistic:
     value: float
     without_each: NDArray[np.float64]
     is_share: bool = False
+    least_error: float = 0.0
 
     @classmethod
     def mean(cls, sums: ArrayLike, counts: ArrayLike = 1, is_share: bool = False) -> "Statistic":
@@ -37,7 +38,7 @@ class Statistic:
         users = len(self.without_each)
         if users < 2:
             return Estimate(self.value, None, None)
-        variance = float((users - 1) * self.without_each.var())
+        variance = max(float((users - 1) * self.without_each.var()), self.least_error**2)
         if self.is_share:
             return Estimate(self.value, *_wilson(self.value, variance, users))
         margin = float(stdtrit(users - 1, QUANTILE)) * math.sqrt(variance)

@@ -24,12 +24,12 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
 
 
 def coverage(lists: Ints, games: Flags) -> Statistic:
-    """The share of the flagged games that are in some list."""
+    """The share of the flagged games that are in some list. It is never sure to better than one game."""
     counted = (lists >= 0) & games[lists]
     times = np.bincount(lists[counted], minlength=len(games))
     only_here = (counted & (times[lists] == 1)).sum(axis=1)
     found, total = np.count_nonzero(times), np.count_nonzero(games)
-    return Statistic(float(found / total), (found - only_here) / total, is_share=True)
+    return Statistic(float(found / total), (found - only_here) / total, is_share=True, least_error=float(1 / total))
 
 
 def novelty(lists: Ints, reviews: Floats, users: int) -> Statistic:

@@ -6,15 +6,36 @@ from typing import Any, get_args
 
 from graphrec.errors import InputError
 from graphrec.evaluation import HYBRID
+from graphrec.methods.association import GameRules, KeywordRules
+from graphrec.methods.bayes import Bayes
+from graphrec.methods.clusters import Clusters
+from graphrec.methods.content_knn import ContentKnn
 from graphrec.methods.contract import Method
 from graphrec.methods.data import Data
+from graphrec.methods.factors import Als, Uv
+from graphrec.methods.neighbours import ItemKnn, UserKnn
 from graphrec.methods.popular import Popular
+from graphrec.methods.profiles import Genre, Tfidf
+from graphrec.methods.vectors import Item2Vec, Thesis
 
 METHODS: dict[str, type[Method]] = {
     "popular": Popular,
+    "item2vec": Item2Vec,
+    "thesis": Thesis,
+    "user-knn": UserKnn,
+    "item-knn": ItemKnn,
+    "clusters": Clusters,
+    "uv": Uv,
+    "als": Als,
+    "tfidf": Tfidf,
+    "genre": Genre,
+    "content-knn": ContentKnn,
+    "bayes": Bayes,
+    "rules": KeywordRules,
+    "game-rules": GameRules,
 }
 # What `evaluate` runs unless told otherwise.
-USUAL = ("popular",)
+USUAL = ("popular", "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
 
 
 def parse(typed: str) -> Method:

@@ -1,0 +1,42 @@
+"""Finding what a reason cites. Each function answers for every entry of some lists, row after row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from graphrec.learn.scoring import entries
+from graphrec.methods.algebra import leading, row_numbers
+from graphrec.methods.contract import Reasons
+from graphrec.model import Floats, Ints
+from graphrec.reasons import KEYWORDS_CITED
+
+
+def for_each_entry(rows: csr_array, games: Ints) -> csr_array:
+    """Each person's row, once for each game in their list."""
+    return rows[np.repeat(np.arange(len(games)), games.shape[1])]
+
+
+def terms(profiles: csr_array, features: csr_array, games: Ints) -> csr_array:
+    """What each feature adds to profile · game."""
+    found = features[games.ravel()]
+    found.data *= entries(profiles, row_numbers(found) // games.shape[1], found.indices)
+    return found
+
+
+def likeness(weights: csr_array, vectors: Floats, games: Ints) -> csr_array:
+    """For each of the person's games that counts in favour, its weight times its cosine with the listed game."""
+    found = for_each_entry(weights, games)
+    listed = games.ravel()[row_numbers(found)]
+    found.data = found.data.clip(0) * np.einsum("ij,ij->i", vectors[found.indices], vectors[listed])
+    return found
+
+
+def cite(template: str, given: csr_array, names: Sequence[str], most: int = 1) -> Reasons:
+    """The template, filled with the names of the columns that gave each row the most."""
+    cited = (", ".join(names[column] for column in row if column >= 0) for row in leading(given, most).tolist())
+    return [template.format(text) if text else None for text in cited]
+
+
+def cite_shared(given: csr_array, names: Sequence[str]) -> Reasons:
+    return cite("shares {}", given, names, KEYWORDS_CITED)
