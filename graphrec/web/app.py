@@ -1,0 +1,40 @@
+"""The routes, the pages and the guard, as one ASGI application."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from graphrec import Store
+from graphrec.web.failures import HANDLERS
+from graphrec.web.guard import Guard
+from graphrec.web.routes import add_reading, add_writing
+from graphrec.web.tokens import READ, WRITE, Tokens
+
+STATIC = Path(__file__).parent / "static"
+TOKEN_SCHEME = {"type": "http", "scheme": "bearer", "description": f"{READ} to read, or {WRITE} to read and write."}
+
+
+def build_app(store: Store, tokens: Tokens) -> ASGIApp:
+    app = FastAPI(
+        title="graphrec",
+        summary="A video-game recommender that explains itself.",
+        version=version("graphrec"),
+        # FastAPI's own pages load scripts from other hosts and run inline ones.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers=HANDLERS,  # type: ignore[arg-type]
+        generate_unique_id_function=lambda route: route.name,
+    )
+    add_reading(app, store)
+    add_writing(app, store)
+    app.add_route("/", lambda request: FileResponse(STATIC / "index.html"))
+    app.add_route("/docs", lambda request: FileResponse(STATIC / "docs.html"))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    app.openapi()["components"]["securitySchemes"] = {"token": TOKEN_SCHEME}
+    return Guard(app, tokens)

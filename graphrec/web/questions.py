@@ -1,0 +1,91 @@
+"""What requests may hold. The store checks what the values mean."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from graphrec.shape import LONGEST_LIST, ShapeOptions
+
+LONGEST_NAME = 1000
+MOST_NAMES = 100
+MOST_FILTERS = 20
+MOST_IDS = 100_000
+
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
+User = Annotated[Name, Field(description="A user's id.")]
+Game = Annotated[Name, Field(description="An id, or a title in any case.")]
+Top = Annotated[int, Field(ge=1, le=LONGEST_LIST, description="How many to list.")]
+
+
+class Question(BaseModel):
+    # A misspelt filter would otherwise give a list that looks right.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Shaped(Question):
+    top: Top = 10
+    with_: list[Name] = Field(
+        [], alias="with", max_length=MOST_FILTERS, description='Only games with all of these. "PC|Wii" is either.'
+    )
+    without: list[Name] = Field([], max_length=MOST_FILTERS, description="Only games with none of these keywords.")
+    among: list[Name] | None = Field(None, max_length=MOST_IDS, description="Only the games with these ids.")
+    exclude: list[Name] = Field([], max_length=MOST_IDS, description="None of the games with these ids.")
+    editions: bool = Field(False, description="Allow other editions of a game.")
+    diversity: float = Field(0, ge=0, le=1, description="How hard to push like games apart.")
+
+    def shape(self) -> ShapeOptions:
+        return ShapeOptions(
+            top=self.top,
+            with_=self.with_,
+            without=self.without,
+            among=self.among,
+            exclude=self.exclude,
+            editions=self.editions,
+            diversity=self.diversity,
+        )
+
+
+class Taste(Question):
+    user: Name | None = Field(None, description="A user's id.")
+    liked: list[Name] = Field([], max_length=MOST_NAMES, description="Games to go by: ids or titles.")
+    disliked: list[Name] = Field([], max_length=MOST_NAMES, description="Games to steer away from: ids or titles.")
+    keyword: list[Name] = Field([], max_length=MOST_NAMES, description="Keywords to lean towards.")
+
+
+class OfUser(Question):
+    user: User
+
+
+class OfGame(Question):
+    game: Game
+
+
+class OfBoth(OfGame, OfUser):
+    pass
+
+
+class Recommend(Shaped, Taste):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"liked": ["Portal 2"], "with": ["PC"], "top": 5}]})
+
+
+class Similar(Shaped, OfGame):
+    pass
+
+
+class Explain(Shaped, OfBoth):
+    pass
+
+
+class Search(Question):
+    text: Name
+    top: Top = 10
+
+
+class Keywords(Question):
+    text: str = Field("", max_length=LONGEST_NAME)
+    top: Top = 10
+
+
+class NewReview(OfBoth):
+    rating: float | None = Field(None, description="On the store's scale.")
+    hours: float | None = Field(None, description="Hours played.")
