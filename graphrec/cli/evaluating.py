@@ -81,6 +81,10 @@ def evaluate(
         encoding=encoding,
         core=core,
     )
+    print_evaluation(found, output, metric)
+
+
+def print_evaluation(found: Evaluation, output: Output, metric: str) -> None:
     if output is Output.json:
         print(to_json(found))
         return
@@ -147,7 +151,7 @@ def _print_tables(found: Evaluation, metric: str) -> None:
             _print_grid(title, [_group_heading(group) for group in groups], rows, differences=results is ablated)
     if found.ratings:
         errors: Rows = {each.method: [each.figures[name] for name in ERRORS] for each in found.ratings}
-        title = f"Error on {counted(found.ratings[0].ratings, 'held-out rating')}, beside always guessing the mean; lower is better"
+        title = f"Error on {counted(found.ratings[0].ratings, 'held-out rating')}; lower is better"
         _print_grid(title, [_heading(name) for name in ERRORS], errors)
     say("\n± is half of the 95% interval. ▲ and ▼: the paired difference's interval is above or below 0.", stderr=False)
 

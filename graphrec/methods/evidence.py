@@ -12,11 +12,6 @@ from graphrec.model import Floats, Ints
 from graphrec.reasons import KEYWORDS_CITED
 
 
-def for_each_entry(rows: csr_array, games: Ints) -> csr_array:
-    """Each person's row, once for each game in their list."""
-    return rows[np.repeat(np.arange(len(games)), games.shape[1])]
-
-
 def terms(profiles: csr_array, features: csr_array, games: Ints) -> csr_array:
     """What each feature adds to profile · game."""
     found = features[games.ravel()]
@@ -26,9 +21,10 @@ def terms(profiles: csr_array, features: csr_array, games: Ints) -> csr_array:
 
 def likeness(weights: csr_array, vectors: Floats, games: Ints) -> csr_array:
     """For each of the person's games that counts in favour, its weight times its cosine with the listed game."""
-    found = for_each_entry(weights, games)
-    listed = games.ravel()[row_numbers(found)]
-    found.data = found.data.clip(0) * np.einsum("ij,ij->i", vectors[found.indices], vectors[listed])
+    found = weights[np.repeat(np.arange(len(games)), games.shape[1])]
+    histories = np.split(weights.indices, weights.indptr[1:-1])
+    cosines = [(vectors[listed] @ vectors[own].T).ravel() for listed, own in zip(games, histories, strict=True)]
+    found.data = found.data.clip(0) * np.concatenate(cosines)
     return found
 
 

@@ -91,9 +91,15 @@ class Als(Method):
         self._directions = unit(self._model.item_factors)
 
     def parts(self, people: People) -> Parts:
-        with threadpool_limits(1, "blas"):
-            users = self._model.recalculate_user(np.arange(len(people)), csr_matrix(people.owned))
-        return {"taste": (self._model.item_factors @ users.T).T}
+        return {"taste": (self._model.item_factors @ self._tastes(people).T).T}
+
+    def _tastes(self, people: People) -> Floats:
+        """Solving for a person is slow, so the fitted factors serve where the reviews are the fitted ones."""
+        tastes: Floats = self._model.user_factors[people.rows]
+        if (people.rows < 0).any() or (people.owned != self.data.everyone.owned[people.rows]).nnz:
+            with threadpool_limits(1, "blas"):
+                tastes = self._model.recalculate_user(np.arange(len(people)), csr_matrix(people.owned))
+        return tastes
 
     def reasons(self, people: People, games: Ints) -> Reasons:
         return cite("close in taste to {}", likeness(people.owned, self._directions, games), self.data.titles)

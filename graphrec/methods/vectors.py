@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.learn.matrices import matrix, unit
+from graphrec.learn.scoring import best
 from graphrec.methods.algebra import leading, match
 from graphrec.methods.contract import Method, Parts, Reasons, between, lacking_keywords
 from graphrec.methods.data import Data, People
@@ -63,14 +64,18 @@ class Thesis(Item2Vec):
 
     def parts(self, people: People) -> Parts:
         cosine = super().parts(people)["vector"]
-        return {"vector": cosine, "keywords": self._overlap(people, cosine)}
+        person, game = self._nearest(people, cosine)
+        overlap = np.zeros_like(cosine)
+        overlap[person, game] = match(self._commonest(people), self.data.catalogue.has)[person, game]
+        return {"vector": cosine, "keywords": overlap}
 
-    def _overlap(self, people: People, cosine: Floats) -> Floats:
-        distance = np.negative(cosine, order="C")
-        distance[people.owned.nonzero()] = np.inf
-        last = min(self.neighbours, distance.shape[1]) - 1
-        near = (distance <= np.partition(distance, last, axis=1)[:, [last]]) & (distance < 0)
-        return match(self._commonest(people), self.data.catalogue.has) * near
+    def _nearest(self, people: People, cosine: Floats) -> tuple[Ints, Ints]:
+        """Pairs of a person and a game that is new to them, at a positive cosine."""
+        totals = cosine.T.copy()
+        totals[people.owned.T.nonzero()] = -np.inf
+        games = best(totals, min(self.neighbours, len(totals)))
+        person, place = np.nonzero((games >= 0) & (np.take_along_axis(cosine, games, 1) > 0))
+        return person, games[person, place]
 
     def _commonest(self, people: People) -> csr_array:
         has = self.data.catalogue.has

@@ -1,0 +1,54 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from graphrec.evaluate.material import as_stored
+from graphrec.learn.rules import Rules
+from graphrec.methods.data import Data
+from graphrec.methods.lists import Lister
+from graphrec.methods.names import need_runnable, parse
+from graphrec.read import Options, read
+from graphrec.shape import Shape
+
+
+class World:
+    """Reviews as {user: "game:rating game ..."}, and games as {id: "keyword|keyword"}."""
+
+    def __init__(self, reviews, keywords=None, titles=None, scale=None, hidden=()):
+        rows = [(user, *entry.partition(":")[::2]) for user, history in reviews.items() for entry in history.split()]
+        log = pl.DataFrame(rows, ["user", "game", "rating"], orient="row")
+        sources = [log if any(log["rating"]) else log.drop("rating")]
+        for column, values in (("keywords", keywords), ("title", titles)):
+            sources += [pl.DataFrame({"game": list(values), column: list(values.values())})] if values else []
+        intake = read(sources, Options(scale=scale)).settle()
+        material = as_stored("a test", intake.dataset, intake.scale)
+        self.listings = material.listings.with_columns(hidden=pl.col("id").is_in(list(hidden)))
+        self.data = Data(material.dataset, material.scale)
+
+    def fit(self, name):
+        method = need_runnable(parse(name), name, self.data)
+        method.fit(self.data)
+        return method
+
+    def person(self, user):
+        return self.data.everyone[np.array([self.data.users.index_of(user)])]
+
+    def by_game(self, row):
+        return dict(zip(self.data.catalogue.ids, row.tolist(), strict=True))
+
+    def scores(self, name, user):
+        return self.by_game(sum(self.fit(name).parts(self.person(user)).values())[0])
+
+    def predicted(self, name, user):
+        return self.by_game(self.fit(name).predict(self.person(user))[0])
+
+    def lists(self, method, **options):
+        data, shape = self.data, Shape(**options)
+        rules = Rules(data.catalogue, data.histories, data.users, self.listings, shape)
+        lister = Lister(self.fit(method) if isinstance(method, str) else method, rules, shape)
+        return dict(zip(data.users, lister.lists(data.everyone, data.everyone.rows), strict=True))
+
+
+@pytest.fixture(scope="session")
+def world():
+    return World
