@@ -1,0 +1,49 @@
+import threading
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+from support import write
+
+from graphrec.web.app import build_app
+from graphrec.web.listening import build_server, listen, url
+from graphrec.web.tokens import Tokens
+
+# Neo4j takes seconds to plan the first query of each kind.
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def serving(store, tokens):
+    with listen("127.0.0.1", 0, tokens) as listener:
+        server = build_server(build_app(store, tokens))
+        with httpx.Client(base_url=url(listener), timeout=30, trust_env=False) as client:
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            try:
+                yield client
+            finally:
+                server.should_exit = True
+                thread.join()
+
+
+@pytest.fixture
+def serve():
+    """Serves a store on a free port until the test ends, and gives a client of it."""
+    with ExitStack() as stack:
+        yield lambda store, **tokens: stack.enter_context(serving(store, Tokens(**tokens)))
+
+
+@pytest.fixture
+def odd(server, tmp_path):
+    """A small store with awkward ids, titles and urls. Tests may add users to it."""
+    games = (
+        "game,title,keywords,url / a/b?c#d,Slash Quest,Puzzle,https://shop.example/slash / "
+        "evil,Evil <img src=x onerror=alert(1)>,Puzzle|<b onclick=alert(1)>,javascript:alert(1) / "
+        "secret,Secret Quest,Puzzle, / plain,Plain Racer,Racing,"
+    )
+    reviews = "user,game,rating / é/1 %,a/b?c#d,5 / u2,a/b?c#d,4 / u2,evil,3 / u3,evil,5 / u3,plain,2 / u3,secret,4"
+    store = server.holding("odd", write(tmp_path, games=games, reviews=reviews))
+    store.hide("secret")
+    return store
