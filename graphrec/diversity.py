@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 
 from graphrec.editions import words
 
-# At diversity 1, a second game of a series must be e ** 4, or about 50, times as likely as another game to be kept.
-FULL_PENALTY = 4.0
-
 _SUBTITLE = re.compile(r":|\s-\s|[(\[]|\s(?:\d+|[IVX]+)\b")
 _SMALL_WORDS = {"a", "and", "new", "of", "the"}
 
@@ -37,9 +34,10 @@ def diversify(
     fourth power of the cosine between their vectors.
     """
     rows = np.arange(len(scores))
+    penalty = 3 * diversity / (1.1 - diversity)  # In log odds: 2.5 at one half, and more than any lead at 1.
     left, likeness, picks = scores.copy(), np.zeros_like(scores), []
     for _ in range(top):
-        pick = (left - FULL_PENALTY * diversity * likeness).argmax(axis=1)
+        pick = (left - penalty * likeness).argmax(axis=1)
         picks.append(np.where(np.isneginf(left[rows, pick]), -1, pick))
         left[rows, pick] = -np.inf
         cosine = (vectors @ vectors[rows, pick][..., None])[..., 0]

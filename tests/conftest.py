@@ -8,7 +8,9 @@ from support import SAMPLE, Server
 
 import graphrec
 
-hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# Shrinking a failure against a real server takes many minutes.
+PHASES = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
 hypothesis.settings.load_profile("seeded")
 
 # Whatever the developer's own store is, tests never see it. The cache of downloads is shared.

@@ -55,7 +55,7 @@ def remove_review(database: Database, user: str, name: str) -> list[Listing]:
 
 
 def hide(database: Database, name: str, hidden: bool) -> list[Listing]:
-    read_state(database)
+    read_state(database).need_games()
     (listings,) = find_listings(database, [name])
     database.write("set_games", rows=[{"id": listing.game, "hidden": hidden or None} for listing in listings])
     return [Listing(listing.game, listing.title, listing.reviews, hidden) for listing in listings]

@@ -41,11 +41,12 @@ def shape_options(
 ) -> ShapeOptions:
     shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
     if among or exclude:
-        from graphrec.api.id_files import read_among, read_exclude
+        from graphrec.read import read_ids
 
-        shape.update(
-            {"among": read_among(among) if among else None, "exclude": read_exclude(exclude) if exclude else ()}
-        )
+        if among:
+            shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
+        if exclude:
+            shape["exclude"] = read_ids(exclude)
     return shape
 
 

@@ -1,5 +1,6 @@
 """Running statements, and turning the driver's errors into ours."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,6 +15,7 @@ from graphrec.errors import BusyError, GraphrecError, InputError, ServerError, S
 
 STATEMENTS = Path(str(resources.files("graphrec.cypher")))
 CONNECT_SECONDS = 4
+ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
 
 
 @cache
@@ -23,6 +25,10 @@ def statement(name: str) -> str:
 
 def open_driver(uri: str, username: str, password: str | None, **options: Any) -> neo4j.Driver:
     """A driver that gives up in seconds, where the usual one keeps trying for a minute."""
+    if not ADDRESS.fullmatch(uri):  # The address is not repeated, as it may hold a password.
+        raise ServerError(
+            "That is not a Neo4j address. Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login."
+        )
     try:
         return neo4j.GraphDatabase.driver(
             uri,
@@ -37,9 +43,7 @@ def open_driver(uri: str, username: str, password: str | None, **options: Any) -
             **options,
         )
     except (exceptions.ConfigurationError, ValueError) as error:
-        raise ServerError(
-            "That is not a Neo4j address. Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login in it."
-        ) from error
+        raise ServerError(f"{uri} is not a Neo4j address: {error}") from error
 
 
 class Database:

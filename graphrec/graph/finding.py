@@ -65,14 +65,14 @@ def search(database: Database, text: str, top: int, hidden: bool) -> list[Listin
     read_state(database).need_games()
     for each in "+", "":
         query = " ".join(f"{each}({_spellings(word)})" for word in typed) or '""'
-        if works := database.read("search", query=query, text=text, limit=max(SEARCH_HITS, 3 * top))[0]["works"]:
+        works = database.read("search", query=query, text=text, limit=max(SEARCH_HITS, 3 * top))[0]["works"]
+        if works := [shown for work in works if (shown := [listing for listing in work if hidden or not listing[3]])]:
             break
     rated = []
     for listings in works:
-        if shown := [listing for listing in listings if hidden or not listing[3]]:
-            *fields, title_words = next((listing for listing in shown if listing[0] == text), shown[0])
-            fit = math.inf if fields[0] == text else _fit(typed, title_words, sum(listing[2] for listing in shown))
-            rated.append((-fit, fields))
+        *fields, title_words = next((listing for listing in listings if listing[0] == text), listings[0])
+        fit = math.inf if fields[0] == text else _fit(typed, title_words, sum(listing[2] for listing in listings))
+        rated.append((-fit, fields))
     return [Listing(*fields) for _, fields in sorted(rated, key=lambda entry: (entry[0], entry[1][0]))[:top]]
 
 
@@ -89,10 +89,10 @@ def _fit(typed: list[str], title_words: str, reviews: int) -> float:
 
     title = title_words.split()
     met = sum(
-        max(max(OSA.normalized_similarity(word, other), 0.9 * other.startswith(word)) for other in title)
+        len(word) * max(max(OSA.normalized_similarity(word, other), 0.9 * other.startswith(word)) ** 2 for other in title)
         for word in typed
     )
-    return 12 * met / len(typed) - math.log1p(abs(len(title) - len(typed))) + 0.5 * math.log1p(reviews)
+    return 12 * met / len("".join(typed)) - math.log1p(abs(len(title) - len(typed))) + 0.5 * math.log1p(reviews)
 
 
 def _nearest(names: Iterable[str]) -> str:

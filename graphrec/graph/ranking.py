@@ -74,8 +74,8 @@ def _run(database: Database, ask: dict[str, Any]) -> list[Record]:
 
 
 def need_user(database: Database, user: str | None) -> None:
+    read_state(database).need_games()
     if user is not None and not database.read("has_user", user=user)[0]["known"]:
-        read_state(database).need_games()
         raise NotFoundError(f'No user has the id "{user}". For someone new, name some games: --liked GAME')
 
 

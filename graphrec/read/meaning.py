@@ -75,7 +75,7 @@ def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:
     return numbers.per_value(cells, lambda distinct: pl.Series([convert(c) or None for c in distinct], dtype=pl.String))
 
 
-def _ids(cells: pl.Series) -> pl.Series:
+def as_ids(cells: pl.Series) -> pl.Series:
     """A column of whole numbers that a program held as floats has ".0" on every one."""
     if cells.str.contains(r"^\d+\.0$").all():
         return cells.str.strip_suffix(".0")
@@ -113,7 +113,7 @@ def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> p
 
 
 READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
-    **dict.fromkeys(("user", "game", "edition_of"), _ids),
+    **dict.fromkeys(("user", "game", "edition_of"), as_ids),
     **dict.fromkeys(("url", "image"), lambda cells: _each(cells, prose.address)),
     "title": lambda cells: _each(cells, prose.clean),
     "description": lambda cells: _each(cells, prose.description),

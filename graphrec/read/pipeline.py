@@ -65,11 +65,11 @@ def _tables(
     else:
         with _explained(str(source)):
             paths = files.listed(Path(source), note)
-        found = (table for path in paths for table in _file_tables(path, choices, options, progress, note))
+        found = (table for path in paths for table in file_tables(path, choices, options, progress, note))
         yield from _with_data(str(source), found, note)
 
 
-def _file_tables(
+def file_tables(
     path: Path, choices: list[Choice], options: Options, progress: Progress, note: files.Note
 ) -> Iterator[Table]:
     name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()

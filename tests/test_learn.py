@@ -1,0 +1,103 @@
+import random
+
+import numpy as np
+import polars as pl
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from graphrec.dataset import GAMES, REVIEWS, Dataset
+from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.everyone import rank_everyone
+from graphrec.learn.scoring import best
+from graphrec.learn.training import ablations, train
+from graphrec.results import PARTS
+from graphrec.shape import Shape
+
+
+def dataset(histories, games=()):
+    reviews = pl.DataFrame([{"user": user, "game": game} for user, had in histories.items() for game in had], REVIEWS)
+    described = {game["id"]: game for game in games}
+    ids = dict.fromkeys([*reviews["game"], *described])
+    return Dataset(reviews, pl.DataFrame([described.get(game, {"id": game}) for game in ids], GAMES))
+
+
+def lists(data, top=10):
+    listings = data.games.select("id", work=pl.lit(None, pl.String), hidden=False)
+    return dict(rank_everyone(train(data), data, listings, Shape(top)))
+
+
+def chains(users=600):
+    """Twelve series of eight games. Each user plays some of one series, in order."""
+    chance = random.Random(0)
+    histories = {}
+    for user in range(users):
+        series, start = chance.randrange(12), chance.randrange(5)
+        histories[f"u{user}"] = [f"s{series}-{part}" for part in range(start, start + chance.randint(2, 4))]
+    return histories
+
+
+def test_a_user_with_one_review_is_offered_what_comes_next():
+    first = lists(dataset(chains() | {"new": ["s3-2"]}))["new"][0]
+    assert (first.game, first.because) == ("s3-3", "players of s3-2 went on to it")
+
+
+def test_held_out_recall_beats_popularity_where_there_is_a_pattern():
+    scores = train(dataset(chains())).held_out
+    assert scores.users == 120
+    assert scores.recall > 0.95
+    assert scores.popular_recall < 0.4
+
+
+def test_held_out_reviews_reach_neither_the_vectors_nor_the_lists():
+    # Only the held-out last review ties a user's games to its answer, so a leak would be the only way to find it.
+    histories = {f"u{user}": [f"a{user}", f"b{user}", f"c{user}"] for user in range(500)}
+    assert train(dataset(histories)).held_out.recall < 0.05
+
+
+def test_a_game_without_reviews_takes_the_place_of_games_like_it():
+    games = [
+        {"id": f"s{series}-{part}", "title": f"Saga{series} Part{part}", "category": [f"kind{series}"]}
+        for series in range(12)
+        for part in range(9)
+    ]
+    listed = lists(dataset(chains() | {"new": ["s3-2"]}, games))["new"]
+    assert "s3-8" in [game.game for game in listed]
+    assert not any("players of Saga3 Part2 went" in game.because for game in listed if game.game == "s3-8")
+
+
+def test_one_review_is_enough_to_train():
+    assert lists(dataset({"u": ["a"]})) == {"u": []}
+
+
+def test_an_ablation_gives_its_part_no_weight():
+    models = dict(ablations(dataset(chains())))
+    assert list(models) == [None, *PARTS]
+    assert models["next"].weights["next"] == (0, 0) != models[None].weights["next"]
+    assert not models["popular"].prior.any()
+
+
+def test_a_keyword_path_counts_by_rarity():
+    games = [
+        {"id": "a", "category": ["x", "y"]},
+        {"id": "b", "tag": ["X"]},
+        {"id": "c", "category": ["y"]},
+        {"id": "d"},
+    ]
+    keywords = Catalogue(pl.DataFrame(games, GAMES)).keywords
+    # ln(4 games / 2 with x) / sqrt(2 keywords * 1 keyword)
+    assert np.allclose((keywords @ keywords.T).toarray()[1], [0.490129, 0.693147, 0, 0])
+
+
+@given(
+    arrays(np.float32, st.tuples(st.integers(1, 300), st.just(3)), elements=st.sampled_from([-np.inf, 0, 1, 2, 3])),
+    st.integers(1, 12),
+    st.integers(1, 40),
+)
+def test_best_is_a_stable_sort_that_keeps_one_game_of_a_work(totals, top, editions):
+    works = np.arange(len(totals)) // editions
+    for user, found in enumerate(best(totals, top, works).tolist()):
+        first_of_work = {}
+        for game in sorted(np.flatnonzero(totals[:, user] > -np.inf), key=lambda game: -totals[game, user]):
+            first_of_work.setdefault(works[game], game)
+        assert found == [*first_of_work.values(), *[-1] * top][:top]
