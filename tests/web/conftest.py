@@ -40,10 +40,15 @@ def odd(server, tmp_path):
     """A small store with awkward ids, titles and urls. Tests may add users to it."""
     games = (
         "game,title,keywords,url / a/b?c#d,Slash Quest,Puzzle,https://shop.example/slash / "
-        "evil,Evil <img src=x onerror=alert(1)>,Puzzle|<b onclick=alert(1)>,javascript:alert(1) / "
+        "evil,Evil,Puzzle|Bold, / "
         "secret,Secret Quest,Puzzle, / plain,Plain Racer,Racing,"
     )
     reviews = "user,game,rating / é/1 %,a/b?c#d,5 / u2,a/b?c#d,4 / u2,evil,3 / u3,evil,5 / u3,plain,2 / u3,secret,4"
     store = server.holding("odd", write(tmp_path, games=games, reviews=reviews))
     store.hide("secret")
+    # Loading strips markup, but anyone with the database's password can write it.
+    server.cypher(
+        "MATCH (g:Game {id: 'evil'}), (k:Keyword {key: 'bold'}) "
+        "SET g.title = 'Evil <img src=x onerror=alert(1)>', g.url = 'javascript:alert(1)', k.name = '<b>Bold</b>'"
+    )
     return store
