@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from graphrec.learn.matrices import matrix, unit
 from graphrec.learn.scoring import best
-from graphrec.methods.algebra import leading, match
+from graphrec.methods.algebra import leading
 from graphrec.methods.contract import Method, Parts, Reasons, between, lacking_keywords
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import cite, cite_shared, likeness, terms
@@ -64,18 +64,14 @@ class Thesis(Item2Vec):
 
     def parts(self, people: People) -> Parts:
         cosine = super().parts(people)["vector"]
-        person, game = self._nearest(people, cosine)
-        overlap = np.zeros_like(cosine)
-        overlap[person, game] = match(self._commonest(people), self.data.catalogue.has)[person, game]
-        return {"vector": cosine, "keywords": overlap}
-
-    def _nearest(self, people: People, cosine: Floats) -> tuple[Ints, Ints]:
-        """Pairs of a person and a game that is new to them, at a positive cosine."""
         totals = cosine.T.copy()
         totals[people.owned.T.nonzero()] = -np.inf
-        games = best(totals, min(self.neighbours, len(totals)))
-        person, place = np.nonzero((games >= 0) & (np.take_along_axis(cosine, games, 1) > 0))
-        return person, games[person, place]
+        nearest = best(totals, min(self.neighbours, len(totals)))
+        shared = terms(self._commonest(people), self.data.catalogue.has, nearest.clip(0)).sum(axis=1)
+        near = (nearest >= 0) & (np.take_along_axis(cosine, nearest, 1) > 0)
+        overlap = np.zeros_like(cosine)
+        overlap[near.nonzero()[0], nearest[near]] = shared[near.ravel()]
+        return {"vector": cosine, "keywords": overlap}
 
     def _commonest(self, people: People) -> csr_array:
         has = self.data.catalogue.has
