@@ -1,6 +1,7 @@
-"""Groups of games that the same people play, as the API returns them."""
+"""What exploring a store returns: communities of games, the way into Browser, and exports."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from graphrec.results import GameView, Listing
 
@@ -28,3 +29,21 @@ class PlacedGame(GameView):
     """`community` is None until communities are made, and for a game that is like too few others."""
 
     community: Community | None = None
+
+
+@dataclass(frozen=True)
+class BrowserLogin:
+    """Only for the private server does graphrec know Browser's `url` and keep the password."""
+
+    uri: str
+    url: str | None = None
+    username: str | None = None
+    password_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    nodes: int = 0
+    edges: int = 0
+    vectors: int = 0

@@ -4,10 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 from graphrec.api.asking import SIMILAR_POPULARITY, pick_games, recommend
 from graphrec.api.connection import Connection
+from graphrec.communities import PlacedGame
 from graphrec.errors import NotReadyError
+from graphrec.graph.communities import read_community_of
 from graphrec.graph.finding import find_keywords
 from graphrec.graph.ranking import need_user
-from graphrec.results import GameView, KeywordCount, KeywordView, Listing, Recommendation, Review, UserView
+from graphrec.results import KeywordCount, KeywordView, Listing, Recommendation, Review, UserView
 from graphrec.shape import Shape, keyword_key, need_length
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -21,10 +23,10 @@ def show_user(connection: Connection, user: str, top: int) -> UserView:
     return UserView(user, reviews, newest, [KeywordCount(*keyword) for keyword in keywords])
 
 
-def show_game(connection: Connection, name: str, top: int) -> GameView:
+def show_game(connection: Connection, name: str, top: int) -> PlacedGame:
     (game,) = pick_games(connection, [name])
     facts = connection.database.read("show_game", game=game.game, user=None)[0]
-    return GameView(
+    return PlacedGame(
         game=game.game,
         title=game.title,
         reviews=game.reviews,
@@ -33,6 +35,7 @@ def show_game(connection: Connection, name: str, top: int) -> GameView:
         keywords=[KeywordCount(*keyword) for keyword in facts["keywords"]],
         editions=[Listing(*listing) for listing in facts["editions"]],
         neighbours=_if_trained(connection, [game.game], Shape(top), SIMILAR_POPULARITY),
+        community=read_community_of(connection.database, game.game),
     )
 
 

@@ -9,6 +9,7 @@ import typer
 from graphrec.cli.command import Top
 from graphrec.cli.output import Format, Output, print_rows, print_table
 from graphrec.cli.terminal import say
+from graphrec.communities import Community, CommunityView, PlacedGame
 from graphrec.results import GameView, KeywordView, Recommendation, UserView
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ class Kind(StrEnum):
     user = "user"
     game = "game"
     keyword = "keyword"
+    community = "community"
+    communities = "communities"
 
 
 def search(
@@ -45,14 +48,21 @@ def search(
 def show(
     store: "Store",
     kind: Annotated[Kind, typer.Argument(help="What NAME is.")],
-    name: Annotated[str, typer.Argument(help="An id, a title or a keyword.", metavar="NAME")],
+    name: Annotated[
+        str | None, typer.Argument(help="An id, a title, a keyword or words of a name.", metavar="[NAME]")
+    ] = None,
     top: Top = 10,
     output: Format = Output.table,
 ) -> None:
-    """Show a user's history and keywords, a game's keywords and neighbours, or a keyword's best games.
+    """Show a user's history, a game's neighbours, the best games of a keyword or a community, or all communities.
 
     Example: graphrec show game "Portal 2"
     """
+    if name is None:
+        if kind not in (Kind.community, Kind.communities):
+            raise typer.BadParameter(f"Say which {kind}.", param_hint="NAME")
+        _print_communities(store.communities(), output)
+        return
     view: object
     match kind:
         case Kind.user:
@@ -61,6 +71,8 @@ def show(
             facts, header, rows = _game_page(view := store.game(name, top))
         case Kind.keyword:
             facts, header, rows = _keyword_page(view := store.keyword(name, top))
+        case Kind.community | Kind.communities:
+            facts, header, rows = _community_page(view := store.community(name, top))
     if output is Output.table:
         print_table(("", ""), [(label, str(value)) for label, value in facts if value])
         print()
@@ -75,6 +87,7 @@ def _user_page(user: UserView) -> Page:
 
 
 def _game_page(game: GameView) -> Page:
+    community = game.community if isinstance(game, PlacedGame) else None
     facts: list[tuple[str, object]] = [
         ("game", game.game),
         ("title", game.title),
@@ -82,6 +95,7 @@ def _game_page(game: GameView) -> Page:
         ("hidden", game.hidden and "yes"),
         *((name, str(value)[:300]) for name, value in game.details.items()),
         ("keywords", ", ".join(each.keyword for each in game.keywords)),
+        ("community", community and f"{community.name} ({community.id})"),
         *(("edition", f"{other.title or ''} ({other.game})") for other in game.editions),
     ]
     return facts, *_listed(game.neighbours)
@@ -94,6 +108,25 @@ def _keyword_page(keyword: KeywordView) -> Page:
         ("games", f"{keyword.games:,}"),
     ]
     return facts, *_listed(keyword.best)
+
+
+def _community_page(community: CommunityView) -> Page:
+    facts: list[tuple[str, object]] = [
+        ("community", community.id),
+        ("name", community.name),
+        ("games", f"{community.games:,}"),
+        ("keywords", ", ".join(community.keywords)),
+        ("title words", ", ".join(community.words)),
+    ]
+    return facts, ("game", "title", "reviews"), [(game.game, game.title, game.reviews) for game in community.best]
+
+
+def _print_communities(communities: list[Community], output: Output) -> None:
+    if communities or output is not Output.table:
+        rows = [(each.id, each.name, each.games, ", ".join(each.words)) for each in communities]
+        print_rows(communities, ("community", "name", "games", "words"), rows, output)
+    if not communities:
+        say("Too few games are alike to form a community.")
 
 
 def _listed(games: list[Recommendation]) -> tuple[Sequence[str], Sequence[Sequence[object]]]:

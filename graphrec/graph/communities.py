@@ -45,6 +45,10 @@ def _delete_others(database: Database, model: int, keep: int) -> None:
     database.run(statement("communities/delete_communities"), keep=keep)
 
 
+def point_guide_at(database: Database, user: str | None) -> None:
+    database.write("communities/point_guide", user=user)
+
+
 def read_communities(database: Database) -> list[Community]:
     return [Community(**row["community"]) for row in database.read("communities/read_communities")]
 

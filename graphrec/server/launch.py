@@ -13,6 +13,7 @@ import psutil
 from graphrec.errors import ServerError
 from graphrec.folders import cache_folder
 from graphrec.progress import Progress
+from graphrec.server.guide import connect_commands, with_guide
 from graphrec.server.install import find_java, install, pinned_jars
 
 JVM_OPTIONS = (
@@ -45,6 +46,7 @@ class Launcher:
     def __init__(self, folder: Path, progress: Progress) -> None:
         self._folder = folder
         self._jars = install(pinned_jars(), cache_folder(), progress, os.environ.get("GRAPHREC_MAVEN_URL"))
+        self._jars = with_guide(self._jars, folder)
         self._java = find_java()
         megabytes = psutil.virtual_memory().total >> 20
         self._heap = min(max(megabytes // 6, 384), 4096)
@@ -53,7 +55,7 @@ class Launcher:
     def configure(self, bolt: int, http: int) -> None:
         template = Path(__file__).with_name("neo4j.conf").read_text()
         (self._folder / "conf").mkdir(parents=True, exist_ok=True)
-        settings = template.format(bolt=bolt, http=http, page_cache=self._page_cache)
+        settings = template.format(bolt=bolt, http=http, page_cache=self._page_cache, on_connect=connect_commands(http))
         (self._folder / "conf" / "neo4j.conf").write_text(settings)
 
     def make_password(self, file: Path) -> None:

@@ -64,6 +64,13 @@ class PrivateServer:
     def browser(self) -> str:
         return f"http://localhost:{self.ports.http}/browser/?dbms=bolt://neo4j@localhost:{self.ports.bolt}"
 
+    @property
+    def has_current_guide(self) -> bool:
+        """False if it was started by another release of graphrec, whose queries may not fit this one's store."""
+        from graphrec.server.guide import is_current
+
+        return is_current(self._folder)
+
     def start(self, progress: Progress = SILENT) -> bool:
         """Make sure that the server is ready, installing it if need be. Return whether it had to be started."""
         if self._is_ready():
