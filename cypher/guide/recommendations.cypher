@@ -9,7 +9,7 @@ RETURN title, score, parts, found, coalesce(
     RETURN path ORDER BY review.order DESC LIMIT 1
   }[0],
   COLLECT {
-    MATCH path = (user)-[review:REVIEWED]->(own)-[:HAS_KEYWORD]->(keyword) WHERE (found)-[:HAS_KEYWORD]->(keyword)
+    MATCH path = (user)-[review:REVIEWED]->()-[:HAS_KEYWORD]->(keyword)<-[:HAS_KEYWORD]-(found)
     RETURN path ORDER BY COUNT { (keyword)<-[:HAS_KEYWORD]-() }, review.order DESC LIMIT 1
   }[0]) AS way
 ORDER BY score DESC, game

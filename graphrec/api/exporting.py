@@ -80,7 +80,7 @@ def _export_vectors(database: Database, path: Path) -> Exported:
 
     active = read_state(database).need_model()
     model = read_model(database, stored_models(database)[active])
-    known = model.source.any(axis=1)
+    known = (model.source != 0).sum(axis=1) > 0
     ids = [game for game, has_vector in zip(model.games, known, strict=True) if has_vector]
     if not ids:
         raise InputError("No game has a vector, as no user has reviewed two games.")

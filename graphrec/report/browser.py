@@ -24,7 +24,7 @@ SLIDES = {
     "keyword": ("A keyword's best games", "What a newcomer who asks for this keyword is offered."),
     "communities": (
         "The communities",
-        "The largest groups of games that the same people play, each with its most reviewed games. If nothing is "
+        "The largest groups of games that the same people play, each with its two most reviewed games. If nothing is "
         "drawn, run <code>graphrec browser</code> once to make them.",
     ),
 }

@@ -7,8 +7,9 @@ from pathlib import Path
 from graphrec.report.browser import GUIDE, STYLE, pick_command, served_files, welcome_query
 
 JAR = "browser.jar"
-# Browser's usual 100 would bury a game's similar games under its reviewers.
-NEIGHBOURS = 20
+# Browser's usual 100 neighbours bury a game's similar games under its reviewers, and drawing every relationship
+# between the nodes of a result makes a tangle.
+CONFIG = ("config maxNeighbours: 20", "config autoComplete: false")
 
 
 def with_guide(jars: list[Path], folder: Path) -> list[Path]:
@@ -32,5 +33,5 @@ def is_current(folder: Path) -> bool:
 def connect_commands(http: int) -> str:
     # Browser fetches from localhost, but not from 127.0.0.1.
     place = f"http://localhost:{http}/browser"
-    settings = f"style {place}/{STYLE}", f"config maxNeighbours: {NEIGHBOURS}", pick_command().removeprefix(":")
+    settings = *CONFIG, f"style {place}/{STYLE}", pick_command().removeprefix(":")
     return "; ".join([*settings, f"auto {welcome_query()}", f"play {place}/{GUIDE}"])
