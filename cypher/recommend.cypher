@@ -20,22 +20,24 @@ MATCH (model:Model {id: active})
 OPTIONAL MATCH (user:User {id: $ask.user})
 WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 
-// The history. Of the newest 50 reviews, 12 have a `share` of the present taste. A bad review counts half.
+// The history. Of the `whole` newest reviews, the `recent` ones have a `share` of the present taste.
+// A bad review counts half.
 CALL (user) {
   MATCH (user)-[review:REVIEWED]->(game)
   WITH game, review ORDER BY review.order DESC
-  RETURN collect(game) AS reviewed, collect(review)[..50] AS reviews
+  RETURN collect(game) AS reviewed, collect(review) AS reviews
 }
 CALL () {
   UNWIND coalesce($ask.liked, []) + coalesce($ask.disliked, []) AS id
   MATCH (game:Game {id: id})
   RETURN collect(game) AS named
 }
-CALL (active, reviewed, reviews, named) {
+CALL (active, model, reviewed, reviews, named) {
   UNWIND [game IN named | [game, CASE WHEN game.id IN $ask.disliked THEN -0.5 ELSE 1.0 END, 0]]
-       + [age IN range(0, size(reviews) - 1) WHERE NOT reviewed[age] IN named
+       + [age IN range(0, size(reviews[..model.whole]) - 1) WHERE NOT reviewed[age] IN named
           | [reviewed[age], CASE WHEN reviews[age].liked < 0.5 THEN 0.5 ELSE 1.0 END, age]] AS entry
-  WITH entry[0] AS game, entry[1] AS whole, CASE WHEN entry[2] < 12 THEN entry[1] * 0.7 ^ entry[2] ELSE 0.0 END AS share
+  WITH entry[0] AS game, entry[1] AS whole, 
+       CASE WHEN entry[2] < model.recent THEN entry[1] * model.decay ^ entry[2] ELSE 0.0 END AS share
   OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
   WITH collect([game, e, whole, share]) AS entries, sum(abs(share)) AS total
   RETURN [x IN entries | {game: x[0], e: x[1], whole: x[2], share: x[3] / total, keys: coalesce(x[1].keys, []),

@@ -17,7 +17,7 @@ from scipy import sparse
 from graphrec.dataset import FORGOTTEN, GAMES, REVIEWS, Dataset
 from graphrec.errors import InputError
 from graphrec.formats import FORMAT, need_known_format
-from graphrec.model import Model
+from graphrec.model import Memory, Model
 from graphrec.results import LISTS, HeldOut
 
 MANIFEST = "graphrec.json"
@@ -72,7 +72,7 @@ def _members(snapshot: Snapshot) -> dict[str, bytes]:
         members[f"{folder}/arrays.npz"] = written(np.savez, **{name: getattr(model, name) for name in ARRAYS})
         for name, table in {**model.lists, "followed": model.followed}.items():
             members[f"{folder}/{name}.npz"] = written(sparse.save_npz, table, compressed=False)
-        scalars = {name: getattr(model, name) for name in ("games", "weights", "unseen_prior", "reviews")}
+        scalars = {name: getattr(model, name) for name in ("games", "weights", "unseen_prior", "memory", "reviews")}
         models.append({"stamp": stamp, "held_out": model.held_out and asdict(model.held_out), **scalars})
     return {MANIFEST: json.dumps({"format": FORMAT, "state": snapshot.state, "models": models}).encode(), **members}
 
@@ -114,7 +114,7 @@ def _model(
 
     return stamp, Model(
         **np.load(member("arrays")),
-        **scalars,
+        **scalars | {"memory": Memory(*scalars["memory"])},
         lists={name: sparse.load_npz(member(name)) for name in LISTS},
         followed=sparse.load_npz(member("followed")),
         held_out=HeldOut(**held_out) if held_out else None,

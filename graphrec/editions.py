@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 LONGEST_TITLE = 500
 
@@ -13,7 +14,9 @@ _PLATFORM = r"""(?:(?:sony|microsoft|nintendo|sega)\s)?(?:
     |pc|mac|linux|windows(?:\s(?:xp|vista))?|steam|dvd(?:\srom)?|cd(?:\srom)?
     |(?:(?:online\sgame|digital|game|instant)\s)?(?:code|download|access)
 )|nintendo\s64|super\snintendo"""
-_LABEL = r"game\sof\sthe\syear|goty|(?:greatest|platinum|playstation)\shits|nintendo\sselects|players\schoice|remastered"
+_LABEL = (
+    r"game\sof\sthe\syear|goty|(?:greatest|platinum|playstation)\shits|nintendo\sselects|players\schoice|remastered"
+)
 _EDITION = rf"""(?:(?:
     {_LABEL}|collectors?|limited|special|standard|deluxe|digital|complete|definitive|ultimate|gold
     |premium|platinum|legendary|legacy|enhanced|anniversary|day\s(?:one|1|zero)|launch
@@ -35,6 +38,7 @@ def words(text: str) -> str:
     return " ".join(_WORDS.findall(folded.replace("&", " and ")))
 
 
+@lru_cache(maxsize=2**18)
 def plain_title(title: str) -> str:
     """The words of a title, less the platforms and edition phrases at its end.
 

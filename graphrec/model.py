@@ -1,6 +1,7 @@
 """What training learns."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,19 @@ Pair = tuple[float, float]
 
 # Entries of the lists are whole multiples of this, which Neo4j stores in a fraction of the space.
 LIST_UNIT = 1e-4
+
+
+class Memory(NamedTuple):
+    """How much of a history counts: the `whole` newest reviews towards `together`, all alike, and the `recent` newest
+    towards the other parts, each `decay` times as much as the one after it."""
+
+    recent: int
+    whole: int
+    decay: float
+
+
+IN_ORDER = Memory(12, 50, 0.7)
+IN_ANY_ORDER = Memory(200, 200, 1.0)
 
 
 @dataclass(frozen=True)
@@ -37,5 +51,6 @@ class Model:
     weights: dict[str, Pair]
     # The prior of a game that is loaded after training.
     unseen_prior: Pair
+    memory: Memory
     reviews: int
     held_out: HeldOut | None = None

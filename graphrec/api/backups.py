@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from graphrec import backup
+from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.errors import InputError
@@ -36,6 +37,7 @@ def restore(connection: Connection, path: Path) -> None:
         with connection.progress.step("Clearing the store"):
             clear(database, f"restore of {path}", everything=True)
         put_snapshot(database, snapshot, connection.progress)
+        follow_model(database, connection.progress)
     warm_up(database)
 
 

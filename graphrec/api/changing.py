@@ -4,6 +4,7 @@ import math
 import time
 
 from graphrec.api.asking import pick_games
+from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.errors import InputError, NotFoundError, NotReadyError
@@ -13,6 +14,7 @@ from graphrec.graph.forgetting import fingerprint
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.ranking import need_user
 from graphrec.graph.state import read_state, update_state
+from graphrec.progress import Progress
 from graphrec.results import Listing, ModelInfo
 from graphrec.scale import Scale
 
@@ -70,13 +72,14 @@ def forget(database: Database, user: str) -> int:
     return int(removed[0]["reviews"])
 
 
-def rollback(database: Database) -> ModelInfo:
+def rollback(database: Database, progress: Progress) -> ModelInfo:
     read_state(database).need_model()
     with job(database):
         state = read_state(database)
         if state.previous is None:
             raise NotReadyError(f"No model from before model {state.model} is kept. `graphrec train` makes a new one.")
         update_state(database, model=state.previous, previous=None)
+        follow_model(database, progress)
         return describe(stored_models(database)[state.previous], state.previous)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphrec.api.jobs import job
-from graphrec.graph.communities import delete_communities, read_standing, write_communities
+from graphrec.graph.communities import read_standing, write_communities
 from graphrec.graph.database import Database
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import read_state
@@ -37,12 +37,6 @@ def follow_model(
     made, active = read_standing(database)
     if made is not None and active is not None and made != active:
         _make(database, active, progress, model, games)
-
-
-def forget_communities(database: Database) -> None:
-    """Delete the communities of a store that is being cleared. Its next model gets its own."""
-    if read_standing(database).made is not None:
-        delete_communities(database)
 
 
 def _make(

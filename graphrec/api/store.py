@@ -14,6 +14,8 @@ import neo4j
 
 from graphrec.api import asking, changing, showing
 from graphrec.api.connection import Connection
+from graphrec.api.evaluating import Evaluating
+from graphrec.api.exploring import Exploring
 from graphrec.api.jobs import job
 from graphrec.api.status import status
 from graphrec.errors import InputError, file_errors
@@ -56,7 +58,7 @@ def connect(
     return Store(Connection(home, driver, database, progress))
 
 
-class Store:
+class Store(Evaluating, Exploring):
     """Safe to share between threads. A game is named by its id or its title. `shape` takes the fields of `Shape`."""
 
     def __init__(self, connection: Connection) -> None:
@@ -79,13 +81,25 @@ class Store:
         liked: Sequence[str] = (),
         disliked: Sequence[str] = (),
         keywords: Sequence[str] = (),
+        method: str = "hybrid",
         **shape: Unpack[ShapeOptions],
     ) -> Ranking:
-        """The best games for a user, for some games and keywords, or for both. With neither, the most popular."""
+        """The best games for a user, for some games and keywords, or for both. With neither, the most popular.
+
+        Any `method` but the hybrid, such as "user-knn:similarity=pearson", is fitted on the spot.
+        """
+        if method != "hybrid":
+            from graphrec.api.by_method import recommend_by
+
+            return recommend_by(self._connection, method, user, liked, disliked, keywords, Shape(**shape))
         return asking.recommend(self._connection, user, liked, disliked, keywords, Shape(**shape))
 
-    def recommend_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
+    def recommend_all(self, *, method: str = "hybrid", **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """A list for every user. Holds the reviews and the model in memory, and makes lists as they are taken."""
+        if method != "hybrid":
+            from graphrec.api.by_method import recommend_all_by
+
+            return recommend_all_by(self._connection, method, Shape(**shape))
         return self._rank_all(Shape(**shape), of_games=False)
 
     def similar(self, game: str, **shape: Unpack[ShapeOptions]) -> Ranking:
@@ -188,7 +202,7 @@ class Store:
 
     def rollback(self) -> ModelInfo:
         """Switch back to the model before the active one."""
-        return changing.rollback(self._connection.database)
+        return changing.rollback(self._connection.database, self._connection.progress)
 
     def review(self, user: str, game: str, rating: float | None = None, hours: float | None = None) -> Listing:
         """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
+from graphrec.api.communities import follow_model
 from graphrec.errors import WorseModelError
 from graphrec.graph.data import read_dataset
 from graphrec.graph.database import Database
@@ -38,6 +39,7 @@ def train_store(database: Database, confirm: Callable[[], None], force: bool, pr
     update_state(database, model=number, previous=state.model)
     with progress.step("Tidying up"):
         remove_models(database, number, state.model)
+        follow_model(database, progress, model, dataset.games)
         update_state(database, training=None)
         warm_up(database, dataset.reviews["user"].sample(20, with_replacement=True).to_list())
     return describe(stored_models(database)[number], number)

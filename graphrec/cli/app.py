@@ -5,15 +5,16 @@ from typing import Any
 
 import typer
 
-from graphrec.cli import asking, changing, keeping, loading, looking, running
+from graphrec.cli import asking, changing, evaluating, exploring, keeping, loading, looking, running, serving
 from graphrec.cli.command import Home, as_command
 
 PANELS: dict[str, list[Any]] = {
     "Load": [loading.demo, loading.load, loading.train],
     "Ask": [asking.recommend, asking.similar, asking.explain, looking.search, looking.show],
     "Change": [changing.review, changing.hide, changing.unhide, changing.forget],
+    "Study": [evaluating.evaluate, exploring.browser, exploring.export],
     "Keep": [keeping.models, keeping.rollback, keeping.backup, keeping.restore],
-    "Run": [running.status, running.start, running.stop],
+    "Run": [running.status, running.start, running.stop, serving.serve],
 }
 
 
@@ -21,9 +22,7 @@ def build_app(only: Sequence[str] = ()) -> typer.Typer:
     """The app. If `only` names a command, the others are left out, which saves the time of inspecting them."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
     app.callback(epilog="Example: graphrec demo")(graphrec)
-    commands = [
-        (panel, command) for panel, listed in PANELS.items() for command in listed
-    ]
+    commands = [(panel, command) for panel, listed in PANELS.items() for command in listed]
     for panel, command in [entry for entry in commands if entry[1].__name__ in only] or commands:
         about, _, example = (command.__doc__ or "").partition("Example: ")
         app.command(command.__name__, help=about, epilog=f"Example: {example.strip()}", rich_help_panel=panel)(

@@ -26,6 +26,7 @@ def recommend(
     disliked: Annotated[list[str] | None, repeated("--disliked", "GAME", "A game to steer away from.")] = None,
     keywords: Annotated[list[str] | None, repeated("--keyword", "KEYWORD", "A keyword to favour.")] = None,
     everyone: Annotated[bool, typer.Option("--all", help="A list for every user.")] = False,
+    method: Annotated[str, typer.Option(metavar="NAME", help="A classic method, fitted on the spot.")] = "hybrid",
     output: ListFormat = None,
 ) -> None:
     """List the best games for a user, or for some games and keywords, with reasons.
@@ -35,9 +36,11 @@ def recommend(
     if everyone == (user is not None or bool(liked or disliked or keywords)):
         raise typer.BadParameter("Give a USER, --liked or --keyword, or else --all.")
     if everyone:
-        print_rankings(store.recommend_all(**shape), output or Output.csv)
+        print_rankings(store.recommend_all(method=method, **shape), output or Output.csv)
     else:
-        ranking = store.recommend(user, liked=liked or (), disliked=disliked or (), keywords=keywords or (), **shape)
+        ranking = store.recommend(
+            user, liked=liked or (), disliked=disliked or (), keywords=keywords or (), method=method, **shape
+        )
         print_ranking(ranking, output or Output.table)
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database, statement
 from graphrec.graph.models import held_out, index_of, label_of
-from graphrec.model import LIST_UNIT, Floats, Model
+from graphrec.model import LIST_UNIT, Floats, Memory, Model
 from graphrec.progress import Progress
 from graphrec.results import LISTS, PARTS
 
@@ -35,6 +35,7 @@ def write_model(database: Database, model: Model, stamp: dict[str, Any], progres
         "dimensions": model.source.shape[1],
         "radius": radius,
         "popular": [first + row for row in sorted(popular)],
+        **model.memory._asdict(),
         "unseen": list(model.unseen_prior),
         "games": len(model.games),
         "reviews": model.reviews,
@@ -129,6 +130,7 @@ def read_model(database: Database, stored: dict[str, Any]) -> Model:
         borrowed=np.array(column["borrowed"]),
         weights={part: tuple(stored[part]) for part in PARTS if part != "popular"},
         unseen_prior=tuple(stored["unseen"]),
+        memory=Memory(*(stored[name] for name in Memory._fields)),
         reviews=stored["reviews"],
         held_out=held_out(stored),
     )

@@ -89,7 +89,8 @@ def _fit(typed: list[str], title_words: str, reviews: int) -> float:
 
     title = title_words.split()
     met = sum(
-        len(word) * max(max(OSA.normalized_similarity(word, other), 0.9 * other.startswith(word)) ** 2 for other in title)
+        len(word)
+        * max(max(OSA.normalized_similarity(word, other), 0.9 * other.startswith(word)) ** 2 for other in title)
         for word in typed
     )
     return 12 * met / len("".join(typed)) - math.log1p(abs(len(title) - len(typed))) + 0.5 * math.log1p(reviews)

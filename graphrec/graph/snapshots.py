@@ -3,6 +3,7 @@
 import polars as pl
 
 from graphrec.backup import TABLES, Snapshot
+from graphrec.graph.communities import delete_communities
 from graphrec.graph.data import read_dataset, read_listings, read_table, set_games, write_dataset, write_keywords
 from graphrec.graph.database import Database
 from graphrec.graph.embeddings import read_model, write_model
@@ -34,6 +35,7 @@ def clear(database: Database, command: str, everything: bool) -> None:
     """Delete users, games, keywords and models. Who is forgotten and what is hidden go only with `everything`."""
     update_state(database, model=None, previous=None, scale=None, training=None, unfinished=command, clearing=True)
     remove_models(database)
+    delete_communities(database)
     if everything:
         set_games(database, read_listings(database).filter("hidden").select("id", hidden=None))
         delete_nodes(database, "GraphrecForgotten")

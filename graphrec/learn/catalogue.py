@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from graphrec.dataset import keyword_links
+from graphrec.editions import plain_title, works
 from graphrec.learn.matrices import diagonal, matrix, strongest, strongest_product, unit_rows
 
 TEXT_NEIGHBOURS = 50
@@ -30,6 +31,12 @@ class Catalogue:
         self.has = matrix(1, links["row"], column, (self.size, len(self.keyword_table)))
 
     @cached_property
+    def listings(self) -> pl.DataFrame:
+        """Each game's `id`, `work` and `hidden`, as in a store where nothing is hidden."""
+        found = works(self.games.select("id", "title", "edition_of").iter_rows())
+        return self.games.select("id", work=pl.Series(list(found.values()), dtype=pl.String), hidden=False)
+
+    @cached_property
     def keywords(self) -> csr_array:
         """Row i times row j weighs the paths from game i to game j.
 
@@ -41,17 +48,14 @@ class Catalogue:
     @cached_property
     def words(self) -> csr_array:
         """Tf-idf over titles and descriptions, on the words that join at least two games."""
-        found = pl.concat([self._words_of("title", 1.0), self._words_of("description", DESCRIPTION_WEIGHT)])
+        # Without platforms, or any game would resemble all others for the same console.
+        titles = pl.Series([title and plain_title(title) for title in self.games["title"]], dtype=pl.String)
+        found = pl.concat([_words_of(titles, 1.0), _words_of(self.games["description"], DESCRIPTION_WEIGHT)])
         found = found.group_by("row", "word").agg(pl.col("weight").max()).with_columns(games=pl.len().over("word"))
         found = found.filter(pl.col("games") > 1)
         weight = found["weight"] * (1 + ((1 + self.size) / (1 + found["games"])).log())
         shape = self.size, found["word"].n_unique()
         return unit_rows(strongest(matrix(weight, found["row"], found["word"].rank("dense") - 1, shape), WORDS_KEPT))
-
-    def _words_of(self, column: str, weight: float) -> pl.DataFrame:
-        words = pl.col(column).str.slice(0, 2000).str.to_lowercase().str.extract_all(r"\w\w+")
-        found = self.games.select(word=words, weight=pl.lit(weight)).with_row_index("row")
-        return found.explode("word").drop_nulls()
 
     @cached_property
     def alike(self) -> csr_array:
@@ -67,3 +71,8 @@ class Catalogue:
 
 def _without_common(features: csr_array) -> csr_array:
     return features @ diagonal(features.count_nonzero(axis=0) <= COMMON_WORD)
+
+
+def _words_of(texts: pl.Series, weight: float) -> pl.DataFrame:
+    words = texts.str.slice(0, 2000).str.to_lowercase().str.extract_all(r"\w\w+")
+    return pl.DataFrame({"word": words}).with_row_index("row").explode("word").drop_nulls().with_columns(weight=weight)

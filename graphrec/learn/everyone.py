@@ -24,19 +24,36 @@ def rank_everyone(
     model: Model, dataset: Dataset, listings: pl.DataFrame, shape: Shape, popularity: float = 1.0
 ) -> Iterator[tuple[str, list[Recommendation]]]:
     """Each user and their list. `listings` has each game's `id`, `work` and `hidden`."""
-    catalogue = Catalogue(dataset.games)
-    users = dataset.reviews["user"].unique(maintain_order=True)
-    histories = Histories.of(dataset.reviews, users, catalogue.ids)
-    model = widened(model, catalogue)
-    rules = Rules(catalogue, histories, users, listings, shape)
-    describer = Describer(model, catalogue, popularity)
-    series = number_series(catalogue.games["title"].to_list() if shape.diversity else [])
-    for scores in batches(model, catalogue, histories, np.arange(len(users))):
-        games, totals = rules.choose(scores.totals(popularity), scores.users, shape.depth)
+    chooser = Chooser(model, dataset, listings, shape, popularity)
+    describer = Describer(chooser.model, chooser.catalogue, popularity)
+    for scores, games, totals in chooser:
+        yield from zip(chooser.users[scores.users], describer.lists(scores, games, totals), strict=True)
+
+
+class Chooser:
+    """Gives, for each batch of users, their Scores, their chosen games and those games' totals."""
+
+    def __init__(
+        self, model: Model, dataset: Dataset, listings: pl.DataFrame, shape: Shape, popularity: float = 1.0
+    ) -> None:
+        self.catalogue = Catalogue(dataset.games)
+        self.users = dataset.reviews["user"].unique(maintain_order=True)
+        self.model = widened(model, self.catalogue)
+        self._histories = Histories.of(dataset.reviews, self.users, self.catalogue.ids)
+        self._rules = Rules(self.catalogue, self._histories, self.users, listings, shape)
+        self._series = number_series(self.catalogue.games["title"].to_list() if shape.diversity else [])
+        self._shape, self._popularity = shape, popularity
+
+    def __iter__(self) -> Iterator[tuple[Scores, Ints, Floats]]:
+        return map(self._choose, batches(self.model, self.catalogue, self._histories, np.arange(len(self.users))))
+
+    def _choose(self, scores: Scores) -> tuple[Scores, Ints, Floats]:
+        shape = self._shape
+        games, totals = self._rules.choose(scores.totals(self._popularity), scores.users, shape.depth)
         if shape.diversity:
-            picks = diversify(totals, model.target[games], series[games], shape.top, shape.diversity)
+            picks = diversify(totals, self.model.target[games], self._series[games], shape.top, shape.diversity)
             games, totals = (np.where(picks < 0, -1, np.take_along_axis(each, picks, 1)) for each in (games, totals))
-        yield from zip(users[scores.users], describer.lists(scores, games, totals), strict=True)
+        return scores, games, totals
 
 
 def widened(model: Model, catalogue: Catalogue) -> Model:

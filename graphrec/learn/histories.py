@@ -9,12 +9,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.learn.matrices import matrix, shares
-from graphrec.model import Flags, Floats, Ints
+from graphrec.model import Flags, Floats, Ints, Memory
 
-# recommend.cypher has the same four numbers.
-RECENT = 12  # How many of the newest reviews count, each DECAY times as much as the one after it.
-DECAY = 0.7
-WHOLE = 50  # How many count towards `together`, all alike.
+# How much a bad review counts. recommend.cypher has the same number.
 BAD_REVIEW = 0.5
 
 
@@ -41,7 +38,7 @@ class Histories:
         user, game, approval, at = (column.to_numpy() for column in table)
         return cls(user, game, approval, at, len(users), len(games))
 
-    def only(self, keep: Flags) -> "Histories":
+    def only(self, keep: Flags | Ints) -> "Histories":
         return Histories(self.user[keep], self.game[keep], self.approval[keep], self.at[keep], self.users, self.games)
 
     @cached_property
@@ -67,19 +64,18 @@ class Histories:
     def owned(self) -> csr_array:
         return matrix(1, self.user, self.game, (self.users, self.games))
 
-    @cached_property
-    def recent(self) -> csr_array:
-        """Each game's share of its user's present taste."""
-        return shares(self._newest(RECENT, DECAY))
-
-    @cached_property
-    def whole(self) -> csr_array:
-        return self._newest(WHOLE, 1.0)
-
-    def _newest(self, reviews: int, decay: float) -> csr_array:
-        keep = self.back < reviews
-        weight = self.approval[keep] * decay ** self.back[keep]
-        return matrix(weight, self.user[keep], self.game[keep], (self.users, self.games))
+    def taste(self, memory: Memory, users: Ints) -> tuple[csr_array, csr_array]:
+        """For some users, each game's share of their present taste, and its weight in their whole history."""
+        counted = np.minimum(self.length[users], memory.whole)
+        row = np.repeat(np.arange(len(users)), counted)
+        back = np.arange(len(row)) - np.repeat(np.cumsum(counted) - counted, counted)
+        review, shape = self.last[users][row] - back, (len(users), self.games)
+        recent = back < memory.recent
+        fading = self.approval[review[recent]] * memory.decay ** back[recent]
+        return (
+            shares(matrix(fading, row[recent], self.game[review[recent]], shape)),
+            matrix(self.approval[review], row, self.game[review], shape),
+        )
 
     def pairs(self, decay: float, reach: int = 20) -> csr_array:
         """[i, j] adds up decay ** (reviews in between) over the users who reviewed i and later j."""

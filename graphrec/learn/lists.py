@@ -6,16 +6,16 @@ from scipy.sparse import csr_array
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import diagonal, matrix, strongest, strongest_product
 
-NEIGHBOURS = 100
+NEIGHBOURS = 70
 RIDGE_GAMES = 6000
 RIDGE_PEERS = 50
-RIDGE_PENALTY = 30
+RIDGE_PENALTY = 8
 
 
 def next_list(histories: Histories, follows: csr_array) -> csr_array:
     """What follows each game, damped so that bestsellers do not follow everything."""
-    count = histories.count + 5
-    return strongest_product(diagonal(count**-0.6) @ follows, diagonal(count**-0.2), NEIGHBOURS)
+    damping = diagonal((histories.count + 5) ** -0.45)
+    return strongest_product(damping @ follows, damping, NEIGHBOURS)
 
 
 def together_list(histories: Histories) -> csr_array:

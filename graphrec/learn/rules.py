@@ -29,15 +29,16 @@ class Rules:
         allowed = _filtered(catalogue, shape) & ~np.isin(self._works, self._works[excluded])
         self._barred = np.flatnonzero(~allowed | listings["hidden"].fill_null(False).to_numpy())
 
-    def choose(self, totals: Floats, users: Ints, top: int) -> tuple[Ints, Floats]:
-        """The best allowed games and their scores, from a column of `totals` for each user, which this overwrites.
-
-        Where too few games qualify, a row ends in -1 and -inf.
-        """
+    def bar(self, totals: Floats, users: Ints) -> Floats:
+        """Set what may not be listed to -inf, in a column of `totals` for each user."""
         totals[self._barred] = -np.inf
         user, game = (self._owned_works[users] @ self._listings).nonzero()
         totals[game, user] = -np.inf
-        games = best(totals, min(top, len(totals)), self._works)
+        return totals
+
+    def choose(self, totals: Floats, users: Ints, top: int) -> tuple[Ints, Floats]:
+        """The best allowed games and their scores. Where too few games qualify, a row ends in -1 and -inf."""
+        games = best(self.bar(totals, users), min(top, len(totals)), self._works)
         return games, np.where(games < 0, -np.inf, totals[games, np.arange(len(users))[:, None]])
 
 

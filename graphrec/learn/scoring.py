@@ -22,7 +22,7 @@ class Scores:
 
     def __init__(self, model: Model, catalogue: Catalogue, histories: Histories, users: Ints) -> None:
         self.model, self.users = model, users
-        self.recent, self.whole, self.owned = histories.recent[users], histories.whole[users], histories.owned[users]
+        self.recent, self.whole = histories.taste(model.memory, users)
         self.log_length = np.log(np.maximum(histories.length[users], 1), dtype=np.float32)
         self.weights = {part: a + b * self.log_length for part, (a, b) in model.weights.items()}
         self._taste = unit(self.recent @ model.source)
@@ -47,7 +47,7 @@ class Scores:
     def signals(self, games: Ints) -> dict[str, Floats]:
         """The personal parts before weighting, for a row of `games` for each user."""
         rows = np.arange(len(games))[:, None]
-        found = {name: entries(self._lists[name], rows, games) for name in LISTS}
+        found: dict[str, Floats] = {name: entries(self._lists[name], rows, games) for name in LISTS}
         found["vector"] = (self.model.target[games] @ self._taste[..., None])[..., 0]
         found["keywords"] = self._paths[games, rows]
         return found

@@ -9,20 +9,30 @@ from scipy.sparse import csr_array
 from graphrec.dataset import Dataset
 from graphrec.learn.borrowing import borrow
 from graphrec.learn.catalogue import Catalogue
-from graphrec.learn.histories import DECAY, Histories
+from graphrec.learn.histories import Histories
 from graphrec.learn.lists import next_list, together_list
+from graphrec.learn.order import has_order, shuffled
 from graphrec.learn.priors import prior_signals
-from graphrec.learn.scoring import batches, best
-from graphrec.learn.vectors import item2vec, targets
+from graphrec.learn.rules import Rules
+from graphrec.learn.scoring import batches
+from graphrec.learn.vectors import Item2Vec
 from graphrec.learn.weights import USUAL, learn_weights
-from graphrec.model import LIST_UNIT, Floats, Ints, Model, Pair
+from graphrec.model import IN_ANY_ORDER, IN_ORDER, LIST_UNIT, Floats, Ints, Model, Pair
 from graphrec.progress import SILENT, Progress
 from graphrec.results import PARTS, HeldOut
+from graphrec.shape import Shape
 
 HELD_OUT_USERS = 10_000
 TESTED_ONE_IN = 5
 # Where there are dates, a held-out review counts half as much for every so many newer ones.
 IMPORTANCE_HALF_LIFE = 3750
+NEEDING_ORDER = {"next", "late", "late_peers", "newer"}
+# item2vec's learning rate in its passes without the held-out reviews, and then in one with them.
+TRIAL_PASSES = ((0.05, 0.01),)
+FINAL_PASS = (0.025, 0.001)
+
+# A model that still lacks its weights and prior, and the signals that the prior will blend.
+Fit = tuple[Model, dict[str, Floats]]
 
 
 def train(dataset: Dataset, progress: Progress = SILENT) -> Model:
@@ -36,35 +46,91 @@ def ablations(dataset: Dataset, progress: Progress = SILENT) -> Iterator[tuple[s
     return ((part, training.model(without=part)) for part in (None, *PARTS))
 
 
+class Trial:
+    """The reviews, less the last one of some users. Most of those users teach the weights, and the rest test them."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.catalogue = Catalogue(dataset.games)
+        users = dataset.reviews["user"].unique(maintain_order=True)
+        full = Histories.of(dataset.reviews, users, self.catalogue.ids)
+        self.memory = IN_ORDER if has_order(full, self.catalogue) else IN_ANY_ORDER
+        self.full = full = full if self.memory == IN_ORDER else shuffled(full)
+        held, self.importance = _hold_out(full)
+        tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
+        self.learners, self.testers, self.answers = held[~tested], held[tested], full.game[full.last]
+        self.shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
+        self.rules = Rules(self.catalogue, self.shown, users, self.catalogue.listings, Shape())
+
+    def follows(self, histories: Histories) -> tuple[csr_array, csr_array]:
+        """What was reviewed after what, and the same with some credit for the reverse order."""
+        pairs = histories.pairs(self.memory.decay)
+        if self.memory == IN_ORDER:
+            return pairs, pairs + 0.5 * pairs.T
+        return csr_array(pairs.shape, dtype=np.float32), pairs + pairs.T
+
+    def hits(self, totals: Floats, users: Ints) -> int:
+        """How many of the users have their held-out game in their top ten."""
+        return int((self.rules.choose(totals, users, 10)[0] == self.answers[users, None]).sum())
+
+
 class Training:
     """The costly fits, from which models with different weights are cheap to make."""
 
     def __init__(self, dataset: Dataset, progress: Progress) -> None:
         self._progress = progress
-        self._catalogue = catalogue = Catalogue(dataset.games)
-        full = Histories.of(dataset.reviews, dataset.reviews["user"].unique(maintain_order=True), catalogue.ids)
-        held, self._importance = _hold_out(full)
-        tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
-        self._learners, self._testers, self._answers = held[~tested], held[tested], full.game[full.last]
-        self._shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
         with progress.step("Learning game vectors"):
-            trial_vectors = item2vec(self._shown)
-            # In a small store, the held-out reviews are too large a share for the vectors to go without.
-            vectors = item2vec(full) if len(held) > len(full.user) / 20 else trial_vectors
+            self._trial = trial = Trial(dataset)
+            item2vec = Item2Vec(trial.shown, trial.catalogue)
+            for rates in TRIAL_PASSES:
+                item2vec.train(trial.shown, rates)
         with progress.step("Finding neighbours"):
-            self._trial, self._final = _fit(catalogue, self._shown, trial_vectors), _fit(catalogue, full, vectors)
+            self._first = self._fit(trial.shown, item2vec)
+            item2vec.train(trial.full, FINAL_PASS)
+            self._final = self._fit(trial.full, item2vec)
 
     def model(self, without: str | None = None) -> Model:
-        dropped = self._trial[1].keys() if without == "popular" else {without}
+        trial, priors = self._trial, self._first[1]
+        dropped: set[str | None] = {*priors} if without == "popular" else {without}
+        dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"):
-            learners = batches(_weigh(*self._trial, usual), self._catalogue, self._shown, self._learners)
-            weights = learn_weights(learners, self._trial[1], self._answers, self._importance, usual, dropped)
-            held_out = _test(_weigh(*self._trial, weights), self._catalogue, self._shown, self._testers, self._answers)
-            model = borrow(_weigh(*self._final, weights), self._catalogue)
+            learners = batches(_weigh(self._first, usual), trial.catalogue, trial.shown, trial.learners)
+            weights = learn_weights(learners, trial.rules, priors, trial.answers, trial.importance, usual, dropped)
+            held_out = self._test(_weigh(self._first, weights))
+            model = borrow(_weigh(self._final, weights), trial.catalogue)
         lists = {name: _rounded(entries) for name, entries in model.lists.items()}
         followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
         return replace(model, lists=lists, followed=followed, held_out=held_out)
+
+    def _fit(self, histories: Histories, item2vec: Item2Vec) -> Fit:
+        catalogue = self._trial.catalogue
+        followed, follows = self._trial.follows(histories)
+        source, target = item2vec.vectors(follows)
+        following = next_list(histories, follows) if followed.nnz else followed
+        model = Model(
+            games=catalogue.ids.to_list(),
+            source=source,
+            target=target,
+            prior=np.zeros((catalogue.size, 2), np.float32),
+            lists={"next": following, "together": together_list(histories), "text": catalogue.alike},
+            followed=followed,
+            borrowed=histories.count == 0,
+            weights={},
+            unseen_prior=(0.0, 0.0),
+            memory=self._trial.memory,
+            reviews=len(histories.user),
+        )
+        return model, prior_signals(histories)
+
+    def _test(self, model: Model) -> HeldOut | None:
+        trial = self._trial
+        if not len(trial.testers):
+            return None
+        hits = np.zeros(2)
+        for scores in batches(model, trial.catalogue, trial.shown, trial.testers):
+            popularity = np.repeat(trial.shown.count[:, None], len(scores.users), axis=1)
+            hits += [trial.hits(totals, scores.users) for totals in (scores.totals(), popularity)]
+        return HeldOut(len(trial.testers), *(hits / len(trial.testers)).tolist())
 
 
 def _hold_out(histories: Histories) -> tuple[Ints, Floats]:
@@ -79,26 +145,8 @@ def _hold_out(histories: Histories) -> tuple[Ints, Floats]:
     return held, importance
 
 
-def _fit(catalogue: Catalogue, histories: Histories, vectors: tuple[Floats, Floats]) -> tuple[Model, dict[str, Floats]]:
-    """A model that still lacks its weights and prior, and the signals that the prior will blend."""
-    followed = histories.pairs(DECAY)
-    follows = followed + 0.5 * followed.T
-    model = Model(
-        games=catalogue.ids.to_list(),
-        source=vectors[0],
-        target=targets(*vectors, follows),
-        prior=np.zeros((catalogue.size, 2), np.float32),
-        lists={"next": next_list(histories, follows), "together": together_list(histories), "text": catalogue.alike},
-        followed=followed,
-        borrowed=histories.count == 0,
-        weights={},
-        unseen_prior=(0.0, 0.0),
-        reviews=len(histories.user),
-    )
-    return model, prior_signals(histories)
-
-
-def _weigh(model: Model, priors: dict[str, Floats], weights: dict[str, Pair]) -> Model:
+def _weigh(fit: Fit, weights: dict[str, Pair]) -> Model:
+    model, priors = fit
     prior = np.column_stack(list(priors.values())) @ np.array([weights[name] for name in priors], np.float32)
     # Zero is the average reviewed game, so that a positive `popular` part means what it says.
     prior -= prior[~model.borrowed].mean(axis=0)
@@ -106,18 +154,6 @@ def _weigh(model: Model, priors: dict[str, Floats], weights: dict[str, Pair]) ->
     a, b = prior[count == count.min()].mean(axis=0).tolist()
     parts = {name: weight for name, weight in weights.items() if name in PARTS}
     return replace(model, prior=prior, weights=parts, unseen_prior=(a, b))
-
-
-def _test(model: Model, catalogue: Catalogue, histories: Histories, users: Ints, answers: Ints) -> HeldOut | None:
-    if not len(users):
-        return None
-    hits = np.zeros(2)
-    for scores in batches(model, catalogue, histories, users):
-        popularity = np.repeat(histories.count[:, None], len(scores.users), axis=1)
-        for method, totals in enumerate((scores.totals(), popularity)):
-            totals[scores.owned.T.nonzero()] = -np.inf
-            hits[method] += (best(totals, 10) == answers[scores.users, None]).sum()
-    return HeldOut(len(users), *(hits / len(users)).tolist())
 
 
 def _rounded(entries: csr_array) -> csr_array:

@@ -6,38 +6,70 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from gensim.models import Word2Vec
+from scipy import sparse
 from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
 
+from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import THREADS, unit
+from graphrec.learn.matrices import THREADS, diagonal, unit, unit_rows
 from graphrec.model import Floats
 
-DIMENSIONS = 64
-EPOCHS = 5
+MOST_DIMENSIONS = 128
+GAMES_PER_DIMENSION = 8
+CONTENT_WEIGHT = 0.3
 
 
-def item2vec(histories: Histories) -> tuple[Floats, Floats]:
-    """Each game's input and output vector. Games that share no history with another get zeros."""
-    sides = np.zeros((2, histories.games, DIMENSIONS), np.float32)
-    sentences = histories.only(histories.length[histories.user] > 1)
-    known = np.flatnonzero(sentences.count)
-    if not len(known):
-        return sides[0], sides[1]
-    model = Word2Vec(vector_size=DIMENSIONS, sg=1, alpha=0.1, negative=5, ns_exponent=0.5, min_count=1, workers=THREADS)
-    model.build_vocab_from_freq({str(game): int(sentences.count[game]) for game in known})
-    # Only from a file does gensim train on several cores without the interpreter's lock.
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "histories.txt")
-        table = pl.DataFrame({"user": sentences.user, "game": sentences.game})
-        lines = table.group_by("user", maintain_order=True).agg(pl.col("game").cast(pl.String).str.join(" "))
-        lines.select("game").write_csv(corpus, include_header=False)
-        model.train(corpus_file=str(corpus), total_words=len(sentences.game), epochs=EPOCHS)
-    rows = [int(key) for key in model.wv.index_to_key]
-    for side, learned in zip(sides, (unit(model.wv.vectors), unit(model.syn1neg)), strict=True):
-        side[rows] = unit(learned - learned.mean(axis=0))
-    return sides[0], sides[1]
+class Item2Vec:
+    """Starts from an SVD of which games go together, and of their keywords and words.
+
+    From there one or two passes reach better vectors than five from a random start, above all for little-known games.
+    """
+
+    def __init__(self, histories: Histories, catalogue: Catalogue) -> None:
+        self._start = _factorised(histories, catalogue)
+        count = _sentences(histories).count
+        self._rows = np.flatnonzero(count)
+        self._model = Word2Vec(vector_size=self._start.shape[1], sg=1, ns_exponent=0.5, min_count=1, workers=THREADS)
+        if len(self._rows):
+            self._model.build_vocab_from_freq({str(game): int(count[game]) for game in self._rows})
+            self._rows = np.array([int(key) for key in self._model.wv.index_to_key])
+            self._model.wv.vectors[:] = self._model.syn1neg[:] = 2 * self._start[self._rows]
+
+    def train(self, histories: Histories, rates: tuple[float, float]) -> None:
+        """One pass, with the learning rate going from the first of `rates` to the second."""
+        sentences = _sentences(histories)
+        if not len(sentences.game):
+            return
+        # Only from a file does gensim train on several cores without the interpreter's lock.
+        with tempfile.TemporaryDirectory() as folder:
+            corpus = Path(folder, "histories.txt")
+            table = pl.DataFrame({"user": sentences.user, "game": sentences.game})
+            lines = table.group_by("user", maintain_order=True).agg(pl.col("game").cast(pl.String).str.join(" "))
+            lines.select("game").write_csv(corpus, include_header=False)
+            self._model.min_alpha_yet_reached = rates[0]  # Or gensim logs a warning at each further pass.
+            self._model.train(
+                corpus_file=str(corpus), total_words=len(table), epochs=1, start_alpha=rates[0], end_alpha=rates[1]
+            )
+
+    def vectors(self, follows: csr_array) -> tuple[Floats, Floats]:
+        """Each game's source and target: its input and output vector, steadied by the games after and before it."""
+        inputs, outputs = self._start.copy(), self._start.copy()
+        if len(self._rows):
+            for side, learned in (inputs, unit(self._model.wv.vectors)), (outputs, unit(self._model.syn1neg)):
+                side[self._rows] = unit(learned - learned.mean(axis=0))
+        target = unit(unit(follows.T @ inputs) + outputs)
+        return unit(unit(follows @ target) + inputs), target
 
 
-def targets(source: Floats, output: Floats, follows: csr_array) -> Floats:
-    """A candidate's vector: its output vector, steadied by the input vectors of the games that lead to it."""
-    return unit(unit(follows.T @ source) + output)
+def _sentences(histories: Histories) -> Histories:
+    return histories.only(histories.length[histories.user] > 1)
+
+
+def _factorised(histories: Histories, catalogue: Catalogue) -> Floats:
+    pairs, damping = histories.pairs(decay=0.9), diagonal((histories.count + 5) ** -0.5)
+    together = unit_rows(damping @ (pairs + pairs.T).log1p() @ damping)
+    features = sparse.hstack([together, CONTENT_WEIGHT * catalogue.content], format="csr", dtype=np.float32)
+    dimensions = min(MOST_DIMENSIONS, max(catalogue.size // GAMES_PER_DIMENSION, min(catalogue.size, 16)))
+    left, strength, _ = randomized_svd(features, dimensions, n_iter=2, transpose=False, random_state=0)
+    return unit((left * np.sqrt(strength) * (features.count_nonzero(axis=1) > 0)[:, None]).astype(np.float32))

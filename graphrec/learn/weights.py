@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 
 import numpy as np
 
+from graphrec.learn.rules import Rules
 from graphrec.learn.scoring import Scores, best
 from graphrec.model import Floats, Ints, Pair
 
@@ -27,6 +28,7 @@ TYPICAL_LOG_LENGTH = 1.5
 
 def learn_weights(
     batches: Iterable[Scores],
+    rules: Rules,
     priors: dict[str, Floats],
     answers: Ints,
     importance: Floats,
@@ -37,7 +39,7 @@ def learn_weights(
 
     `answers` and `importance` have an entry for every user. The `dropped` signals keep their usual weights.
     """
-    examples = [_examples(scores, priors, answers) for scores in batches]
+    examples = [_examples(scores, rules, priors, answers) for scores in batches]
     if sum(len(example[0]) for example in examples) < FEWEST_EXAMPLES:
         return usual
     signals, allowed, answer, users, log_length = (np.concatenate(column) for column in zip(*examples, strict=True))
@@ -49,9 +51,8 @@ def learn_weights(
     return {name: (a - TYPICAL_LOG_LENGTH * b, b) for name, a, b in zip(USUAL, levels, slopes, strict=True)}
 
 
-def _examples(scores: Scores, priors: dict[str, Floats], answers: Ints) -> tuple[np.ndarray, ...]:
-    totals = scores.totals()
-    totals[scores.owned.T.nonzero()] = -np.inf
+def _examples(scores: Scores, rules: Rules, priors: dict[str, Floats], answers: Ints) -> tuple[np.ndarray, ...]:
+    totals = rules.bar(scores.totals(), scores.users)
     games = best(totals, min(CANDIDATES, len(totals)))
     found = scores.signals(games) | {name: prior[games] for name, prior in priors.items()}
     signals = np.stack([found[name] for name in USUAL], axis=2)

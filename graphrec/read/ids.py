@@ -34,4 +34,4 @@ def _rows(table: Table) -> list[str | tuple[str, str]]:
             cells = pl.concat([pl.DataFrame([table.header], cells.schema, orient="row"), cells])
     # graphrec's own CSV puts an apostrophe before what a spreadsheet would run.
     columns = [as_ids(column).str.replace(r"^'([=+@-])", "$1") for column in cells.drop_nulls()]
-    return columns[0].to_list() if len(columns) == 1 else pl.DataFrame(columns).rows()
+    return columns[0].to_list() if len(columns) == 1 else list(zip(*columns, strict=True))
