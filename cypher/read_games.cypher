@@ -2,7 +2,7 @@ CYPHER 5
 // Games with their details and their keywords of each kind. Parameters: games (ids, or null for all).
 CALL () {
   UNWIND $games AS id
-  MATCH (game:Game {id: id})
+  MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
   RETURN game
   UNION ALL
   WITH 1 AS all WHERE $games IS NULL

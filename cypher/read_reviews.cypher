@@ -3,7 +3,7 @@ CYPHER 5
 // Parameters: users (ids, or null for all).
 CALL () {
   UNWIND $users AS id
-  MATCH (user:User {id: id})
+  MATCH (user:User {id: id}) USING INDEX SEEK user:User(id)
   RETURN user
   UNION ALL
   WITH 1 AS all WHERE $users IS NULL

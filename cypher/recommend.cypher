@@ -13,6 +13,7 @@ CYPHER 5
 //   breadth, within, exact          candidates: this many times the usual number, also all games of these keywords,
 //                                   and with `exact` only those, else only `among`, else all games
 //
+// The index hints matter: with a new store's statistics the planner would scan.
 // A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/scoring.py is the same formula.
 MATCH (store:Graphrec {format: 1})
 WITH store.model AS active
@@ -29,7 +30,7 @@ CALL (user) {
 }
 CALL () {
   UNWIND coalesce($ask.liked, []) + coalesce($ask.disliked, []) AS id
-  MATCH (game:Game {id: id})
+  MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
   RETURN collect(game) AS named
 }
 CALL (active, model, reviewed, reviews, named) {
@@ -43,7 +44,7 @@ CALL (active, model, reviewed, reviews, named) {
   RETURN [x IN entries | {game: x[0], e: x[1], whole: x[2], share: x[3] / total, keys: coalesce(x[1].keys, []),
                           source: CASE WHEN x[3] <> 0 THEN x[1].source END}] AS history
 }
-WITH model, history, reviewed + named + COLLECT { MATCH (game:Game) WHERE game.id IN $ask.exclude RETURN game } AS owned,
+WITH model, history, reviewed + named + COLLECT { UNWIND $ask.exclude AS id MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id) RETURN game } AS owned,
      toFloat(COUNT { (:Game) }) AS games,
      size(reviewed) + size([game IN named WHERE NOT game IN reviewed AND NOT game.id IN coalesce($ask.disliked, [])]) AS length,
      [h IN history WHERE h.source IS NOT NULL | [h.share, h.source]] AS sources
@@ -78,14 +79,16 @@ CALL (history, games) {
          sqrt(sum(CASE WHEN weight > 0 THEN weight ^ 2 ELSE 0 END)) + sqrt(sum(CASE WHEN weight < 0 THEN weight ^ 2 ELSE 0 END)) AS sway
 }
 WITH *,
-     [key IN coalesce($ask.wished, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS wished,
-     [keys IN coalesce($ask.require, []) | COLLECT { MATCH (k:Keyword) WHERE k.key IN keys RETURN k }] AS required,
-     [key IN coalesce($ask.without, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS unwanted,
-     (3 + coalesce($ask.top, 10) / 10.0) / 4 * coalesce($ask.breadth, 1) AS breadth
+     [key IN coalesce($ask.wished, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS wished,
+     [keys IN coalesce($ask.require, []) | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }] AS required,
+     [key IN coalesce($ask.without, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS unwanted,
+     [h IN history WHERE h.e IS NOT NULL | h.e.key] AS ownKeys,
+     // More candidates for a longer list, and where keyword paths can do more.
+     (0.7 + 0.03 * coalesce($ask.top, 10)) * (0.7 + abs(wKeywords) * sway) * coalesce($ask.breadth, 1) AS breadth
 
-CALL (model, history, owned, ownedWorks, ln, popularity, exact, breadth, probe, reach, rare, wished, required, unwanted,
+CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, breadth, probe, reach, rare, wished, required, unwanted,
       wNext, wTogether, wText) {
-  CALL (model, history, owned, exact, breadth, probe, reach, rare) {
+  CALL (model, history, exact, breadth, probe, reach, rare) {
     // Candidates from the lists, which are stored as one list of keys with three columns of weights.
     UNWIND history AS h
     WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys, h.e AS e
@@ -95,7 +98,7 @@ CALL (model, history, owned, ownedWorks, ln, popularity, exact, breadth, probe, 
     UNION ALL
     // From the vector index, and the most popular.
     WITH * WHERE NOT exact AND reach > 0
-    CALL db.index.vector.queryNodes(model.index, toInteger(60 * breadth) + size(owned[..200]), probe) YIELD node
+    CALL db.index.vector.queryNodes(model.index, toInteger((40 + model.games / 2000) * breadth) + size(history), probe) YIELD node
     RETURN node.key AS key, null AS next, null AS together, null AS text, true AS sure
     UNION ALL
     UNWIND CASE WHEN exact THEN [] ELSE model.popular END AS key
@@ -104,12 +107,12 @@ CALL (model, history, owned, ownedWorks, ln, popularity, exact, breadth, probe, 
     // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
     CALL (exact, rare) {
       UNWIND CASE WHEN exact THEN [] ELSE rare END
-           + [key IN coalesce($ask.within, []) | COLLECT { MATCH (k:Keyword {key: key}) RETURN k }[0]] AS keyword
+           + [key IN coalesce($ask.within, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS keyword
       MATCH (keyword)<-[:HAS_KEYWORD]-(game)
       RETURN game
       UNION ALL
       UNWIND CASE WHEN exact AND $ask.within IS NULL THEN $ask.among END AS id
-      MATCH (game:Game {id: id})
+      MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
       RETURN game
       UNION ALL
       WITH * WHERE exact AND $ask.among IS NULL AND ($ask.within IS NULL OR $ask.exact IS NULL)
@@ -121,16 +124,17 @@ CALL (model, history, owned, ownedWorks, ln, popularity, exact, breadth, probe, 
     RETURN coalesce(e.key, game.id) AS key, null AS next, null AS together, null AS text, true AS sure
   }
   WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, count(sure) > 0 AS sure
-  WHERE sure OR NOT exact
+  WHERE (sure OR NOT exact) AND ($ask.unruled OR NOT key IN ownKeys)
   WITH key, sure, wNext * sign(next) * log(1 + 30 * abs(next)) AS next,
        wTogether * sign(together) * log(1 + 30 * abs(together)) AS together, wText * text AS text
   ORDER BY sure DESC, next + together + text DESC
-  LIMIT CASE WHEN $ask.exact OR $ask.within IS NOT NULL THEN 1000000000
-        ELSE toInteger((200 + 5 * coalesce($ask.top, 10)) * coalesce($ask.breadth, 1)) END
+  WITH collect([key, next, together, text]) AS ranked, count(CASE WHEN sure THEN 1 END) AS sure
+  UNWIND ranked[..sure + toInteger((45 + 4 * size(history)) * breadth)] AS candidate
+  WITH candidate[0] AS key, candidate[1] AS next, candidate[2] AS together, candidate[3] AS text
 
   // The rules and filters.
-  OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled)
-  WITH *, CASE WHEN e IS NULL THEN COLLECT { MATCH (game:Game {id: key}) RETURN game }[0] ELSE modelled END AS game
+  OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled) USING INDEX SEEK e:Embedding(key)
+  WITH *, CASE WHEN e IS NULL THEN COLLECT { MATCH (game:Game {id: key}) USING INDEX SEEK game:Game(id) RETURN game }[0] ELSE modelled END AS game
   WHERE all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
     AND none(keyword IN unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
     AND ($ask.among IS NULL OR game.id IN $ask.among)

@@ -4,7 +4,7 @@ CYPHER 5
 MATCH (game:Game {id: $game})
 OPTIONAL MATCH (user:User {id: $user})
 WITH game, user, COLLECT {
-  MATCH (other:Game {work: game.work}) WHERE other <> game
+  MATCH (other:Game {work: game.work}) USING INDEX SEEK other:Game(work) WHERE other <> game
   RETURN other ORDER BY COUNT { (other)<-[:REVIEWED]-() } DESC, other.id
 } AS others
 RETURN game {.description, .url, .image, .price, .year} AS details,

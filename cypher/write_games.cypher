@@ -9,5 +9,5 @@ CALL (game) {
   DELETE old
 }
 UNWIND row.links AS link
-MATCH (keyword:Keyword {key: link.key})
+MATCH (keyword:Keyword {key: link.key}) USING INDEX SEEK keyword:Keyword(key)
 CREATE (game)-[:HAS_KEYWORD {kinds: link.kinds}]->(keyword)

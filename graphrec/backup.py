@@ -107,14 +107,15 @@ def load(path: Path) -> Snapshot:
 
 
 def _model(
-    archive: zipfile.ZipFile, stamp: dict[str, Any], held_out: dict[str, Any] | None, **scalars: Any
+    archive: zipfile.ZipFile, stamp: dict[str, Any], held_out: dict[str, Any] | None, memory: list[Any], **scalars: Any
 ) -> tuple[dict[str, Any], Model]:
     def member(name: str) -> io.BytesIO:
         return io.BytesIO(archive.read(f"model-{stamp['id']}/{name}.npz"))
 
     return stamp, Model(
         **np.load(member("arrays")),
-        **scalars | {"memory": Memory(*scalars["memory"])},
+        **scalars,
+        memory=Memory(*memory),
         lists={name: sparse.load_npz(member(name)) for name in LISTS},
         followed=sparse.load_npz(member("followed")),
         held_out=HeldOut(**held_out) if held_out else None,

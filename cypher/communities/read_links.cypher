@@ -3,7 +3,7 @@ CYPHER 5
 // Parameters: games (ids, or null for all).
 CALL () {
   UNWIND $games AS id
-  MATCH (game:Game {id: id})
+  MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
   RETURN game
   UNION ALL
   WITH 1 AS all WHERE $games IS NULL

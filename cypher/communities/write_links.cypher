@@ -3,7 +3,7 @@ CYPHER 5
 // Parameters: rows of {game, community (its id, or 0), similar (ids)}.
 WITH COLLECT { MATCH (community:Community {by: 'graphrec'}) RETURN community ORDER BY community.id } AS communities
 UNWIND $rows AS row
-MATCH (game:Game {id: row.game})
+MATCH (game:Game {id: row.game}) USING INDEX SEEK game:Game(id)
 WITH game, row, CASE WHEN row.community > 0 THEN communities[row.community - 1] END AS community
 CALL (game, community) {
   MATCH (game)-[old:IN_COMMUNITY]->(other:Community {by: 'graphrec'}) WHERE community IS NULL OR other <> community
@@ -20,6 +20,6 @@ CALL (game, row) {
   FOREACH (old IN stale | DELETE old)
   WITH kept
   UNWIND [id IN row.similar WHERE NOT id IN kept] AS id
-  MATCH (other:Game {id: id})
+  MATCH (other:Game {id: id}) USING INDEX SEEK other:Game(id)
   CREATE (game)-[:SIMILAR {by: 'graphrec'}]->(other)
 }
