@@ -1,4 +1,7 @@
 CYPHER 5
-// The commonest keywords whose name holds some text. Parameters: text (in lower case), top.
+// The commonest keywords whose name holds some text. With no text, those that most games have come last.
+// Parameters: text (in lower case), top.
 MATCH (keyword:Keyword) WHERE keyword.key CONTAINS $text
-RETURN keyword.name AS keyword, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS games ORDER BY games DESC, keyword LIMIT $top
+WITH keyword.name AS keyword, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS games, COUNT { (:Game) } AS catalogue
+ORDER BY $text = '' AND games > catalogue / 2, games DESC, keyword LIMIT $top
+RETURN keyword, games

@@ -10,8 +10,11 @@ CYPHER 5
 //   editions                        true allows several listings of a work, and of works that the user has
 //   unruled                         true also scores reviewed and hidden games, to explain them
 //   popularity                      scales the `popular` part, 1 unless given
-//   breadth, within, exact          candidates: this many times the usual number, also all games of these keywords,
-//                                   and with `exact` only those, else only `among`, else all games
+// These steer the search for candidates, and change no score:
+//   breadth, depth                  how many times the usual number to take from the lists, and from the index
+//   seek                            searches of the index, each a map from some of the model's facets to a bonus
+//   within                          keywords whose games are all candidates
+//   exact                           true takes only those, or else only `among`, or else all games
 //
 // The index hints matter: with a new store's statistics the planner would scan.
 // A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/scoring.py is the same formula.
@@ -37,7 +40,7 @@ CALL (active, model, reviewed, reviews, named) {
   UNWIND [game IN named | [game, CASE WHEN game.id IN $ask.disliked THEN -0.5 ELSE 1.0 END, 0]]
        + [age IN range(0, size(reviews[..model.whole]) - 1) WHERE NOT reviewed[age] IN named
           | [reviewed[age], CASE WHEN reviews[age].liked < 0.5 THEN 0.5 ELSE 1.0 END, age]] AS entry
-  WITH entry[0] AS game, entry[1] AS whole, 
+  WITH entry[0] AS game, entry[1] AS whole,
        CASE WHEN entry[2] < model.recent THEN entry[1] * model.decay ^ entry[2] ELSE 0.0 END AS share
   OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
   WITH collect([game, e, whole, share]) AS entries, sum(abs(share)) AS total
@@ -59,10 +62,11 @@ WITH model, history, owned, ownedWorks, games, ln, taste,
      model.text[0] + model.text[1] * ln AS wText, model.keywords[0] + model.keywords[1] * ln AS wKeywords
 WITH *, CASE WHEN likesAny AND tasteSize > 1e-6 THEN (model.vector[0] + model.vector[1] * ln) / tasteSize ELSE 0.0 END AS wVector
 
-// A stored target is a game's vector, its prior over 4, and a filler that makes all targets equally long.
-// So one cosine with this probe gives `vector` + `popular`, and the index finds the games that are best on both.
-WITH *, [x IN taste | wVector * x] + [4 * popularity, 4 * popularity * ln, 0.0] AS probe
-WITH *, model.radius * sqrt(reduce(sum = 0.0, x IN probe | sum + x * x)) AS reach
+// A stored target is a game's vector, its prior over 4, 0.4 for each common keyword (facet) that it has, and a filler
+// that makes all targets equally long. So one cosine with this probe gives `vector` + `popular`, and the index finds
+// the games that are best on both.
+WITH *, [x IN taste | wVector * x] + [4 * popularity, 4 * popularity * ln] AS aim
+WITH *, aim + [facet IN model.facets | 0.0] + 0.0 AS probe, reduce(sum = 0.0, x IN aim | sum + x * x) AS aimSquared
 
 // The keyword profile: paths user → game → keyword, where rare keywords count more.
 CALL (history, games) {
@@ -83,12 +87,31 @@ WITH *,
      [keys IN coalesce($ask.require, []) | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }] AS required,
      [key IN coalesce($ask.without, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS unwanted,
      [h IN history WHERE h.e IS NOT NULL | h.e.key] AS ownKeys,
+     model.radius * sqrt(aimSquared) AS reach,
      // More candidates for a longer list, and where keyword paths can do more.
-     (0.7 + 0.03 * coalesce($ask.top, 10)) * (0.7 + abs(wKeywords) * sway) * coalesce($ask.breadth, 1) AS breadth
+     (0.7 + 0.03 * coalesce($ask.top, 10)) * (0.7 + abs(wKeywords) * sway) AS scale
 
-CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, breadth, probe, reach, rare, wished, required, unwanted,
-      wNext, wTogether, wText) {
-  CALL (model, history, exact, breadth, probe, reach, rare) {
+// Candidates from the vector index, and the 140 outliers of each facet sought. No game that the index left out has
+// more than `horizon` from its search.
+CALL (model, history, exact, aim, aimSquared, scale) {
+  UNWIND CASE WHEN exact OR aimSquared = 0 THEN [] ELSE coalesce($ask.seek, [{}]) END AS search
+  WITH search, [facet IN model.facets | coalesce(search[facet], 0.0) / 0.4] AS bonuses
+  WITH search, aim + bonuses + 0.0 AS probe, model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
+  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1)) + size(history) AS wanted
+  // The index finds the best more surely when asked for more, and a larger or a steered search needs that.
+  CALL db.index.vector.queryNodes(
+    model.index, toInteger(wanted * (1 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 4 END), probe
+  ) YIELD node, score
+  WITH search, reach, wanted, collect(node) AS nodes, collect(score) AS scores
+  WITH search, [node IN nodes[..wanted] | node.key] AS keys, reach * (2 * scores[..wanted][-1] - 1) AS horizon
+  WITH horizon, reduce(keys = keys, n IN [n IN range(0, size(model.facets) - 1) WHERE search[model.facets[n]] > 0]
+                       | keys + model.outliers[140 * n..140 * (n + 1)]) AS keys
+  RETURN collect(keys) AS searches, max(horizon) AS horizon
+}
+
+CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, searches, probe, reach, rare,
+      wished, required, unwanted, wNext, wTogether, wText) {
+  CALL (model, history, exact, searches, rare) {
     // Candidates from the lists, which are stored as one list of keys with three columns of weights.
     UNWIND history AS h
     WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys, h.e AS e
@@ -96,12 +119,9 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, breadth
     UNWIND range(0, CASE WHEN share = 0 THEN size(together) ELSE size(keys) END - 1) AS i
     RETURN keys[i] AS key, share * next[i] AS next, whole * together[i] AS together, share * text[i] AS text, null AS sure
     UNION ALL
-    // From the vector index, and the most popular.
-    WITH * WHERE NOT exact AND reach > 0
-    CALL db.index.vector.queryNodes(model.index, toInteger((40 + model.games / 2000) * breadth) + size(history), probe) YIELD node
-    RETURN node.key AS key, null AS next, null AS together, null AS text, true AS sure
-    UNION ALL
-    UNWIND CASE WHEN exact THEN [] ELSE model.popular END AS key
+    // From the index, and the most popular.
+    UNWIND CASE WHEN exact THEN [] ELSE searches + [model.popular] END AS keys
+    UNWIND keys AS key
     RETURN key, null AS next, null AS together, null AS text, true AS sure
     UNION ALL
     // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
@@ -129,7 +149,7 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, breadth
        wTogether * sign(together) * log(1 + 30 * abs(together)) AS together, wText * text AS text
   ORDER BY sure DESC, next + together + text DESC
   WITH collect([key, next, together, text]) AS ranked, count(CASE WHEN sure THEN 1 END) AS sure
-  UNWIND ranked[..sure + toInteger((45 + 4 * size(history)) * breadth)] AS candidate
+  UNWIND ranked[..sure + toInteger((45 + 4 * size(history)) * scale * coalesce($ask.breadth, 1))] AS candidate
   WITH candidate[0] AS key, candidate[1] AS next, candidate[2] AS together, candidate[3] AS text
 
   // The rules and filters.
@@ -180,7 +200,7 @@ CALL (profile, short, wKeywords) {
   ORDER BY score DESC, c[2].id LIMIT coalesce($ask.top, 10)
 }
 
-WITH model, history, profile, ln, popularity, wVector, perPath, paths, shared, score,
+WITH model, history, profile, horizon, ln, popularity, wVector, perPath, paths, shared, score,
      c[2] AS game, c[3] AS e, c[4] AS next, c[5] AS together, c[6] AS text, c[7] AS dense, c[8] AS granted
 WITH *, e.key AS key, e.target AS target, coalesce(e.prior, model.unseen) AS prior
 WITH *, popularity * (prior[0] + prior[1] * ln) AS popular
@@ -198,4 +218,4 @@ RETURN game.id AS game, game.title AS title, score,
            ELSE [0, 0, 0, false] END
        ] | [h.game.id, h.game.title,
             entry[..3] + coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0), entry[3]]][0]] AS sources,
-       coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model
+       coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model, horizon

@@ -34,7 +34,7 @@ def recommend(
     if len(liked) + len(disliked) + len(keywords) > MOST_NAMED:
         raise InputError(f"Name at most {MOST_NAMED} games and keywords. For a longer history, load it as a user.")
     database = connection.database
-    ask = ask_for(database, shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
+    ask = ask_for(shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
     if liked or disliked:
         named = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
         ask |= {"liked": sorted(set(named[: len(liked)])), "disliked": sorted(set(named[len(liked) :]))}
@@ -69,7 +69,7 @@ def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]
 
 def explain(connection: Connection, user: str, game: str, shape: Shape) -> Explanation:
     database = connection.database
-    ask = ask_for(database, shape, user)
+    ask = ask_for(shape, user)
     rows = _rows(database, ask, shape)
     listed = [recommendation(row, place) for place, row in enumerate(rows, 1)]
     # A title means whichever listing of its work is in the list.
@@ -78,7 +78,7 @@ def explain(connection: Connection, user: str, game: str, shape: Shape) -> Expla
     if entry:
         row, why_not = rows[entry.rank - 1], None
     else:
-        alone = {"user": user, "top": 1, "among": [listing.game for listing in meant], "exact": True}
+        alone = {"user": user, "top": 1, "among": [listing.game for listing in meant]}
         (row,) = rank(database, alone | {"unruled": True})
         entry = recommendation(row, 0)
         listing = next(listing for listing in meant if listing.game == entry.game)

@@ -61,6 +61,13 @@ class Exploring:
 
         return export(self._connection, Path(path), user, game)
 
+    @file_errors()
+    def report(self, path: str | Path) -> None:
+        """Write one HTML file on the data, the map of games, the model and how methods compare. It takes minutes."""
+        from graphrec.api.exporting import write_report
+
+        write_report(self._connection, Path(path))
+
 
 def _meant(communities: list[Community], text: str) -> list[Community]:
     """Those that fit in the most exact way that any does."""

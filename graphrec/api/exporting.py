@@ -26,7 +26,7 @@ KINDS = {
     ".kv": ("gensim's KeyedVectors", rb"gensim\.models\.keyedvectors"),
     ".vec": ("vectors as text", rb"\A\d+ \d+\r?\n"),
     ".grass": ("a Browser style", rb"\Anode \{"),
-    ".html": ("graphrec's guide", rb"\A<!-- Written by graphrec\. -->"),
+    ".html": ("a page of graphrec's", rb"<!-- Written by graphrec\. -->"),
     ".cypher": ("a query of graphrec's guide", rb"\A// graphrec \d"),
 }
 
@@ -37,13 +37,22 @@ def export(connection: Connection, path: Path, user: str | None, game: str | Non
         raise InputError(f"{path}: end the name in .graphml for the graph, or in .kv or .vec for the game vectors.")
     if suffix != ".graphml" and (user, game) != (None, None):
         raise InputError("Vectors are written for all games. A user or a game picks a part of a .graphml file only.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}.")
-    _need_replaceable(path)
+    _need_writable(path)
     if suffix == ".graphml":
         return _export_graph(connection, path, user, game)
     with connection.progress.step("Exporting the vectors"):
         return _export_vectors(connection.database, path)
+
+
+def write_report(connection: Connection, path: Path) -> None:
+    from graphrec.api.reporting import report_page
+
+    if path.suffix.lower() != ".html":
+        raise InputError(f"{path}: end the report's name in .html.")
+    _need_writable(path)
+    page = report_page(connection)
+    with _draft_of(path) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
 def save_for_browser(folder: Path) -> list[Path]:
@@ -95,6 +104,12 @@ def _export_vectors(database: Database, path: Path) -> Exported:
             vectors.add_vectors(spaceless, model.source[known])
             vectors.save_word2vec_format(str(draft))
     return Exported(path, vectors=len(ids))
+
+
+def _need_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    _need_replaceable(path)
 
 
 def _need_replaceable(path: Path) -> None:

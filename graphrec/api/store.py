@@ -18,6 +18,7 @@ from graphrec.api.evaluating import Evaluating
 from graphrec.api.exploring import Exploring
 from graphrec.api.jobs import job
 from graphrec.api.status import status
+from graphrec.communities import PlacedGame
 from graphrec.errors import InputError, file_errors
 from graphrec.graph import finding
 from graphrec.graph.models import describe, stored_models
@@ -27,7 +28,6 @@ from graphrec.progress import SILENT, Progress
 from graphrec.results import (
     Account,
     Explanation,
-    GameView,
     KeywordCount,
     KeywordView,
     Listing,
@@ -73,6 +73,10 @@ class Store(Evaluating, Exploring):
     def close(self) -> None:
         """Close the connection. A private server goes on running."""
         self._connection.close()
+
+    def report_to(self, progress: Progress) -> None:
+        """Send notes and steps somewhere else from now on."""
+        self._connection.progress = progress
 
     def recommend(
         self,
@@ -137,7 +141,7 @@ class Store(Evaluating, Exploring):
     def user(self, user: str, top: int = 20) -> UserView:
         return showing.show_user(self._connection, user, top)
 
-    def game(self, game: str, top: int = 10) -> GameView:
+    def game(self, game: str, top: int = 10) -> PlacedGame:
         return showing.show_game(self._connection, game, top)
 
     def keyword(self, keyword: str, top: int = 10) -> KeywordView:

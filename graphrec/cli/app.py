@@ -12,7 +12,7 @@ PANELS: dict[str, list[Any]] = {
     "Load": [loading.demo, loading.load, loading.train],
     "Ask": [asking.recommend, asking.similar, asking.explain, looking.search, looking.show],
     "Change": [changing.review, changing.hide, changing.unhide, changing.forget],
-    "Study": [evaluating.evaluate, exploring.browser, exploring.export],
+    "Study": [evaluating.evaluate, exploring.browser, exploring.export, exploring.report],
     "Keep": [keeping.models, keeping.rollback, keeping.backup, keeping.restore],
     "Run": [running.status, running.start, running.stop, serving.serve],
 }

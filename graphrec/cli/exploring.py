@@ -1,4 +1,4 @@
-"""browser and export."""
+"""browser, export and report."""
 
 import os
 import sys
@@ -59,3 +59,12 @@ def export(
     done = store.export(file, user=user, game=game)
     graph = f"{counted(done.nodes, 'node')} and {counted(done.edges, 'edge')}"
     say(f"Wrote {counted(done.vectors, 'vector') if done.vectors else graph} to {done.path}.")
+
+
+def report(store: "Store", file: Annotated[Path, typer.Argument(help="NAME.html.", metavar="FILE")]) -> None:
+    """Write one page that opens offline: the data, a map of the games, the model, and methods compared.
+
+    Example: graphrec report report.html
+    """
+    store.report(file)
+    say(f"Wrote {file}.")

@@ -49,4 +49,4 @@ def _warm_up(store: "Store") -> None:
     except (NotReadyError, ServerError) as error:
         say(f"{error}\nUntil then, lists get status 503.", "yellow")
     # From here on, notes would be about visitors' requests.
-    store._connection.progress = SILENT
+    store.report_to(SILENT)

@@ -37,7 +37,6 @@ def open_driver(uri: str, username: str, password: str | None, **options: Any) -
             connection_acquisition_timeout=CONNECT_SECONDS + 2,
             max_transaction_retry_time=CONNECT_SECONDS,
             initial_retry_delay=0.1,
-            notifications_min_severity="OFF",
             telemetry_disabled=True,
             liveness_check_timeout=2,
             **options,
@@ -79,7 +78,11 @@ class Database:
         bookmarks = self.driver.execute_query_bookmark_manager
         try:
             with self.driver.session(
-                database=self.name, default_access_mode=mode, bookmark_manager=bookmarks, fetch_size=-1
+                database=self.name,
+                default_access_mode=mode,
+                bookmark_manager=bookmarks,
+                fetch_size=-1,
+                notifications_min_severity="OFF",
             ) as session:
                 yield session
         except (exceptions.DriverError, exceptions.Neo4jError) as error:

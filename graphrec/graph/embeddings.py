@@ -1,6 +1,6 @@
 """A Model to and from the nodes that recommend.cypher reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.errors import NotReadyError
+from graphrec.graph.candidates import NARROW
 from graphrec.graph.database import Database, statement
 from graphrec.graph.models import held_out, index_of, label_of
-from graphrec.model import LIST_UNIT, Floats, Memory, Model
+from graphrec.model import LIST_UNIT, Flags, Floats, Memory, Model
 from graphrec.progress import Progress
 from graphrec.results import LISTS, PARTS
 
@@ -19,13 +20,21 @@ BATCH = 1000
 KEYS_PER_MODEL = 10**8
 # Brings a prior to about the scale of a vector, which is what lets the index weigh the two alike.
 PRIOR_SCALE = 4
-POPULAR_CANDIDATES = 20
+POPULAR_CANDIDATES = 10
+# A target also marks which of the commonest keywords its game has, so that the index can seek or shun them.
+MOST_FACETS = 32
+FACET_MARK = 0.4
+FACET_OUTLIERS = 140  # recommend.cypher has the same number.
 
 
 def write_model(database: Database, model: Model, stamp: dict[str, Any], progress: Progress) -> None:
     """Write and index a model without switching to it. `stamp` has its `id`, `trained` and the tallies of changes."""
     number, first = stamp["id"], stamp["id"] * KEYS_PER_MODEL
-    points, radius = _points(model)
+    facets = {
+        key: np.fromiter(map(set(games).__contains__, model.games), bool)
+        for key, games in database.read("read_facets", above=NARROW, most=MOST_FACETS)
+    }
+    points, radius = _points(model, facets.values())
     popular = {int(row) for ln in (0, 2, 4) for row in np.argsort(-model.prior @ (1, ln))[:POPULAR_CANDIDATES]}
     properties = {
         **stamp,
@@ -34,6 +43,8 @@ def write_model(database: Database, model: Model, stamp: dict[str, Any], progres
         "index": index_of(number),
         "dimensions": model.source.shape[1],
         "radius": radius,
+        "facets": list(facets),
+        "outliers": [first + row for has in facets.values() for row in _outliers(model, has)],
         "popular": [first + row for row in sorted(popular)],
         **model.memory._asdict(),
         "unseen": list(model.unseen_prior),
@@ -54,12 +65,20 @@ def write_model(database: Database, model: Model, stamp: dict[str, Any], progres
     database.write("mark_model", model=number, trained=stamp["trained"])
 
 
-def _points(model: Model) -> tuple[Floats, float]:
+def _points(model: Model, facets: Iterable[Flags]) -> tuple[Floats, float]:
     """Targets and priors as points on one sphere, where the largest cosine is the largest dot product."""
-    points = np.hstack([model.target, model.prior / PRIOR_SCALE])
+    points = np.column_stack([model.target, model.prior / PRIOR_SCALE, *(FACET_MARK * has for has in facets)])
     squares = np.square(points, dtype=np.float64).sum(axis=1, keepdims=True)
     largest = squares.max() + 0.01  # Neo4j fails on a vector of zeros.
     return np.hstack([points, np.sqrt(largest - squares)]).astype(np.float32), float(np.sqrt(largest))
+
+
+def _outliers(model: Model, has: Flags) -> list[int]:
+    """The games of a facet that the index can miss: the most popular, and those least like the others."""
+    rows = np.flatnonzero(has)
+    popularity, typicality = model.prior[rows] @ (1, 1.5), model.target[rows] @ model.target[rows].sum(axis=0)
+    in_turn = np.column_stack([rows[np.argsort(-popularity)], rows[np.argsort(typicality)]]).ravel()
+    return np.resize(in_turn, FACET_OUTLIERS).tolist()  # type: ignore[no-any-return]
 
 
 def _rows(model: Model, points: Floats, first: int) -> Iterator[list[dict[str, Any]]]:

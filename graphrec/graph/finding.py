@@ -22,6 +22,7 @@ class Keyword:
     kind: str
     games: int
     catalogue: int
+    is_facet: bool
 
 
 def find_keywords(database: Database, keys: Sequence[str]) -> dict[str, Keyword]:
@@ -51,7 +52,7 @@ def find_listings(database: Database, names: Sequence[str]) -> list[list[Listing
     for name, row in zip(names, rows, strict=True):
         listings = [Listing(*listing) for listing in row["listings"]]
         if not listings:
-            near = [listing.name for listing in search(database, name, 3, hidden=True)]
+            near = [listing.name for listing in search(database, name, 3, hidden=False)]
             raise NotFoundError(f'No game has the id or title "{name}".{_nearest(near)}')
         so_titled = [listing for listing in listings if words(listing.title or "") == words(name) != plain_title(name)]
         found.append(so_titled or listings)

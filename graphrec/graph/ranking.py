@@ -1,28 +1,21 @@
 """Putting one question to recommend.cypher."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 from neo4j import Record
 
 from graphrec.errors import NotFoundError, StoreError
+from graphrec.graph.candidates import searches
 from graphrec.graph.database import Database
-from graphrec.graph.finding import find_keywords
 from graphrec.graph.state import read_state
 from graphrec.reasons import because
 from graphrec.results import FROM_GAMES, PARTS, Contribution, Recommendation
 from graphrec.shape import Shape
 
-# Up to this many games, scoring all of them is about as fast as searching among them.
-NARROW = 1200
-WIDEST = 12
 
-
-def ask_for(database: Database, shape: Shape, user: str | None, wished: Sequence[str] = ()) -> dict[str, Any]:
-    """The statement's parameter, with candidates to suit how many games the filters leave."""
-    ask: dict[str, Any] = {"user": user, "top": shape.depth}
-    keywords = find_keywords(database, [*shape.keywords, *wished])
+def ask_for(shape: Shape, user: str | None, wished: Sequence[str] = ()) -> dict[str, Any]:
+    """The statement's parameter."""
     optional = {
         "require": shape.required,
         "without": shape.unwanted,
@@ -30,39 +23,19 @@ def ask_for(database: Database, shape: Shape, user: str | None, wished: Sequence
         "exclude": shape.excluded(user),
         "editions": shape.editions,
     }
-    ask |= {name: value for name, value in optional.items() if value}
-    if shape.among is not None:
-        ask["among"] = list(shape.among)
-        if len(shape.among) <= NARROW:
-            return ask | {"exact": True}
-    if not keywords and shape.among is None:
-        return ask
-
-    def size(keys: Sequence[str]) -> int:
-        return sum(keywords[key].games for key in keys)
-
-    if shape.required and size(narrowest := min(shape.required, key=size)) <= NARROW:
-        return ask | {"exact": True, "within": narrowest}
-    catalogue = next(iter(keywords.values())).catalogue if keywords else read_state(database).games
-    if narrow := [key for key in wished if size([key]) <= NARROW]:
-        ask["within"] = narrow
-    left = [size(group) for group in shape.required] + [size([key]) for key in wished if key not in narrow]
-    left += [catalogue - size([key]) for key in shape.unwanted] + [len(ask.get("among", range(catalogue)))]
-    share = math.prod(min(games / max(catalogue, 1), 1) for games in left)
-    return ask | {"breadth": 1 / max(share, 1 / WIDEST)}
+    ask = {"user": user, "top": shape.depth} | {name: value for name, value in optional.items() if value}
+    return ask if shape.among is None else ask | {"among": list(shape.among)}
 
 
 def rank(database: Database, ask: dict[str, Any]) -> list[Record]:
-    """The statement's rows. There are fewer than asked for only if fewer games qualify."""
-    rows = _run(database, ask)
-    if not rows:
-        read_state(database).need_model()
-        need_user(database, ask.get("user"))
-    if len(rows) < ask["top"] and not ask.get("exact"):
-        groups = ask.get("require", [])
-        keywords = find_keywords(database, [key for group in groups for key in group])
-        narrowest = min(groups, key=lambda group: sum(keywords[key].games for key in group), default=None)
-        rows = _run(database, ask | {"exact": True, "within": narrowest})
+    """The statement's rows, from ever wider searches until they are enough. Fewer than `top` are all that qualify."""
+    for search in searches(database, ask):
+        rows = _run(database, ask | search.steering)
+        if not rows:
+            read_state(database).need_model()
+            need_user(database, ask.get("user"))
+        if len(rows) == ask["top"] and search.is_deep_enough(rows[-1]["score"], rows[-1]["horizon"]):
+            break
     return rows
 
 
@@ -76,7 +49,7 @@ def _run(database: Database, ask: dict[str, Any]) -> list[Record]:
 def need_user(database: Database, user: str | None) -> None:
     read_state(database).need_games()
     if user is not None and not database.read("has_user", user=user)[0]["known"]:
-        raise NotFoundError(f'No user has the id "{user}". For someone new, name some games: --liked GAME')
+        raise NotFoundError(f'No user has the id "{user}". For someone new, ask by the games that they liked.')
 
 
 def recommendation(row: Record, place: int) -> Recommendation:

@@ -53,9 +53,9 @@ class Scores:
         return found
 
     def parts(self, games: Ints, popularity: float = 1.0) -> dict[str, Floats]:
-        parts: dict[str, Floats] = {
-            name: signal * self.weights[name][:, None] for name, signal in self.signals(games).items()
-        }
+        parts = self.signals(games)
+        for name, signal in parts.items():
+            signal *= self.weights[name][:, None]
         prior = self.model.prior[games]
         parts["popular"] = popularity * (prior[..., 0] + prior[..., 1] * self.log_length[:, None])
         return parts

@@ -1,0 +1,1 @@
+"""Pages, pictures and files for other programs."""

@@ -22,7 +22,9 @@ def test_ids_are_read_with_or_without_a_header(tmp_path, text, rows):
     assert read_ids(tmp_path / "ids") == rows
 
 
-@pytest.mark.parametrize(("text", "says"), [("title\nPortal\n", "no column holds game ids"), ("user,game\na\n", "line 2")])
+@pytest.mark.parametrize(
+    ("text", "says"), [("title\nPortal\n", "no column holds game ids"), ("user,game\na\n", "line 2")]
+)
 def test_a_file_that_cannot_be_used_whole_is_refused(tmp_path, text, says):
     (tmp_path / "ids").write_text(text)
     with pytest.raises(InputError, match=says):

@@ -1,0 +1,88 @@
+"""Work on a whole store."""
+
+import statistics
+from collections import deque
+
+import numpy as np
+import polars as pl
+from harness import Bench, timed
+from implicit.als import AlternatingLeastSquares
+from scipy.sparse import csr_matrix
+from threadpoolctl import threadpool_limits
+
+from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.everyone import Chooser, rank_everyone
+from graphrec.learn.histories import Histories
+from graphrec.learn.training import train
+from graphrec.shape import Shape
+
+THREE_MERGES = """
+UNWIND $rows AS row
+MERGE (user:User {id: row.user})
+MERGE (game:Game {id: row.game})
+MERGE (user)-[review:REVIEWED]->(game)
+SET review.order = row.order, review.rating = row.rating, review.hours = row.hours, review.at = row.at
+"""
+CLEAR = "MATCH (n:User|Game) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS"
+ALS = "implicit ALS, 256 factors, 15 iterations"
+
+
+def writing(bench: Bench) -> None:
+    def ours(reviews: pl.DataFrame) -> None:
+        bench.store.load(reviews.drop("liked", "at"), train=False)
+
+    def merges(reviews: pl.DataFrame) -> None:
+        rows = reviews.select("user", "game", "rating", "hours", order=pl.int_range(pl.len()))
+        for batch in rows.select(column for column in rows if column.count()).iter_slices(10_000):
+            bench.cypher(THREE_MERGES, rows=batch.to_dicts())
+
+    seconds = {}
+    for reviews in bench.dataset.reviews.head(50_000), bench.dataset.reviews:  # The first round warms the server.
+        for write in ours, merges:
+            seconds[write] = timed(write, reviews)
+            bench.cypher(CLEAR)
+    bench.row("Writing reviews", seconds[ours], "UNWIND with three MERGEs", seconds[merges])
+
+
+def learning(bench: Bench) -> None:
+    """Without the database on either side."""
+    dataset, models = bench.dataset, []
+    users = dataset.reviews["user"].unique(maintain_order=True)
+    owned = csr_matrix(Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids).owned)
+    with threadpool_limits(1, "blas"):  # As implicit asks: it has threads of its own.
+        als = AlternatingLeastSquares(factors=256, iterations=15, random_state=0)
+        fitting = timed(als.fit, owned, show_progress=False)
+    bench.row("Training", timed(lambda: models.append(train(dataset))), ALS, fitting)
+
+    listing = timed(als.recommend, np.arange(len(users)), owned)
+    listings = dataset.games.select("id", work=pl.lit(None, pl.String), hidden=False)
+    for name, rank in ("ids and scores", Chooser), ("with parts and reasons", rank_everyone):
+        seconds = timed(deque, rank(models[0], dataset, listings, Shape()), 0)
+        bench.row(f"Lists for everyone, {name}", seconds, "its batch recommend", listing)
+
+
+def loading(bench: Bench) -> None:
+    bench.command_row("load --dry-run", "load", *bench.files, "--dry-run")
+    bench.command_row("load", "load", *bench.files)
+
+
+def everyone(bench: Bench) -> None:
+    bench.command_row("recommend --all", "recommend", "--all")
+    bench.command_row("similar --all", "similar", "--all")
+
+
+def upkeep(bench: Bench) -> None:
+    def thousand(seed: int) -> pl.DataFrame:
+        games = bench.dataset.reviews["game"].sample(1000, seed=seed)
+        return pl.DataFrame({"user": bench.users(1000, seed), "game": games})
+
+    adding = [timed(bench.store.load, thousand(seed), train=False) for seed in range(10, 19)]
+    bench.row("Adding 1,000 reviews without training", statistics.median(adding))
+    bench.command_row("train", "train")
+    bench.command_row("backup", "backup", bench.scratch / "store.graphrec")
+
+
+def studies(bench: Bench) -> None:
+    bench.command_row("evaluate", "evaluate")
+    bench.command_row("export", "export", bench.scratch / "graph.graphml")
+    bench.command_row("report", "report", bench.scratch / "report.html")

@@ -1,0 +1,33 @@
+"""Gathering what the report shows."""
+
+from graphrec.api.by_method import read_material
+from graphrec.api.connection import Connection
+from graphrec.errors import InputError
+from graphrec.evaluate.run import Plan, evaluate
+from graphrec.evaluation import Evaluation
+from graphrec.graph.embeddings import read_model
+from graphrec.graph.models import stored_models
+from graphrec.graph.state import read_state
+from graphrec.learn.communities import find_communities
+from graphrec.learn.curve import learning_curve
+from graphrec.report.page import game_map, render
+
+
+def report_page(connection: Connection) -> str:
+    database, progress = connection.database, connection.progress
+    state = read_state(database)
+    active = state.need_model()
+    material = read_material(connection)
+    dataset = material.dataset
+    with progress.step("Laying out the map"):
+        model = read_model(database, stored_models(database)[active])
+        found = find_communities(model, dataset.games)
+        mapped = game_map(dataset, model, found.communities, found.of_game)
+    with progress.step("Watching item2vec train"):
+        curve = learning_curve(dataset)
+    evaluation: Evaluation | str
+    try:
+        evaluation = evaluate(material, Plan(), progress)
+    except InputError as error:  # Too few reviews to hold any out.
+        evaluation = str(error)
+    return render(dataset, model, mapped, curve, evaluation, state.sample is not None)

@@ -1,0 +1,69 @@
+"""Real processes, killed in the middle of their work."""
+
+import signal
+import subprocess
+import time
+
+import polars as pl
+import psutil
+import pytest
+from support import COMMAND, SAMPLE
+
+# More than two batches of reviews, for new users and for known ones.
+MORE = pl.concat(pl.read_csv(SAMPLE[0]).with_columns(pl.col("user") + suffix) for suffix in ("a", "b")).vstack(
+    pl.DataFrame({"user": ["u1"], "game": ["unheard-of"], "rating": [5], "timestamp": [1400000000]})
+)
+REVIEWS_ARRIVE = "RETURN COUNT { ()-[:REVIEWED]->() } > 26512"
+MODEL_BEGUN = "RETURN EXISTS { (:Model {id: 2}) }"
+TRAINING = "MATCH (store:Graphrec) RETURN store.training"
+
+
+@pytest.fixture(scope="module")
+def stores(server, tmp_path_factory):
+    """A backup of the store before the load, the file to load, and the data after an unbroken run."""
+    folder = tmp_path_factory.mktemp("interruptions")
+    MORE.write_csv(folder / "more.csv")
+    server.wipe()
+    server.store.load(*SAMPLE)
+    server.store.backup(folder / "before.graphrec")
+    server.store.load(folder / "more.csv", train=False)
+    return folder / "before.graphrec", folder / "more.csv", server.data()
+
+
+@pytest.mark.parametrize(
+    ("victim", "how", "moment", "unfinished"),
+    [
+        ("client", signal.SIGKILL, REVIEWS_ARRIVE, "A load of"),
+        ("client", signal.SIGINT, TRAINING, "A training was interrupted"),
+        ("client", signal.SIGKILL, MODEL_BEGUN, "A training was interrupted"),
+        ("server", signal.SIGKILL, REVIEWS_ARRIVE, "A load of"),
+    ],
+    ids=["kill-writing", "ctrl-c-learning", "kill-writing-model", "kill-server"],
+)
+def test_an_interrupted_load_loses_nothing(stores, store, server, victim, how, moment, unfinished):
+    before, more, unbroken = stores
+    store.restore(before)
+    old = store.recommend("u2")
+    load = subprocess.Popen(
+        [*COMMAND, "load", more, "--home", server.home],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while server.cypher(moment) != [(True,)]:
+        assert load.poll() is None, load.stderr.read()
+        time.sleep(0.005)
+    pid = load.pid if victim == "client" else int((server.home / "neo4j/server.pid").read_text())
+    psutil.Process(pid).send_signal(how)
+    assert "Traceback" not in load.communicate()[1]
+    assert load.returncode != 0
+
+    assert unfinished in server.run("status").stdout
+    now = store.recommend("u2")
+    assert (now.model, now.games[0].game) == (1, old.games[0].game)
+
+    assert store.load(more).model.active
+    assert server.data() == unbroken
+    assert store.status().problems == ()
+    assert server.cypher("MATCH (model:Model) RETURN count(model), count(model.trained)") == [(2, 2)]
