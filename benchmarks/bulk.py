@@ -10,6 +10,7 @@ from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
+from graphrec.dataset import listings_of
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import Chooser, rank_everyone
 from graphrec.learn.histories import Histories
@@ -55,7 +56,7 @@ def learning(bench: Bench) -> None:
     bench.row("Training", timed(lambda: models.append(train(dataset))), ALS, fitting)
 
     listing = timed(als.recommend, np.arange(len(users)), owned)
-    listings = dataset.games.select("id", work=pl.lit(None, pl.String), hidden=False)
+    listings = listings_of(dataset.games)
     for name, rank in ("ids and scores", Chooser), ("with parts and reasons", rank_everyone):
         seconds = timed(deque, rank(models[0], dataset, listings, Shape()), 0)
         bench.row(f"Lists for everyone, {name}", seconds, "its batch recommend", listing)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from graphrec.editions import works
+
 # `at` is milliseconds since 1970 in UTC, and `liked` is the rating on 0..1.
 REVIEWS = pl.Schema(
     {
@@ -47,3 +49,9 @@ def keyword_links(games: pl.DataFrame, by: str = "id") -> pl.DataFrame:
     named = pl.concat(games.select(by, name=kind, kinds=pl.lit(kind)).explode("name") for kind in KINDS).drop_nulls()
     keyed = named.with_columns(key=pl.col("name").str.to_lowercase())
     return keyed.group_by(by, "key", maintain_order=True).agg(pl.col("name").first(), pl.col("kinds").unique().sort())
+
+
+def listings_of(games: pl.DataFrame) -> pl.DataFrame:
+    """Each game's `id`, `work` and `hidden`, as in a store where nothing is hidden."""
+    found = works(games.select("id", "title", "edition_of").iter_rows())
+    return games.select("id", work=pl.Series(list(found.values()), dtype=pl.String), hidden=False)

@@ -1,9 +1,7 @@
 """From sources to a trained store."""
 
 import csv
-import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib import resources
@@ -11,18 +9,16 @@ from pathlib import Path
 
 import polars as pl
 
-from graphrec.api.connection import Connection, named_database
+from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
+from graphrec.api.reading import Input
 from graphrec.dataset import Dataset
-from graphrec.errors import InputError, StoreError
-from graphrec.folders import cache_folder
+from graphrec.errors import StoreError
 from graphrec.graph.data import read_listings, write_dataset
-from graphrec.graph.foreign import query_rows
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import State, read_state, update_state
-from graphrec.merge import core, difference_from_nothing
-from graphrec.progress import Progress
-from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read
+from graphrec.merge import difference_from_nothing
+from graphrec.read import Intake, Reading
 from graphrec.results import Account, Changes
 from graphrec.scale import Scale
 from graphrec.text import cell
@@ -33,11 +29,7 @@ SKIPPED_FILES_KEPT = 10
 
 @dataclass(frozen=True)
 class Request:
-    sources: Sequence[Source]
-    options: Options = Options()  # noqa: RUF009
-    query: str | None = None
-    dataset: str | None = None
-    core: int = 0
+    given: Input
     replace: bool = False
     train: bool = True
     force: bool = False
@@ -46,18 +38,16 @@ class Request:
 
     @property
     def label(self) -> str:
-        names = [str(source) for source in self.sources if isinstance(source, str | Path)]
-        names += filter(None, [self.dataset, self.query and "a query"])
-        what = "the sample" if self.is_sample else ", ".join(names) or "data frames"
+        what = "the sample" if self.is_sample else self.given.name
         return f"{'replacing load' if self.replace else 'load'} of {what}"
 
 
 def load(connection: Connection, request: Request, written: Callable[[Account], None]) -> Account:
     progress = connection.progress
-    reading = read_request(request, progress)
+    reading = request.given.read(progress)
     if request.dry_run:
         intake = reading.settle()
-        dataset = chosen_part(intake, request)
+        dataset = request.given.chosen_part(intake)
         written(account := _account(connection, intake, dataset, difference_from_nothing(dataset).changes))
         return account
     database = connection.database
@@ -69,38 +59,6 @@ def load(connection: Connection, request: Request, written: Callable[[Account], 
         return _train(connection, request, account, confirm) if request.train else account
 
 
-def read_request(request: Request, progress: Progress) -> Reading:
-    sources = list(request.sources)
-    if request.dataset:
-        files, credit = fetch(request.dataset, cache_folder(), progress)
-        progress.note(credit)
-        sources += files
-    if request.query:
-        sources.append(Rows("the query", _foreign_rows(request.query)))
-    if not sources:
-        raise InputError("Name something to load: files or folders, - for standard input, --dataset or --query.")
-    return read(sources, request.options, progress)
-
-
-def _foreign_rows(query: str) -> Iterable[dict[str, object]]:
-    if not os.environ.get("NEO4J_URI"):
-        raise InputError(
-            "--query reads from the Neo4j that NEO4J_URI names. Set it, NEO4J_USERNAME and NEO4J_PASSWORD."
-        )
-    source = named_database("NEO4J", os.environ.get("NEO4J_DATABASE") or None)
-    with closing(source.driver):
-        yield from query_rows(source, query)
-
-
-def chosen_part(intake: Intake, request: Request) -> Dataset:
-    # A published catalogue lists several times more products than its reviews mention.
-    least = max(request.core, 1 if request.dataset else 0)
-    dataset = core(intake.dataset, least) if least else intake.dataset
-    if least and dataset.reviews.is_empty():
-        raise InputError(f"No users and games are left with {least} reviews each. Lower --core.")
-    return dataset
-
-
 def _write(connection: Connection, request: Request, reading: Reading) -> Account:
     database, progress = connection.database, connection.progress
     state = read_state(database)
@@ -109,7 +67,7 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
         intake = reading.settle()
     else:
         intake = reading.settle(Scale(state.scale) if state.scale else None, lambda: _titles(connection))
-    dataset = chosen_part(intake, request)
+    dataset = request.given.chosen_part(intake)
     if afresh:
         _clear(connection, state, request.label)
     elif state.unfinished and state.unfinished != request.label:

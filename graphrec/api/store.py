@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 import neo4j
 
@@ -36,9 +36,9 @@ from graphrec.results import (
     Status,
     UserView,
 )
-from graphrec.scale import Scale
 from graphrec.server import PrivateServer
 from graphrec.shape import Shape, ShapeOptions, keyword_key, need_length
+from graphrec.sources import ReadOptions
 
 if TYPE_CHECKING:
     from graphrec.read import Source
@@ -151,42 +151,33 @@ class Store(Evaluating, Exploring):
     def load(
         self,
         *sources: Source,
-        query: str | None = None,
-        dataset: str | None = None,
-        columns: Sequence[str] = (),
-        dates: Literal["dmy", "mdy"] | None = None,
-        decimal: Literal["point", "comma"] | None = None,
-        scale: Scale | str | None = None,
-        encoding: str | None = None,
-        core: int = 0,
         replace: bool = False,
         train: bool = True,
         force: bool = False,
         dry_run: bool = False,
         before_training: Callable[[Account], None] = lambda account: None,
+        **reading: Unpack[ReadOptions],
     ) -> Account:
-        """Add files, folders and data frames to the store, and train. `query` is Cypher for the graph at NEO4J_URI.
+        """Add files, folders and data frames to the store, and train.
 
         `replace` keeps a backup and clears the store first, without asking. `dry_run` needs no server.
         `before_training` hears the account as soon as the data is written.
         """
         from graphrec.api import loading
-        from graphrec.read import Options
+        from graphrec.api.reading import Input
 
-        if scale not in (None, *Scale):
-            raise InputError(f"scale is one of {', '.join(Scale)}, not {scale}.")
-        options = Options(columns, dates, Scale(scale) if scale else None, encoding, decimal)
-        request = loading.Request(sources, options, query, dataset, core, replace, train, force, dry_run)
+        request = loading.Request(Input(sources, **reading), replace, train, force, dry_run)
         return loading.load(self._connection, request, before_training)
 
     @file_errors()
     def load_sample(self) -> None:
         """Load and train on the simulated sample, unless it is there. A store of real data is refused."""
         from graphrec.api import loading
+        from graphrec.api.reading import Input
 
         state = read_state(self._connection.database)
         if state.sample is None or state.unfinished or state.model is None:
-            loading.load(self._connection, loading.Request(loading.SAMPLE, is_sample=True), lambda account: None)
+            loading.load(self._connection, loading.Request(Input(loading.SAMPLE), is_sample=True), lambda account: None)
 
     @file_errors()
     def train(self, *, force: bool = False) -> ModelInfo:

@@ -6,7 +6,8 @@ from typing import Any
 import typer
 
 from graphrec.cli import asking, changing, evaluating, exploring, keeping, loading, looking, running, serving
-from graphrec.cli.command import Home, as_command
+from graphrec.cli.command import as_command
+from graphrec.cli.options import Home
 
 PANELS: dict[str, list[Any]] = {
     "Load": [loading.demo, loading.load, loading.train],

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphrec.cli.command import Game, User, repeated
+from graphrec.cli.options import Game, User, repeated
 from graphrec.cli.output import Format, Output, print_ranking, print_rankings, print_rows, print_table
 from graphrec.cli.terminal import say
 from graphrec.shape import ShapeOptions

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphrec.cli.command import Game, User, Yes, confirm
+from graphrec.cli.command import confirm
+from graphrec.cli.options import Game, User, Yes
 from graphrec.cli.terminal import say
 from graphrec.results import Listing
 from graphrec.text import counted

@@ -1,68 +1,35 @@
-"""What all commands share: the store, the options that shape a list, and how errors end a run."""
+"""What all commands share: the store, how errors end a run, and asking first."""
 
 import gc
 import inspect
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 import graphrec
+from graphrec.cli.options import Home, read_options, shape_options
 from graphrec.cli.terminal import TerminalProgress, say
 from graphrec.errors import GraphrecError, InputError, file_errors
-from graphrec.shape import LONGEST_LIST, ShapeOptions
 from graphrec.text import counted
 
-Home = Annotated[
-    Path | None, typer.Option(help="The private server's folder.", metavar="FOLDER", show_default="GRAPHREC_HOME")
-]
-Game = Annotated[str, typer.Argument(help="An id, or a title in any case.", metavar="GAME")]
-User = Annotated[str, typer.Argument(help="A user's id.", metavar="USER")]
-Top = Annotated[int, typer.Option(min=1, max=LONGEST_LIST, help="How many to list.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
-
-
-def repeated(flag: str, metavar: str, about: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
-
-
-def shape_options(
-    top: Top = 10,
-    with_: Annotated[
-        list[str] | None, repeated("--with", "KEYWORD", 'Only games that have it; "PC|Wii" is either.')
-    ] = None,
-    without: Annotated[list[str] | None, repeated("--without", "KEYWORD", "Only games that lack it.")] = None,
-    among: Annotated[Path | None, typer.Option(metavar="FILE", help="Only the game ids in this file.")] = None,
-    exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="None of this file's (user, game) rows.")] = None,
-    editions: Annotated[bool, typer.Option("--editions", help="Allow other editions of a game.")] = False,
-    diversity: Annotated[float, typer.Option(min=0, max=1, help="How hard to push like games apart.")] = 0,
-) -> ShapeOptions:
-    shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
-    if among or exclude:
-        from graphrec.read import read_ids
-
-        if among:
-            shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
-        if exclude:
-            shape["exclude"] = read_ids(exclude)
-    return shape
+GROUPS: dict[str, Callable[..., object]] = {"shape": shape_options, "reading": read_options}
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """Give a function's `store` parameter the option --home, and its `shape` parameter those of `shape_options`."""
+    """Turn a function's `store` parameter into --home, and each one named in GROUPS into that group's options."""
     own = dict(inspect.signature(function).parameters)
     del own["store"]
-    shaping = inspect.signature(shape_options).parameters if own.pop("shape", None) else {}
+    groups = {name: inspect.signature(GROUPS[name]).parameters for name in GROUPS if own.pop(name, None)}
 
     def command(context: typer.Context, home: Home = None, **given: Any) -> None:
         try:
             with file_errors(), graphrec.connect(home or context.obj, progress=TerminalProgress()) as store:
                 gc.freeze()
                 gc.enable()
-                if shaping:
-                    given["shape"] = shape_options(**{name: given.pop(name) for name in shaping})
+                for group, names in groups.items():
+                    given[group] = GROUPS[group](**{name: given.pop(name) for name in names})
                 function(store, **given)
                 sys.stdout.flush()
         except GraphrecError as error:
@@ -73,7 +40,8 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
             raise
 
     context, home, _ = inspect.signature(command).parameters.values()
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (context, *own.values(), *shaping.values(), home)]
+    grouped = [each for group in groups.values() for each in group.values()]
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (context, *own.values(), *grouped, home)]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command

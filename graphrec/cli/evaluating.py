@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich import box
 from rich.table import Column, Table
 
-from graphrec.cli.command import Top, repeated
+from graphrec.cli.options import Editions, Top, repeated
 from graphrec.cli.output import Format, Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
 from graphrec.evaluation import ERRORS, EVERYONE, HYBRID, METRICS, Estimate, Evaluation, Figure, Group, Protocol, Split
-from graphrec.scale import Scale
+from graphrec.sources import ReadOptions
 from graphrec.text import counted, printable
 
 if TYPE_CHECKING:
@@ -31,6 +30,7 @@ Rows = dict[str, Sequence[Figure]]
 
 def evaluate(
     store: "Store",
+    reading: ReadOptions,
     paths: Annotated[
         list[str] | None, typer.Argument(help="Files and folders, in place of the store.", metavar="PATH...")
     ] = None,
@@ -40,23 +40,13 @@ def evaluate(
     methods: Annotated[list[str] | None, repeated("--method", "NAME", "A method, NAME:OPTION=VALUE, or all.")] = None,
     against: Annotated[str, typer.Option(metavar="NAME", help="The method to compare the others with.")] = HYBRID,
     top: Top = 10,
-    editions: Annotated[bool, typer.Option("--editions", help="Allow other editions of a game.")] = False,
+    editions: Editions = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="Drop each part of the hybrid in turn.")] = False,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seeds the classic methods.")] = 0,
     metric: Annotated[
         Literal["precision", "recall", "ndcg", "mrr", "coverage", "novelty"],
         typer.Option(help="What the tables by group show."),
     ] = "recall",
-    dataset: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Fetch amazon-games-2014, -2018 or -2023.")
-    ] = None,
-    query: Annotated[Path | None, typer.Option(metavar="FILE", help="Cypher that reads rows from NEO4J_URI.")] = None,
-    columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
-    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
-    scale: Annotated[Scale | None, typer.Option(help="The scale of the ratings.")] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
-    core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
     output: Format = Output.table,
 ) -> None:
     """Hold reviews out and measure which method finds them, and for whom. Files need no server.
@@ -72,14 +62,7 @@ def evaluate(
         editions=editions,
         ablate=ablate,
         seed=seed,
-        query=query.read_text(encoding="utf-8-sig", errors="replace") if query else None,
-        dataset=dataset,
-        columns=columns or (),
-        dates=dates,
-        decimal=decimal,
-        scale=scale,
-        encoding=encoding,
-        core=core,
+        **reading,
     )
     print_evaluation(found, output, metric)
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphrec.cli.accounts import model_line
-from graphrec.cli.command import Yes, confirm_replacing
+from graphrec.cli.command import confirm_replacing
+from graphrec.cli.options import Yes
 from graphrec.cli.output import Format, Output, print_rows
 from graphrec.cli.terminal import say
 from graphrec.text import counted

@@ -1,16 +1,16 @@
 """demo, load and train."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from graphrec.cli.accounts import account_lines, model_line
-from graphrec.cli.command import Yes, confirm_replacing, repeated
+from graphrec.cli.command import confirm_replacing
+from graphrec.cli.options import Yes
 from graphrec.cli.output import Output, print_games, to_json
 from graphrec.cli.terminal import say
 from graphrec.results import Account
-from graphrec.scale import Scale
+from graphrec.sources import ReadOptions
 
 if TYPE_CHECKING:
     from graphrec import Store
@@ -40,19 +40,10 @@ def demo(store: "Store") -> None:
 
 def load(
     store: "Store",
+    reading: ReadOptions,
     paths: Annotated[
         list[str] | None, typer.Argument(help="Files and folders, or - for stdin.", metavar="PATH...")
     ] = None,
-    dataset: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Fetch amazon-games-2014, -2018 or -2023.")
-    ] = None,
-    query: Annotated[Path | None, typer.Option(metavar="FILE", help="Cypher that reads rows from NEO4J_URI.")] = None,
-    columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
-    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
-    scale: Annotated[Scale | None, typer.Option(help="The scale of the ratings.")] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
-    core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
     replace: Annotated[bool, typer.Option("--replace", help="Back up and clear the store first.")] = False,
     no_train: Annotated[bool, typer.Option("--no-train", help="Keep the present model.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only give the account. Needs no server.")] = False,
@@ -64,7 +55,7 @@ def load(
 
     Example: graphrec load reviews.csv games.xlsx
     """
-    if not (paths or dataset or query):
+    if not (paths or reading["dataset"] or reading["query"]):
         raise typer.BadParameter("Give a PATH, --dataset or --query.")
     if replace and not dry_run:
         confirm_replacing(store, yes)
@@ -75,14 +66,7 @@ def load(
 
     account = store.load(
         *paths or (),
-        query=query.read_text(encoding="utf-8-sig", errors="replace") if query else None,
-        dataset=dataset,
-        columns=columns or (),
-        dates=dates,
-        decimal=decimal,
-        scale=scale,
-        encoding=encoding,
-        core=core,
+        **reading,
         replace=replace,
         train=not no_train,
         force=force,

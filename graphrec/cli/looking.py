@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphrec.cli.command import Top
+from graphrec.cli.options import Top
 from graphrec.cli.output import Format, Output, print_rows, print_table
 from graphrec.cli.terminal import say
 from graphrec.communities import Community, CommunityView, PlacedGame

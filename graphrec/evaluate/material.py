@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.dataset import Dataset
-from graphrec.editions import works
+from graphrec.dataset import Dataset, listings_of
 from graphrec.errors import InputError
 from graphrec.merge import merge_reviews
 from graphrec.scale import Scale
@@ -27,6 +26,5 @@ def as_stored(source: str, arrived: Dataset, scale: Scale | None) -> Material:
     if arrived.reviews.is_empty():
         raise InputError(f"There are no reviews in {source}. Name a file with a user and a game in each row.")
     reviews = merge_reviews(arrived.reviews).drop("order")
-    found = works(arrived.games.select("id", "title", "edition_of").iter_rows())
-    listings = arrived.games.select("id", work=pl.Series(list(found.values()), dtype=pl.String), hidden=False)
+    listings = listings_of(arrived.games)
     return Material(source, Dataset(reviews, arrived.games), listings, scale, len(arrived.reviews) - len(reviews))

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import batches
+from graphrec.learn.scoring import Scores, in_batches
 from graphrec.learn.training import ablations, train
 from graphrec.methods.contract import Method
 from graphrec.methods.data import Data
 from graphrec.methods.lists import totals_of
-from graphrec.model import Floats, Ints, Model
+from graphrec.model import Ints
 from graphrec.progress import Progress
 from graphrec.shape import Shape
 
@@ -27,24 +27,23 @@ class Trial:
         """The lists of the whole hybrid, under None, and with `ablate` those without each part."""
         dataset, progress = self._data.dataset, self._progress
         for part, model in ablations(dataset, progress) if ablate else [(None, train(dataset, progress))]:
-            yield part, self._choose(f"hybrid without {part}" if part else "hybrid", self._hybrid_totals(model))
+            chosen = in_batches(self._by_hybrid, model, self._data.catalogue, self._data.histories, self._users)
+            yield part, self._gather(f"hybrid without {part}" if part else "hybrid", chosen)
 
-    def _hybrid_totals(self, model: Model) -> Iterator[tuple[Floats, Ints]]:
-        for scores in batches(model, self._data.catalogue, self._data.histories, self._users):
-            yield scores.totals(), scores.users
+    def _by_hybrid(self, scores: Scores) -> Ints:
+        return self._rules.choose(scores.totals(), scores.users, self._top)[0]
 
     def classic(self, name: str, method: Method) -> Ints:
         with self._progress.step(f"Fitting {name}"):
             method.fit(self._data)
-        people = self._data.batches(self._users)
-        return self._choose(name, ((totals_of(method.parts(some), self._data), some.rows) for some in people))
+        scored = ((totals_of(method.parts(some), self._data), some.rows) for some in self._data.batches(self._users))
+        return self._gather(name, (self._rules.choose(totals, users, self._top)[0] for totals, users in scored))
 
-    def _choose(self, name: str, scored: Iterable[tuple[Floats, Ints]]) -> Ints:
+    def _gather(self, name: str, batches: Iterable[Ints]) -> Ints:
         lists, done = np.full((len(self._users), self._top), -1), 0
         with self._progress.step(f"Ranking by {name}", len(lists)) as advance:
-            for totals, users in scored:
-                games, _ = self._rules.choose(totals, users, self._top)
-                lists[done : done + len(users), : games.shape[1]] = games
-                done += len(users)
-                advance(len(users))
+            for games in batches:
+                lists[done : done + len(games), : games.shape[1]] = games
+                done += len(games)
+                advance(len(games))
         return lists

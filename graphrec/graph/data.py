@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from graphrec.dataset import DETAILS, FORGOTTEN, GAMES, KINDS, REVIEWS, Dataset, keyword_links
-from graphrec.editions import plain_title, words, works
+from graphrec.dataset import DETAILS, FORGOTTEN, GAMES, KINDS, REVIEWS, Dataset, keyword_links, listings_of
+from graphrec.editions import plain_title, words
 from graphrec.graph.database import Database
 from graphrec.graph.forgetting import fingerprint
 from graphrec.merge import difference
@@ -117,6 +117,5 @@ def _user_rows(reviews: pl.DataFrame) -> Iterator[tuple[list[dict[str, Any]], in
 def _group_editions(database: Database) -> None:
     """Bring every game's `work` up to date. One new title can move the games that are editions of it."""
     listings = read_listings(database)
-    found = works(listings.select("id", "title", "edition_of").iter_rows())
-    due = listings.with_columns(due=pl.Series(list(found.values()), dtype=pl.String))
+    due = listings.with_columns(due=listings_of(listings)["work"])
     set_games(database, due.filter(pl.col("work").ne_missing(pl.col("due"))).select("id", work="due"))

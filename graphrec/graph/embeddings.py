@@ -78,7 +78,7 @@ def _outliers(model: Model, has: Flags) -> list[int]:
     rows = np.flatnonzero(has)
     popularity, typicality = model.prior[rows] @ (1, 1.5), model.target[rows] @ model.target[rows].sum(axis=0)
     in_turn = np.column_stack([rows[np.argsort(-popularity)], rows[np.argsort(typicality)]]).ravel()
-    return np.resize(in_turn, FACET_OUTLIERS).tolist()  # type: ignore[no-any-return]
+    return np.resize(in_turn, FACET_OUTLIERS).tolist()
 
 
 def _rows(model: Model, points: Floats, first: int) -> Iterator[list[dict[str, Any]]]:

@@ -9,7 +9,9 @@ from graphrec.learn.lists import NEIGHBOURS
 from graphrec.learn.matrices import diagonal, shares, strongest_product, unit
 from graphrec.model import Model
 
-LENDERS = 5
+LENDERS = 10
+# In log odds. It finds the most of them that costs other games no more than 2% of their recall.
+HEAD_START = 0.15
 
 
 def borrow(model: Model, catalogue: Catalogue) -> Model:
@@ -23,7 +25,7 @@ def borrow(model: Model, catalogue: Catalogue) -> Model:
     prior = blend @ model.prior
     prior[blend.sum(axis=1) == 0] = model.unseen_prior
     # The more of a catalogue that nobody reviews, the less likely any one such game is to be the next success.
-    prior[unreviewed, 0] -= np.log1p(np.square(4 * unreviewed.sum() / (~unreviewed).sum()))
+    prior[unreviewed, 0] += HEAD_START - np.log1p(np.square(4 * unreviewed.sum() / (~unreviewed).sum()))
     lists = {name: strongest_product(model.lists[name], blend.T, NEIGHBOURS) for name in ("next", "together")}
     return replace(
         model,

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from graphrec.dataset import keyword_links
-from graphrec.editions import plain_title, works
+from graphrec.editions import plain_title
 from graphrec.learn.matrices import diagonal, matrix, strongest, strongest_product, unit_rows
 
 TEXT_NEIGHBOURS = 50
@@ -29,12 +29,6 @@ class Catalogue:
         self.keyword_table = links.group_by("key").agg(pl.col("name").first(), games=pl.len()).sort("key")
         column = links["key"].rank("dense") - 1
         self.has = matrix(1, links["row"], column, (self.size, len(self.keyword_table)))
-
-    @cached_property
-    def listings(self) -> pl.DataFrame:
-        """Each game's `id`, `work` and `hidden`, as in a store where nothing is hidden."""
-        found = works(self.games.select("id", "title", "edition_of").iter_rows())
-        return self.games.select("id", work=pl.Series(list(found.values()), dtype=pl.String), hidden=False)
 
     @cached_property
     def keywords(self) -> csr_array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from graphrec.dataset import Dataset
 from graphrec.learn.matrices import unit
-from graphrec.learn.training import TRIAL_PASSES, Trial
+from graphrec.learn.training import FIRST_PASS, LAST_PASS, Trial
 from graphrec.learn.vectors import Item2Vec
 
 STEPS_PER_PASS = 4
@@ -30,7 +30,7 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
         return hits / len(users)
 
     recalls = [recall()]
-    for rates in TRIAL_PASSES:
+    for rates in FIRST_PASS, LAST_PASS:
         for step, (first, last) in enumerate(pairwise(np.linspace(*rates, STEPS_PER_PASS + 1).tolist())):
             item2vec.train(trial.shown.only(trial.shown.user % STEPS_PER_PASS == step), (first, last))
             recalls.append(recall())

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from graphrec.dataset import Dataset
 from graphrec.diversity import diversify, number_series
@@ -13,7 +12,7 @@ from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import matrix
 from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import Scores, batches, entries
+from graphrec.learn.scoring import Scores, entries, in_batches
 from graphrec.model import Floats, Ints, Model
 from graphrec.reasons import COMMONPLACE, KEYWORDS_CITED, because
 from graphrec.results import FROM_GAMES, PARTS, Recommendation
@@ -45,7 +44,7 @@ class Chooser:
         self._shape, self._popularity = shape, popularity
 
     def __iter__(self) -> Iterator[tuple[Scores, Ints, Floats]]:
-        return map(self._choose, batches(self.model, self.catalogue, self._histories, np.arange(len(self.users))))
+        return in_batches(self._choose, self.model, self.catalogue, self._histories, np.arange(len(self.users)))
 
     def _choose(self, scores: Scores) -> tuple[Scores, Ints, Floats]:
         shape = self._shape
@@ -83,8 +82,7 @@ class Describer:
         self._games = catalogue.games.select("id", "title", "url", "image", "price", "year").rows()
         self._names = np.array([*catalogue.games.select(pl.coalesce("title", "id")).to_series(), None], object)
         self._keyword_names = np.array([*catalogue.keyword_table["name"], None], object)
-        telling = catalogue.keyword_table["games"].to_numpy() <= COMMONPLACE * catalogue.size
-        self._keywords = csr_array(catalogue.keywords.multiply(telling))
+        self._telling = catalogue.keyword_table["games"].to_numpy() <= COMMONPLACE * catalogue.size
 
     def lists(self, scores: Scores, games: Ints, totals: Floats) -> Iterator[list[Recommendation]]:
         values = np.stack(list(scores.parts(games, self._popularity).values()), axis=2).astype(float).round(6)
@@ -125,9 +123,8 @@ class Describer:
         return np.stack(found, axis=2)
 
     def _shared_keywords(self, scores: Scores, games: Ints) -> Ints:
-        held = self._keywords[games.ravel()].tocoo()
-        user = held.row // games.shape[1]
-        given = (held.data * scores.profile[user, held.col] * scores.weights["keywords"][user])[:, None]
+        held = scores.paths(games)
+        given = (held.data * self._telling[held.col] * scores.weights["keywords"][held.row // games.shape[1]])[:, None]
         found = []
         for _ in range(KEYWORDS_CITED):
             found.append(_leaders(given, held.row, held.col, games.size)[:, 0])

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import diagonal, matrix, strongest, strongest_product
+from graphrec.learn.matrices import diagonal, in_parallel, matrix, strongest, strongest_product
+from graphrec.model import Floats, Ints
 
 NEIGHBOURS = 70
 RIDGE_GAMES = 6000
@@ -28,15 +29,17 @@ def together_list(histories: Histories) -> csr_array:
     owned = diagonal(np.maximum(histories.length, 1) ** -0.25) @ histories.owned[:, games]
     gram, scale = (owned.T @ owned).toarray(), (histories.count[games] + 5) ** -0.5
     penalty = RIDGE_PENALTY * np.eye(peers, dtype=np.float32)
-    sources, weights = [], []
-    for rows in np.array_split(np.arange(len(games)), len(games) // 200 + 1):
+
+    def regress(rows: Ints) -> tuple[Ints, Floats]:
         closeness = gram[rows] * scale
         closeness[np.arange(len(rows)), rows] = -1
         near = np.argpartition(-closeness, peers - 1, axis=1)[:, :peers]
         shared = gram[rows[:, None], near]
         met = shared > 0
         system = gram[near[:, :, None], near[:, None, :]] * (met[:, :, None] & met[:, None, :]) + penalty
-        sources.append(games[near].ravel())
-        weights.append(np.linalg.solve(system, shared[..., None]).ravel())
-    found = matrix(np.concatenate(weights), np.concatenate(sources), np.repeat(games, peers), shape)
+        return games[near].ravel(), np.linalg.solve(system, shared[..., None]).ravel()
+
+    blocks = np.array_split(np.arange(len(games)), len(games) // 200 + 1)
+    sources, weights = map(np.concatenate, zip(*in_parallel(regress, blocks), strict=True))
+    found = matrix(weights, sources, np.repeat(games, peers), shape)
     return strongest(found, NEIGHBOURS)

@@ -1,17 +1,31 @@
 """Small operations on matrices."""
 
 import os
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse import csr_array
 from sparse_dot_topn import sp_matmul_topn
+from threadpoolctl import ThreadpoolController
 
 from graphrec.model import Floats
 
 THREADS = min(os.cpu_count() or 1, 8)
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def in_parallel(work: Callable[[T], U], pieces: Sequence[T]) -> Iterator[U]:
+    """`map` on threads, a few pieces ahead. A piece to a core beats BLAS's own threads, as sparse work gains too."""
+    blas = ThreadpoolController()
+    for start in range(0, len(pieces), 8 * THREADS):
+        with blas.limit(limits=1, user_api="blas"), ThreadPoolExecutor(THREADS) as pool:
+            done = list(pool.map(work, pieces[start : start + 8 * THREADS]))
+        yield from done
 
 
 def matrix(values: ArrayLike, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> csr_array:

@@ -1,13 +1,13 @@
 """The ranking formula with matrices. cypher/recommend.cypher is the same formula for one user."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import diagonal, unit
+from graphrec.learn.matrices import T, diagonal, in_parallel, unit
 from graphrec.model import Floats, Ints, Model
 from graphrec.results import LISTS
 
@@ -26,8 +26,8 @@ class Scores:
         self.log_length = np.log(np.maximum(histories.length[users], 1), dtype=np.float32)
         self.weights = {part: a + b * self.log_length for part, (a, b) in model.weights.items()}
         self._taste = unit(self.recent @ model.source)
-        self.profile = (self.recent @ catalogue.keywords).toarray()
-        self._paths = catalogue.keywords @ self.profile.T
+        self.profile = self.recent @ catalogue.keywords
+        self._keywords = catalogue.keywords
         self._lists = {
             "next": (SATURATION * self.recent @ model.lists["next"]).log1p(),
             "together": (SATURATION * self.whole @ model.lists["together"]).log1p(),
@@ -39,7 +39,7 @@ class Scores:
         lengths = popularity * np.vander(self.log_length, 2, increasing=True).astype(np.float32)
         asked = np.hstack([self._taste * self.weights["vector"][:, None], lengths])
         totals: Floats = np.hstack([self.model.target, self.model.prior]) @ asked.T
-        totals += self._paths * self.weights["keywords"]
+        totals += self._keywords @ (self.profile.T.toarray(order="C") * self.weights["keywords"])
         lists = sum(diagonal(self.weights[name]) @ self._lists[name] for name in LISTS).tocoo()  # type: ignore[union-attr]
         totals[lists.col, lists.row] += lists.data
         return totals
@@ -49,8 +49,15 @@ class Scores:
         rows = np.arange(len(games))[:, None]
         found: dict[str, Floats] = {name: entries(self._lists[name], rows, games) for name in LISTS}
         found["vector"] = (self.model.target[games] @ self._taste[..., None])[..., 0]
-        found["keywords"] = self._paths[games, rows]
+        paths = self.paths(games)
+        found["keywords"] = np.bincount(paths.row, paths.data, games.size).astype(np.float32).reshape(games.shape)
         return found
+
+    def paths(self, games: Ints) -> coo_array:
+        """What each keyword (a column) puts into the `keywords` signal of each of `games` (a row, in flat order)."""
+        held = self._keywords[games.ravel()].tocoo()
+        held.data *= self.profile.toarray()[held.row // games.shape[1], held.col]
+        return held
 
     def parts(self, games: Ints, popularity: float = 1.0) -> dict[str, Floats]:
         parts = self.signals(games)
@@ -61,10 +68,13 @@ class Scores:
         return parts
 
 
-def batches(model: Model, catalogue: Catalogue, histories: Histories, users: Ints) -> Iterator[Scores]:
-    size = max(16, min(BATCH_USERS, 2**23 // catalogue.size))
-    for start in range(0, len(users), size):
-        yield Scores(model, catalogue, histories, users[start : start + size])
+def in_batches(
+    work: Callable[[Scores], T], model: Model, catalogue: Catalogue, histories: Histories, users: Ints
+) -> Iterator[T]:
+    """What `work` makes of the Scores of each batch of users."""
+    size = max(64, min(BATCH_USERS, 2**23 // catalogue.size))
+    batches = [users[start : start + size] for start in range(0, len(users), size)]
+    return in_parallel(lambda batch: work(Scores(model, catalogue, histories, batch)), batches)
 
 
 def entries(table: csr_array, rows: Ints, columns: Ints) -> Floats:

@@ -1,22 +1,24 @@
 """The recipe: fit without some last reviews, learn the weights on those, then fit again on everything."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.dataset import Dataset
+from graphrec.dataset import Dataset, listings_of
 from graphrec.learn.borrowing import borrow
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
 from graphrec.learn.lists import next_list, together_list
+from graphrec.learn.matrices import T
 from graphrec.learn.order import has_order, shuffled
 from graphrec.learn.priors import prior_signals
 from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import batches
+from graphrec.learn.scoring import Scores, in_batches
 from graphrec.learn.vectors import Item2Vec
-from graphrec.learn.weights import USUAL, learn_weights
+from graphrec.learn.weights import USUAL, examples_of, learn_weights
 from graphrec.model import IN_ANY_ORDER, IN_ORDER, LIST_UNIT, Floats, Ints, Model, Pair
 from graphrec.progress import SILENT, Progress
 from graphrec.results import PARTS, HeldOut
@@ -26,10 +28,11 @@ HELD_OUT_USERS = 10_000
 TESTED_ONE_IN = 5
 # Where there are dates, a held-out review counts half as much for every so many newer ones.
 IMPORTANCE_HALF_LIFE = 3750
+# Less of the prior than fits best finds as many games, and spreads the lists over more of the catalogue.
+PRIOR_SHARE = 0.8
 NEEDING_ORDER = {"next", "late", "late_peers", "newer"}
-# item2vec's learning rate in its passes without the held-out reviews, and then in one with them.
-TRIAL_PASSES = ((0.05, 0.01),)
-FINAL_PASS = (0.025, 0.001)
+# item2vec's learning rate at the start and end of each pass.
+FIRST_PASS, LAST_PASS = (0.05, 0.01), (0.025, 0.001)
 
 # A model that still lacks its weights and prior, and the signals that the prior will blend.
 Fit = tuple[Model, dict[str, Floats]]
@@ -59,7 +62,7 @@ class Trial:
         tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
         self.learners, self.testers, self.answers = held[~tested], held[tested], full.game[full.last]
         self.shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
-        self.rules = Rules(self.catalogue, self.shown, users, self.catalogue.listings, Shape())
+        self.rules = Rules(self.catalogue, self.shown, users, listings_of(dataset.games), Shape())
 
     def follows(self, histories: Histories) -> tuple[csr_array, csr_array]:
         """What was reviewed after what, and the same with some credit for the reverse order."""
@@ -67,6 +70,9 @@ class Trial:
         if self.memory == IN_ORDER:
             return pairs, pairs + 0.5 * pairs.T
         return csr_array(pairs.shape, dtype=np.float32), pairs + pairs.T
+
+    def in_batches(self, work: Callable[[Scores], T], model: Model, users: Ints) -> list[T]:
+        return list(in_batches(work, model, self.catalogue, self.shown, users))
 
     def hits(self, totals: Floats, users: Ints) -> int:
         """How many of the users have their held-out game in their top ten."""
@@ -80,12 +86,12 @@ class Training:
         self._progress = progress
         with progress.step("Learning game vectors"):
             self._trial = trial = Trial(dataset)
-            item2vec = Item2Vec(trial.shown, trial.catalogue)
-            for rates in TRIAL_PASSES:
-                item2vec.train(trial.shown, rates)
+            item2vec = self._item2vec(trial.shown)
         with progress.step("Finding neighbours"):
             self._first = self._fit(trial.shown, item2vec)
-            item2vec.train(trial.full, FINAL_PASS)
+            if len(trial.shown.user) < 0.96 * len(trial.full.user):  # Too much was held out for one pass to make up.
+                item2vec = self._item2vec(trial.full)
+            item2vec.train(trial.full, LAST_PASS)
             self._final = self._fit(trial.full, item2vec)
 
     def model(self, without: str | None = None) -> Model:
@@ -94,13 +100,20 @@ class Training:
         dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"):
-            learners = batches(_weigh(self._first, usual), trial.catalogue, trial.shown, trial.learners)
-            weights = learn_weights(learners, trial.rules, priors, trial.answers, trial.importance, usual, dropped)
+            teach = partial(examples_of, rules=trial.rules, priors=priors, answers=trial.answers)
+            examples = trial.in_batches(teach, _weigh(self._first, usual), trial.learners)
+            weights = {**learn_weights(examples, trial.importance, usual, dropped)}
+            weights |= {name: (PRIOR_SHARE * weights[name][0], PRIOR_SHARE * weights[name][1]) for name in priors}
             held_out = self._test(_weigh(self._first, weights))
             model = borrow(_weigh(self._final, weights), trial.catalogue)
         lists = {name: _rounded(entries) for name, entries in model.lists.items()}
         followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
         return replace(model, lists=lists, followed=followed, held_out=held_out)
+
+    def _item2vec(self, histories: Histories) -> Item2Vec:
+        item2vec = Item2Vec(histories, self._trial.catalogue)
+        item2vec.train(histories, FIRST_PASS)
+        return item2vec
 
     def _fit(self, histories: Histories, item2vec: Item2Vec) -> Fit:
         catalogue = self._trial.catalogue
@@ -126,10 +139,12 @@ class Training:
         trial = self._trial
         if not len(trial.testers):
             return None
-        hits = np.zeros(2)
-        for scores in batches(model, trial.catalogue, trial.shown, trial.testers):
+
+        def both(scores: Scores) -> list[int]:
             popularity = np.repeat(trial.shown.count[:, None], len(scores.users), axis=1)
-            hits += [trial.hits(totals, scores.users) for totals in (scores.totals(), popularity)]
+            return [trial.hits(totals, scores.users) for totals in (scores.totals(), popularity)]
+
+        hits = np.sum(trial.in_batches(both, model, trial.testers), axis=0)
         return HeldOut(len(trial.testers), *(hits / len(trial.testers)).tolist())
 
 

@@ -39,7 +39,7 @@ class Item2Vec:
     def train(self, histories: Histories, rates: tuple[float, float]) -> None:
         """One pass, with the learning rate going from the first of `rates` to the second."""
         sentences = _sentences(histories)
-        if not len(sentences.game):
+        if not (len(sentences.game) and len(self._rows)):
             return
         # Only from a file does gensim train on several cores without the interpreter's lock.
         with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,6 @@
 """How much each signal counts, learned from reviews that the signals have not seen."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 
 import numpy as np
 
@@ -25,21 +25,17 @@ CANDIDATES = 200
 FEWEST_EXAMPLES = 30
 TYPICAL_LOG_LENGTH = 1.5
 
+# For the users whose answer is among their candidates: signals, which are allowed, the answer, the user and ln(length).
+Examples = tuple[np.ndarray, ...]
+
 
 def learn_weights(
-    batches: Iterable[Scores],
-    rules: Rules,
-    priors: dict[str, Floats],
-    answers: Ints,
-    importance: Floats,
-    usual: dict[str, Pair],
-    dropped: Container[str | None],
+    examples: list[Examples], importance: Floats, usual: dict[str, Pair], dropped: Container[str | None]
 ) -> dict[str, Pair]:
     """Maximise the chance of each user's answer among the games that the `usual` weights rank highest.
 
-    `answers` and `importance` have an entry for every user. The `dropped` signals keep their usual weights.
+    `importance` has an entry for every user. The `dropped` signals keep their usual weights.
     """
-    examples = [_examples(scores, rules, priors, answers) for scores in batches]
     if sum(len(example[0]) for example in examples) < FEWEST_EXAMPLES:
         return usual
     signals, allowed, answer, users, log_length = (np.concatenate(column) for column in zip(*examples, strict=True))
@@ -51,7 +47,7 @@ def learn_weights(
     return {name: (a - TYPICAL_LOG_LENGTH * b, b) for name, a, b in zip(USUAL, levels, slopes, strict=True)}
 
 
-def _examples(scores: Scores, rules: Rules, priors: dict[str, Floats], answers: Ints) -> tuple[np.ndarray, ...]:
+def examples_of(scores: Scores, rules: Rules, priors: dict[str, Floats], answers: Ints) -> Examples:
     totals = rules.bar(scores.totals(), scores.users)
     games = best(totals, min(CANDIDATES, len(totals)))
     found = scores.signals(games) | {name: prior[games] for name, prior in priors.items()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from graphrec.learn.matrices import unit
 from graphrec.methods.contract import Method, Parts, RatingMethod, Reasons, between, lacking_ratings

@@ -91,7 +91,7 @@ def test_reading_options_need_files_and_files_need_reviews(shop):
 @pytest.fixture(scope="module")
 def ablated():
     methods = ["popular", "user-knn:similarity=pearson,ratings=centred"]
-    return graphrec.connect().evaluate(pl.read_csv(SAMPLE[0]).head(600), SAMPLE[1], methods=methods, ablate=True)
+    return graphrec.connect().evaluate(pl.read_csv(SAMPLE[0]).head(3000), SAMPLE[1], methods=methods, ablate=True)
 
 
 def test_ablation_drops_each_part_and_compares_with_the_whole(ablated):

@@ -1,3 +1,4 @@
+import re
 from urllib.request import urlopen
 
 from chromium import visit
@@ -22,7 +23,11 @@ def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
             page.wait_for_function("old => document.querySelector('[data-testid=frame]') !== old", arg=before)
             nodes = frames.first.locator("svg g.node")
             nodes.first.wait_for()
-            assert 3 <= nodes.count() <= 50, name
+            drawn = nodes.count()
+            assert 3 <= drawn <= 50, name
+            if name == "taste":
+                frames.first.locator("svg g.node", has_text=re.compile("^(?!u7)")).first.dispatch_event("dblclick")
+                nodes.nth(drawn).wait_for()
         assert seen.outside == []
 
 

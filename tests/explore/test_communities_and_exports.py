@@ -5,8 +5,6 @@ import pytest
 from gensim.models import KeyedVectors
 
 from graphrec import InputError, NotFoundError
-from graphrec.api.communities import follow_model, forget_communities
-from graphrec.progress import SILENT
 
 HOSTILE = "<b>\"R&D\"</b> ]]> 'é' 🎮"
 
@@ -23,19 +21,22 @@ def two_groups(store, tmp_path):
     return store
 
 
-def test_communities_are_made_on_first_use_and_follow_the_model(two_groups, server):
-    database = two_groups._connection.database
-    follow_model(database, SILENT)
+def test_communities_are_made_on_first_use_and_follow_the_model(two_groups, server, tmp_path):
     assert two_groups.game("War 1").community is None
     assert sorted((each.name, each.games) for each in two_groups.communities()) == [("Farm", 4), ("War", 4)]
     with pytest.raises(NotFoundError):
         two_groups.community("chess")
     server.cypher("MATCH (a:Game {id: 'War 1'}), (b:Game {id: 'Farm 1'}) CREATE (a)-[:SIMILAR]->(b)")
-    for switch in two_groups.train, two_groups.rollback, lambda: forget_communities(database):
+    assert "War B" in server.run("show", "community", "war").stdout
+    two_groups.backup(tmp_path / "store.graphrec")
+    made_from = "MATCH (store:Graphrec) RETURN store.communities"
+    for switch, model in (two_groups.train, 2), (two_groups.rollback, 1):
         switch()
-        follow_model(database, SILENT)
-        assert two_groups.game("War 1").community.name == "War"
+        assert server.cypher(made_from) == [(model,)]
         assert server.cypher("MATCH ()-[s:SIMILAR]->() RETURN count(s), count(s.by)") == [(25, 24)]
+    two_groups.restore(tmp_path / "store.graphrec")
+    assert two_groups.game("War 1").community.name == "War"
+    assert server.cypher("MATCH ()-[s:SIMILAR]->() RETURN count(s)") == [(24,)]
 
 
 def test_exports_keep_hostile_text_and_spare_other_files(two_groups, server, tmp_path):

@@ -18,3 +18,11 @@ def test_the_images_command_is_healthy_against_a_separate_server(sample, server)
                 assert answer.status == 200
         finally:
             app.terminate()
+
+
+def test_the_compose_file_gives_neo4j_the_private_servers_settings(server):
+    given = re.findall(r'NEO4J_([a-z_]+): "(false)"', (ROOT / "docker/compose.yaml").read_text())
+    # The image reads one underscore as a dot, and two as one.
+    settings = sorted((name.replace("_", ".").replace("..", "_"), value) for name, value in given)
+    assert len(settings) == 3
+    assert server.cypher("SHOW SETTINGS $names YIELD name, value", names=list(dict(settings))) == settings

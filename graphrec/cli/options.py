@@ -1,0 +1,69 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from graphrec.scale import Scale
+from graphrec.shape import LONGEST_LIST, ShapeOptions
+from graphrec.sources import ReadOptions
+
+Home = Annotated[
+    Path | None, typer.Option(help="The private server's folder.", metavar="FOLDER", show_default="GRAPHREC_HOME")
+]
+Game = Annotated[str, typer.Argument(help="An id, or a title in any case.", metavar="GAME")]
+User = Annotated[str, typer.Argument(help="A user's id.", metavar="USER")]
+Top = Annotated[int, typer.Option(min=1, max=LONGEST_LIST, help="How many to list.")]
+Editions = Annotated[bool, typer.Option("--editions", help="Allow other editions of a game.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+def repeated(flag: str, metavar: str, about: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
+
+
+def shape_options(
+    top: Top = 10,
+    with_: Annotated[
+        list[str] | None, repeated("--with", "KEYWORD", 'Only games that have it; "PC|Wii" is either.')
+    ] = None,
+    without: Annotated[list[str] | None, repeated("--without", "KEYWORD", "Only games that lack it.")] = None,
+    among: Annotated[Path | None, typer.Option(metavar="FILE", help="Only the game ids in this file.")] = None,
+    exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="None of this file's (user, game) rows.")] = None,
+    editions: Editions = False,
+    diversity: Annotated[float, typer.Option(min=0, max=1, help="How hard to push like games apart.")] = 0,
+) -> ShapeOptions:
+    shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
+    if among or exclude:
+        from graphrec.read import read_ids
+
+        if among:
+            shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
+        if exclude:
+            shape["exclude"] = read_ids(exclude)
+    return shape
+
+
+def read_options(
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Fetch amazon-games-2014, -2018 or -2023.")
+    ] = None,
+    query: Annotated[Path | None, typer.Option(metavar="FILE", help="Cypher that reads rows from NEO4J_URI.")] = None,
+    columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
+    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
+    scale: Annotated[Scale | None, typer.Option(help="The scale of the ratings.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
+    core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
+) -> ReadOptions:
+    return ReadOptions(
+        dataset=dataset,
+        query=query.read_text(encoding="utf-8-sig", errors="replace") if query else None,
+        columns=columns or (),
+        dates=dates,
+        decimal=decimal,
+        scale=scale,
+        encoding=encoding,
+        core=core,
+    )
