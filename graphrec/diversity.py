@@ -1,6 +1,5 @@
 """Picking a varied list from a longer one."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +7,12 @@ from numpy.typing import NDArray
 
 from graphrec.editions import words
 
-_SUBTITLE = re.compile(r":|\s-\s|[(\[]|\s(?:\d+|[IVX]+)\b")
-_SMALL_WORDS = {"a", "and", "new", "of", "the"}
+_COMMON_OPENINGS = {"a", "new", "nintendo", "of", "super", "the"}
 
 
 def series_of(title: str | None) -> str:
-    """The first two telling words before any number or subtitle: Halo 3 and Halo: Reach are both "halo"."""
-    return " ".join([word for word in words(_SUBTITLE.split(title or "")[0]).split() if word not in _SMALL_WORDS][:2])
+    """The title's first telling word, which Halo 3 and Halo Wars share."""
+    return next((word for word in words(title or "").split() if word not in _COMMON_OPENINGS), "")
 
 
 def number_series(titles: Sequence[str | None]) -> NDArray[np.int64]:
@@ -30,16 +28,18 @@ def diversify(
 ) -> NDArray[np.int64]:
     """For each row of candidates, the places of `top` picks, or -1 once only scores of -inf are left.
 
-    Each pick is the best after a penalty for its likeness to the earlier ones: 1 within a series, and otherwise the
-    fourth power of the cosine between their vectors.
+    Each pick is the best after a penalty for its likeness to the earlier ones: 1 for each of the same series, and
+    for the closest of the others the fourth power of the cosine between their vectors.
     """
     rows = np.arange(len(scores))
     penalty = 3 * diversity / (1.1 - diversity)  # In log odds: 2.5 at one half, and more than any lead at 1.
-    left, likeness, picks = scores.copy(), np.zeros_like(scores), []
+    left, closeness, picks = scores.copy(), np.zeros_like(scores), []
     for _ in range(top):
-        pick = (left - penalty * likeness).argmax(axis=1)
+        pick = (left - penalty * closeness).argmax(axis=1)
         picks.append(np.where(np.isneginf(left[rows, pick]), -1, pick))
         left[rows, pick] = -np.inf
         cosine = (vectors @ vectors[rows, pick][..., None])[..., 0]
-        likeness = np.maximum(likeness, np.where(series == series[rows, pick, None], 1, cosine.clip(0) ** 4))
+        same_series = series == series[rows, pick, None]
+        left -= penalty * same_series
+        closeness = np.maximum(closeness, np.where(same_series, 0, cosine.clip(0) ** 4))
     return np.column_stack(picks)

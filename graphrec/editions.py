@@ -19,14 +19,14 @@ _LABEL = (
 )
 _EDITION = rf"""(?:(?:
     {_LABEL}|collectors?|limited|special|standard|deluxe|digital|complete|definitive|ultimate|gold
-    |premium|platinum|legendary|legacy|enhanced|anniversary|day\s(?:one|1|zero)|launch
+    |premium|platinum|legendary|legacy|steelbook|enhanced|anniversary|day\s(?:one|1|zero)|launch
 )\s)+edition|{_LABEL}"""
 
 _PLATFORMS = re.compile(
     rf"(?:(?:{_EDITION}|{_PLATFORM}|standard\sgame|old\sversion|pre\sload|and|for)(?:\s|$))++", re.VERBOSE
 )
 _TRAILING_EDITION = re.compile(rf"\s(?:{_EDITION})(?:\s(?:{_PLATFORM}))?$", re.VERBOSE)
-_BEFORE_PLATFORM = re.compile(r"\s?[-\u2013\u2014]\s|[(\[,/]|\sfor\s", re.IGNORECASE)
+_BEFORE_PLATFORM = re.compile(r"\s?[-\u2013\u2014]\s|\s-|[(\[,/]|\sfor\s", re.IGNORECASE)
 _SILENT = re.compile(r"['\u2019\u00ae\u2122\u00a9]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORDS = re.compile(r"[^\W_]+\+*")
@@ -40,7 +40,7 @@ def words(text: str) -> str:
 
 @lru_cache(maxsize=2**18)
 def plain_title(title: str) -> str:
-    """The words of a title, less the platforms and edition phrases at its end.
+    """The words of a title, less a leading "The" and the platforms and edition phrases at its end.
 
     A platform goes only after " - ", a bracket, a comma, a slash or "for", so Mario Kart DS keeps its DS.
     """
@@ -52,7 +52,7 @@ def plain_title(title: str) -> str:
     plain = words(title)
     while (shorter := _TRAILING_EDITION.sub("", plain)) != plain:
         plain = shorter
-    return plain
+    return plain.removeprefix("the ")
 
 
 def works(listings: Iterable[tuple[str, str | None, str | None]]) -> dict[str, str | None]:

@@ -7,11 +7,12 @@ from graphrec.results import FROM_GAMES
 # Scores are log odds, so a part below this changes a game's chances by less than a tenth.
 WORTH_CITING = 0.1
 KEYWORDS_CITED = 2
+LONGEST_TITLE = 60
 # A keyword that more than this share of the games have tells nobody anything.
 COMMONPLACE = 0.5
 
 # For each part in FROM_GAMES. Who has a game is a better reason than where its vector lies, even if that adds more.
-CONCRETENESS = (3.0, 3.0, 1.5, 1.0)
+CONCRETENESS = (1.0, 1.0, 0.5, 0.03)
 
 
 def because(
@@ -28,7 +29,7 @@ def because(
     weightiest first. `followed` and `borrowed` are the model's flags for the source of `next` and for the game.
     `granted` are the keywords that were asked for and that the game has.
     """
-    lead, cited, strongest = None, None, 0.0
+    lead, cited, strongest = "", "", 0.0
     for part, factor, source in zip(FROM_GAMES, CONCRETENESS, sources, strict=True):
         if source is not None and parts[part] >= WORTH_CITING and parts[part] * factor > strongest:
             lead, cited, strongest = part, source, parts[part] * factor
@@ -44,7 +45,9 @@ def because(
     return "like games that are popular overall" if borrowed else "popular overall"
 
 
-def _clause(part: str, game: str | None, followed: bool, borrowed: bool) -> str:
+def _clause(part: str, game: str, followed: bool, borrowed: bool) -> str:
+    if len(game) > LONGEST_TITLE:
+        game = game[: LONGEST_TITLE - 1].rsplit(" ", 1)[0].rstrip(" ,:-") + "…"
     if part == "text":
         return f"resembles {game}"
     if borrowed:

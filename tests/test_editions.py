@@ -16,6 +16,7 @@ from graphrec.editions import plain_title, works
         ("Pokémon™ Sun - Nintendo 3DS", "pokemon sun"),
         ("Dirt 3 Complete Edition Xbox 360", "dirt 3"),
         ("Halo 4 - Xbox 360 (Standard Game)", "halo 4"),
+        ("The Sims 3 -PC", "sims 3"),
         ("Need for Speed", "need for speed"),
         ("Mario Kart DS", "mario kart ds"),
         ("Grand Theft Auto - Vice City", "grand theft auto vice city"),

@@ -20,7 +20,8 @@ def reason(keywords_shared=(), followed=True, borrowed=False, **parts):
         ({"next": 1.0, "followed": False}, "players of Portal also have it"),
         ({"next": 0.2, "together": 1.0}, "players of Braid also have it"),
         ({"text": 1.0}, "resembles Fez"),
-        ({"vector": 2.0, "next": 0.2}, "close in taste to Limbo"),
+        ({"vector": 2.0, "next": 0.05}, "close in taste to Limbo"),
+        ({"vector": 4.0, "next": 0.3}, "players of Portal went on to it"),
         ({"keywords": 0.5, "keywords_shared": ["Puzzle"]}, "shares Puzzle"),
     ],
 )
@@ -30,6 +31,11 @@ def test_the_reason_cites_what_gave_most(given, expected):
 
 def test_what_counts_against_a_game_is_not_cited():
     assert reason(next=-2.0, vector=0.5, keywords=-0.3, keywords_shared=["Puzzle"]) == "close in taste to Limbo"
+
+
+def test_a_long_title_is_cut_at_a_word():
+    parts = dict.fromkeys(PARTS, 0.0) | {"text": 1.0}
+    assert because(parts, ["Headset - " * 20] * 4, (), False, False) == f"resembles {'Headset - ' * 5}Headset…"
 
 
 def test_a_game_that_is_only_popular_says_so():

@@ -54,8 +54,8 @@ def find_listings(database: Database, names: Sequence[str]) -> list[list[Listing
         if not listings:
             near = [listing.name for listing in search(database, name, 3, hidden=False)]
             raise NotFoundError(f'No game has the id or title "{name}".{_nearest(near)}')
-        so_titled = [listing for listing in listings if words(listing.title or "") == words(name) != plain_title(name)]
-        found.append(so_titled or listings)
+        so_titled = [listing for listing in listings if words(listing.title or "") == words(name)]
+        found.append(listings if words(name).endswith(plain_title(name)) else so_titled or listings)
     return found
 
 

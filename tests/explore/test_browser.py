@@ -5,6 +5,8 @@ from chromium import visit
 
 from graphrec.report.browser import GUIDE, SLIDES, served_files
 
+GAME_COLOUR = re.search(r"node\.Game \{[^}]*?color: (#\w+)", served_files()["graphrec.grass"])[1]
+
 
 def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
     login = sample.browser("u7")
@@ -26,8 +28,9 @@ def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
             drawn = nodes.count()
             assert 3 <= drawn <= 50, name
             if name == "taste":
-                frames.first.locator("svg g.node", has_text=re.compile("^(?!u7)")).first.dispatch_event("dblclick")
-                nodes.nth(drawn).wait_for()
+                page.wait_for_timeout(1500)  # The nodes settle.
+                frames.first.locator(f'svg g.node:has(circle[fill="{GAME_COLOUR}"])').first.dblclick(force=True)
+                nodes.nth(drawn).wait_for(timeout=10_000)
         assert seen.outside == []
 
 
