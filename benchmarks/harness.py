@@ -1,6 +1,5 @@
 """A server, a clock and a table."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -19,6 +18,10 @@ from graphrec.read import read
 from graphrec.server import PrivateServer
 
 GRAPHREC = str(Path(sys.executable).with_name("graphrec"))
+# From a small parent, as a child's peak memory starts at its parent's.
+WATCH_MEMORY = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"""
 
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
@@ -31,16 +34,13 @@ def median_of(work: Callable[[Any], Any], cases: Iterable[Any]) -> float:
     return statistics.median(timed(work, case) for case in cases)
 
 
-def process(*command: object) -> tuple[float, float]:
-    """The seconds that a whole process takes, and its peak memory in GB."""
+def process(*command: object) -> tuple[float, str]:
+    """The seconds that a whole process takes, and its stderr."""
     started = time.perf_counter()
-    child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    assert child.stderr
-    said = child.stderr.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{said}")
-    return time.perf_counter() - started, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    done = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return time.perf_counter() - started, done.stderr
 
 
 def shown(seconds: float) -> str:
@@ -79,7 +79,7 @@ class Bench:
         with self.driver.session(database="neo4j") as session:
             return list(session.run(query, parameters))
 
-    def command(self, *arguments: object) -> tuple[float, float]:
+    def command(self, *arguments: object) -> tuple[float, str]:
         return process(GRAPHREC, *arguments, "--home", self.home)
 
     def row(self, work: str, ours: float | str, peer: str = "", theirs: float | None = None) -> None:
@@ -87,6 +87,7 @@ class Bench:
         print(f"| {work} | {ours if isinstance(ours, str) else shown(ours)} | {peer} | {beside} |", flush=True)
 
     def command_row(self, work: str, *arguments: object) -> float:
-        seconds, memory = self.command(*arguments)
+        seconds, said = process(sys.executable, "-c", WATCH_MEMORY, GRAPHREC, *arguments, "--home", self.home)
+        memory = int(said.split()[-1]) / (1e9 if sys.platform == "darwin" else 1e6)
         self.row(f"`{work}`, {memory:.1f} GB", seconds)
         return seconds

@@ -91,21 +91,21 @@ WITH *,
      // More candidates for a longer list, and where keyword paths can do more.
      (0.7 + 0.03 * coalesce($ask.top, 10)) * (0.7 + abs(wKeywords) * sway) AS scale
 
-// Candidates from the vector index, and the 140 outliers of each facet sought. No game that the index left out has
+// Candidates from the vector index, and the outliers of each facet sought. No game that the index left out has
 // more than `horizon` from its search.
 CALL (model, history, exact, aim, aimSquared, scale) {
   UNWIND CASE WHEN exact OR aimSquared = 0 THEN [] ELSE coalesce($ask.seek, [{}]) END AS search
   WITH search, [facet IN model.facets | coalesce(search[facet], 0.0) / 0.4] AS bonuses
   WITH search, aim + bonuses + 0.0 AS probe, model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
-  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1)) + size(history) AS wanted
+  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1)) + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
   // The index finds the best more surely when asked for more, and a larger or a steered search needs that.
   CALL db.index.vector.queryNodes(
-    model.index, toInteger(wanted * (1 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 4 END), probe
+    model.index, toInteger(wanted * (1 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 6 END), probe
   ) YIELD node, score
   WITH search, reach, wanted, collect(node) AS nodes, collect(score) AS scores
   WITH search, [node IN nodes[..wanted] | node.key] AS keys, reach * (2 * scores[..wanted][-1] - 1) AS horizon
   WITH horizon, reduce(keys = keys, n IN [n IN range(0, size(model.facets) - 1) WHERE search[model.facets[n]] > 0]
-                       | keys + model.outliers[140 * n..140 * (n + 1)]) AS keys
+                       | keys + model['outliers_' + n]) AS keys
   RETURN collect(keys) AS searches, max(horizon) AS horizon
 }
 

@@ -20,11 +20,11 @@ BATCH = 1000
 KEYS_PER_MODEL = 10**8
 # Brings a prior to about the scale of a vector, which is what lets the index weigh the two alike.
 PRIOR_SCALE = 4
-POPULAR_CANDIDATES = 10
+POPULAR_CANDIDATES = 12
 # A target also marks which of the commonest keywords its game has, so that the index can seek or shun them.
 MOST_FACETS = 32
 FACET_MARK = 0.4
-FACET_OUTLIERS = 140  # recommend.cypher has the same number.
+FACET_OUTLIERS = 240
 
 
 def write_model(database: Database, model: Model, stamp: dict[str, Any], progress: Progress) -> None:
@@ -44,7 +44,8 @@ def write_model(database: Database, model: Model, stamp: dict[str, Any], progres
         "dimensions": model.source.shape[1],
         "radius": radius,
         "facets": list(facets),
-        "outliers": [first + row for has in facets.values() for row in _outliers(model, has)],
+        # A property each, as Neo4j takes milliseconds to unpack one long array of integers.
+        **{f"outliers_{n}": [first + row for row in _outliers(model, has)] for n, has in enumerate(facets.values())},
         "popular": [first + row for row in sorted(popular)],
         **model.memory._asdict(),
         "unseen": list(model.unseen_prior),
@@ -78,7 +79,7 @@ def _outliers(model: Model, has: Flags) -> list[int]:
     rows = np.flatnonzero(has)
     popularity, typicality = model.prior[rows] @ (1, 1.5), model.target[rows] @ model.target[rows].sum(axis=0)
     in_turn = np.column_stack([rows[np.argsort(-popularity)], rows[np.argsort(typicality)]]).ravel()
-    return np.resize(in_turn, FACET_OUTLIERS).tolist()
+    return in_turn[:FACET_OUTLIERS].tolist()  # type: ignore[no-any-return]
 
 
 def _rows(model: Model, points: Floats, first: int) -> Iterator[list[dict[str, Any]]]:
