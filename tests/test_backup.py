@@ -3,7 +3,7 @@ import stat
 import zipfile
 
 import pytest
-from support import SAMPLE, Server, write
+from support import ROOT, SAMPLE, Server, write
 
 import graphrec
 from graphrec.api.backups import BACKUPS_KEPT
@@ -61,6 +61,19 @@ def test_a_backup_does_not_overwrite_another_kind_of_file(small, tmp_path):
     with pytest.raises(graphrec.InputError, match="left alone"):
         small.backup(tmp_path / "small/reviews.csv")
     assert (tmp_path / "small/reviews.csv").read_text().startswith("user,game")
+
+
+def test_a_backup_of_format_1_opens_whole(store, server):
+    store.restore(ROOT / "tests/formats/1.graphrec")
+    assert server.data()["reviews"] == [
+        ("ann", "p1", 0, 5.0, 1.0, 2.5, 1577836800000),
+        ("ann", "p2", 1, 4.0, 0.75, None, 1580515200000),
+        ("bob", "p1", 0, 1.0, 0.0, None, None),
+    ]
+    assert [each.keyword for each in store.game("Portal").keywords] == ["Valve", "Puzzle"]
+    assert [(game.game, game.price) for game in store.recommend("bob").games] == [("p2", 9.99)]
+    assert store.game("Braid").hidden
+    assert server.cypher("MATCH (gone:GraphrecForgotten) RETURN count(gone)") == [(1,)]
 
 
 def test_a_newer_backup_is_refused(small, tmp_path):

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import polars as pl
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -11,6 +12,7 @@ from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import rank_everyone
 from graphrec.learn.scoring import best
 from graphrec.learn.training import ablations, train
+from graphrec.model import IN_ANY_ORDER, IN_ORDER
 from graphrec.results import PARTS
 from graphrec.shape import Shape
 
@@ -68,6 +70,34 @@ def test_a_game_without_reviews_takes_the_place_of_games_like_it():
 
 def test_one_review_is_enough_to_train():
     assert lists(dataset({"u": ["a"]})) == {"u": []}
+
+
+def libraries(order):
+    """Each user has six games of one of forty shelves, listed in the `order` given."""
+    chance = random.Random(0)
+    owned = [[10 * shelf + n for n in chance.sample(range(10), 6)] for shelf in chance.choices(range(40), k=1200)]
+    return dataset({f"u{user}": [f"g{game}" for game in order(games)] for user, games in enumerate(owned)})
+
+
+@pytest.mark.parametrize(
+    ("order", "memory"),
+    [
+        (list, IN_ANY_ORDER),
+        (sorted, IN_ANY_ORDER),
+        (lambda games: sorted(games, key=lambda game: game * 3 % 10), IN_ORDER),
+    ],
+    ids=["shuffled", "sorted by id", "by release"],
+)
+def test_training_finds_out_whether_rows_have_an_order(order, memory):
+    model = train(libraries(order))
+    assert model.memory == memory
+    assert (model.lists["next"].nnz == 0) == (memory == IN_ANY_ORDER)
+
+
+def test_rows_sorted_by_hours_are_not_taken_for_a_history():
+    data = libraries(lambda games: sorted(games, key=lambda game: game * 3 % 10))
+    played = data.reviews.with_columns(hours=100.0 - pl.int_range(pl.len()).over("user"))
+    assert train(Dataset(played, data.games)).memory == IN_ANY_ORDER
 
 
 def test_an_ablation_gives_its_part_no_weight():

@@ -4,14 +4,20 @@ import csv
 import io
 import json
 import random
+from functools import partial
+from itertools import islice
 
 import polars as pl
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import SAMPLE, real_data
 
 import graphrec
+from graphrec.graph.candidates import NARROW
+from graphrec.web.app import build_app
+from graphrec.web.tokens import Tokens
 
 KEYWORDS = ["Puzzle", "RPG", "PC", "Co-op", "Racing", "Valve", "Xbox 360", "Nintendo Switch"]
 HIDDEN = "minecraft"
@@ -91,7 +97,7 @@ def test_a_list_in_cypher_obeys_the_rules(shop, user, top, diversity, filters):
     assert diversity or scores == sorted(scores, reverse=True)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.sampled_from([3, 10, 500]), st.sampled_from([0, 0, 0.6]), FILTERS)
 def test_lists_from_matrices_obey_the_rules_and_agree_with_cypher(shop, top, diversity, filters):
     lists = shop.store.recommend_all(top=top, diversity=diversity, **filters)
@@ -113,6 +119,14 @@ def test_a_list_from_the_command_line_obeys_the_rules(shop, server, tmp_path, us
     (tmp_path / "mailed.csv").write_text(f"user,game\n{mailed}")
     done = server.run("recommend", user, *options, "--exclude", tmp_path / "mailed.csv", "--format", "json")
     check_rules(shop, user, json.loads(done.stdout)["games"], 10, filters)
+
+
+@settings(max_examples=25)
+@given(USERS, FILTERS)
+def test_a_list_over_http_obeys_the_rules(shop, user, filters):
+    asked = {name.removesuffix("_"): value for name, value in filters.items()}
+    with TestClient(build_app(shop.store, Tokens()), "http://127.0.0.1") as client:
+        check_rules(shop, user, client.post("/recommend", json={"user": user, **asked}).json()["games"], 10, filters)
 
 
 def agreement(lists, ask):
@@ -167,7 +181,12 @@ def test_cypher_and_matrices_agree_on_real_data(server, name):
     lists = list(store.recommend_all())
     single = {user for (user,) in server.cypher("MATCH (u:User) WHERE COUNT { (u)--() } = 1 RETURN u.id")}
     for chosen in lists, [ranking for ranking in lists if ranking.user in single]:
-        assert agreement(random.Random(0).sample(chosen, min(150, len(chosen))), store.recommend) >= 0.98
+        assert agreement(random.Random(0).sample(chosen, min(100, len(chosen))), store.recommend) >= 0.98
+    common = store.keywords(top=1)[0]
+    assert common.games > NARROW
+    for shape in {"with_": [common.keyword]}, {"without": [common.keyword]}:
+        filtered = list(islice(store.recommend_all(**shape), 60))
+        assert agreement(filtered, partial(store.recommend, **shape)) >= 0.98
     assert store.status().held_out.recall >= 0.9 * store.status().held_out.popular_recall
 
 

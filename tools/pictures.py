@@ -30,7 +30,7 @@ def terminal(home: str) -> None:
 
 def browser(store: graphrec.Store) -> None:
     login = store.browser("u1")
-    with visit(viewport={"width": 1000, "height": 900}) as seen:
+    with visit(viewport={"width": 1350, "height": 900}) as seen:
         page = seen.page
         page.goto(login.url)
         page.get_by_test_id("password").fill(login.password_file.read_text())

@@ -59,7 +59,8 @@ def remove_review(database: Database, user: str, name: str) -> list[Listing]:
 def hide(database: Database, name: str, hidden: bool) -> list[Listing]:
     read_state(database).need_games()
     (listings,) = find_listings(database, [name])
-    database.write("set_games", rows=[{"id": listing.game, "hidden": hidden or None} for listing in listings])
+    rows = [{"id": listing.game, "hidden": hidden or None} for listing in listings if listing.hidden != hidden]
+    database.write("set_games", changes=(0, len(rows)), rows=rows)
     return [Listing(listing.game, listing.title, listing.reviews, hidden) for listing in listings]
 
 

@@ -73,7 +73,9 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
     elif state.unfinished and state.unfinished != request.label:
         progress.note(f"An earlier {state.unfinished} was interrupted. Run it again unless this load covers it.")
     sample = -1 if request.is_sample else None
-    update_state(database, unfinished=request.label, sample=sample, scale=intake.scale and intake.scale.value)
+    update_state(
+        database, unfinished=request.label, clearing=None, sample=sample, scale=intake.scale and intake.scale.value
+    )
     changes = write_dataset(database, dataset, progress)
     update_state(database, unfinished=None, sample=read_state(database).changes if request.is_sample else None)
     return _account(connection, intake, dataset, changes)
@@ -93,7 +95,7 @@ def _starts_afresh(state: State, request: Request) -> bool:
             )
         return False
     if request.replace or state.is_untouched_sample:
-        return not state.is_empty
+        return not state.is_empty or state.clearing
     if state.sample is not None:
         raise StoreError("This store holds the sample, with changes of yours. Add --replace to load in its place.")
     if state.clearing:

@@ -56,7 +56,7 @@ class Trial:
         self.catalogue = Catalogue(dataset.games)
         users = dataset.reviews["user"].unique(maintain_order=True)
         full = Histories.of(dataset.reviews, users, self.catalogue.ids)
-        self.memory = IN_ORDER if has_order(full, self.catalogue) else IN_ANY_ORDER
+        self.memory = IN_ORDER if has_order(full, dataset) else IN_ANY_ORDER
         self.full = full = full if self.memory == IN_ORDER else shuffled(full)
         held, self.importance = _hold_out(full)
         tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1

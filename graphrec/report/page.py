@@ -34,7 +34,9 @@ def game_map(dataset: Dataset, model: Model, communities: list[Community], of_ga
         .head(MOST_MAPPED)
     )
     # By its vector alone, each port of a game would lie with its console and far from its series.
-    vectors = unit(model.source + unit(model.lists["text"] @ model.source))
+    alike = model.lists["text"]
+    pull = np.minimum(2 * alike.max(axis=1).toarray() ** 2, 1)[:, None]
+    vectors = unit(model.source + pull * unit(alike.power(2) @ model.source))
     points = lay_flat(vectors[games["row"].to_numpy()], games["count"].cast(int).to_numpy())
     x, y = np.round(points.astype(float), 4).T.tolist()
     return {
