@@ -30,7 +30,7 @@ def _is_sorted_otherwise(dataset: Dataset) -> bool:
     ranks = dataset.games.select(game="id", **{name: key.rank("dense").cast(pl.Int64) for name, key in keys.items()})
     rows = dataset.reviews.join(ranks, on="game", maintain_order="left").sort("user", maintain_order=True)
     steps = rows.select(pl.col(*keys, "hours", "rating").diff().filter(pl.col("user") == pl.col("user").shift()))
-    counts = (((step > 0).sum(), (step < 0).sum()) for step in steps)
+    counts = ((int((step > 0).sum()), int((step < 0).sum())) for step in steps)
     return any(up + down >= FEWEST_GAMES and max(up, down) > 0.95 * (up + down) for up, down in counts)
 
 
