@@ -47,9 +47,12 @@ CALL (active, model, reviewed, reviews, named) {
   RETURN [x IN entries | {game: x[0], e: x[1], whole: x[2], share: x[3] / total, keys: coalesce(x[1].keys, []),
                           source: CASE WHEN x[3] <> 0 THEN x[1].source END}] AS history
 }
-WITH model, history, reviewed + named + COLLECT { UNWIND $ask.exclude AS id MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id) RETURN game } AS owned,
+WITH model, history, reviewed + named + COLLECT {
+       UNWIND $ask.exclude AS id MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id) RETURN game
+     } AS owned,
      toFloat(COUNT { (:Game) }) AS games,
-     size(reviewed) + size([game IN named WHERE NOT game IN reviewed AND NOT game.id IN coalesce($ask.disliked, [])]) AS length,
+     size(reviewed)
+       + size([game IN named WHERE NOT game IN reviewed AND NOT game.id IN coalesce($ask.disliked, [])]) AS length,
      [h IN history WHERE h.source IS NOT NULL | [h.share, h.source]] AS sources
 WITH model, history, owned, games, log(CASE length WHEN 0 THEN 1 ELSE length END) AS ln,
      CASE WHEN $ask.editions THEN [] ELSE [game IN owned | coalesce(game.work, '')] END AS ownedWorks,
@@ -60,7 +63,8 @@ WITH model, history, owned, ownedWorks, games, ln, taste,
      coalesce($ask.popularity, 1.0) AS popularity, coalesce($ask.exact, false) OR games <= 200 AS exact,
      model.next[0] + model.next[1] * ln AS wNext, model.together[0] + model.together[1] * ln AS wTogether,
      model.text[0] + model.text[1] * ln AS wText, model.keywords[0] + model.keywords[1] * ln AS wKeywords
-WITH *, CASE WHEN likesAny AND tasteSize > 1e-6 THEN (model.vector[0] + model.vector[1] * ln) / tasteSize ELSE 0.0 END AS wVector
+WITH *, CASE WHEN likesAny AND tasteSize > 1e-6
+        THEN (model.vector[0] + model.vector[1] * ln) / tasteSize ELSE 0.0 END AS wVector
 
 // A stored target is a game's vector, its prior over 4, 0.4 for each common keyword (facet) that it has, and a filler
 // that makes all targets equally long. So one cosine with this probe gives `vector` + `popular`, and the index finds
@@ -80,12 +84,16 @@ CALL (history, games) {
   WITH keyword, holders, share * log(games / holders) AS weight ORDER BY weight DESC
   RETURN collect([keyword, weight, holders <= games / 2]) AS profile,
          collect(CASE WHEN holders <= 20 AND weight > 0 THEN keyword END)[..3] AS rare,
-         sqrt(sum(CASE WHEN weight > 0 THEN weight ^ 2 ELSE 0 END)) + sqrt(sum(CASE WHEN weight < 0 THEN weight ^ 2 ELSE 0 END)) AS sway
+         sqrt(sum(CASE WHEN weight > 0 THEN weight ^ 2 ELSE 0 END))
+           + sqrt(sum(CASE WHEN weight < 0 THEN weight ^ 2 ELSE 0 END)) AS sway
 }
 WITH *,
-     [key IN coalesce($ask.wished, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS wished,
-     [keys IN coalesce($ask.require, []) | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }] AS required,
-     [key IN coalesce($ask.without, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS unwanted,
+     [key IN coalesce($ask.wished, [])
+      | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS wished,
+     [keys IN coalesce($ask.require, [])
+      | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }] AS required,
+     [key IN coalesce($ask.without, [])
+      | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS unwanted,
      [h IN history WHERE h.e IS NOT NULL | h.e.key] AS ownKeys,
      model.radius * sqrt(aimSquared) AS reach,
      // More candidates for a longer list, and where keyword paths can do more.
@@ -96,8 +104,10 @@ WITH *,
 CALL (model, history, exact, aim, aimSquared, scale) {
   UNWIND CASE WHEN exact OR aimSquared = 0 THEN [] ELSE coalesce($ask.seek, [{}]) END AS search
   WITH search, [facet IN model.facets | coalesce(search[facet], 0.0) / 0.4] AS bonuses
-  WITH search, aim + bonuses + 0.0 AS probe, model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
-  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1)) + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
+  WITH search, aim + bonuses + 0.0 AS probe,
+       model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
+  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1))
+          + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
   // The index finds the best more surely when asked for more, and a larger or a steered search needs that.
   CALL db.index.vector.queryNodes(
     model.index, toInteger(wanted * (1 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 6 END), probe
@@ -127,7 +137,8 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
     // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
     CALL (exact, rare) {
       UNWIND CASE WHEN exact THEN [] ELSE rare END
-           + [key IN coalesce($ask.within, []) | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS keyword
+           + [key IN coalesce($ask.within, [])
+              | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS keyword
       MATCH (keyword)<-[:HAS_KEYWORD]-(game)
       RETURN game
       UNION ALL
@@ -154,7 +165,9 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
 
   // The rules and filters.
   OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled) USING INDEX SEEK e:Embedding(key)
-  WITH *, CASE WHEN e IS NULL THEN COLLECT { MATCH (game:Game {id: key}) USING INDEX SEEK game:Game(id) RETURN game }[0] ELSE modelled END AS game
+  WITH *, CASE WHEN e IS NULL
+          THEN COLLECT { MATCH (game:Game {id: key}) USING INDEX SEEK game:Game(id) RETURN game }[0]
+          ELSE modelled END AS game
   WHERE all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
     AND none(keyword IN unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
     AND ($ask.among IS NULL OR game.id IN $ask.among)
@@ -162,7 +175,8 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
   WHERE $ask.unruled OR NOT (game IN owned OR work IN ownedWorks OR game.hidden IS NOT NULL)
 
   // Every part but the keyword paths. A wished-for keyword multiplies a game's odds by about 150.
-  WITH game, e, work, next, together, text, [keyword IN wished WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }] AS granted,
+  WITH game, e, work, next, together, text,
+       [keyword IN wished WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }] AS granted,
        CASE WHEN e IS NULL THEN popularity * (model.unseen[0] + model.unseen[1] * ln)
             WHEN reach = 0 THEN 0.0
             ELSE reach * (2 * vector.similarity.cosine(probe, e.target) - 1) END AS dense
@@ -214,8 +228,10 @@ RETURN game.id AS game, game.title AS title, score,
        [h IN history | [entry IN [
          CASE WHEN key IN h.keys
            THEN [i IN range(0, size(h.keys) - 1) WHERE h.keys[i] = key
-                 | [h.share * h.e.next[i], h.whole * coalesce(h.e.together[i], 0), h.share * h.e.text[i], h.e.followed[i]]][0]
+                 | [h.share * h.e.next[i], h.whole * coalesce(h.e.together[i], 0),
+                    h.share * h.e.text[i], h.e.followed[i]]][0]
            ELSE [0, 0, 0, false] END
        ] | [h.game.id, h.game.title,
-            entry[..3] + coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0), entry[3]]][0]] AS sources,
+            entry[..3] + coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0),
+            entry[3]]][0]] AS sources,
        coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model, horizon
