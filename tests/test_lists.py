@@ -178,10 +178,13 @@ def test_a_title_takes_the_most_reviewed_listing_and_says_so(shop, server):
 @pytest.mark.parametrize("name", ["amazon-games-rated", "steam-reviews"])
 def test_cypher_and_matrices_agree_on_real_data(server, name):
     store = server.holding(name, real_data(name))
+    # The Amazon set has almost nobody with one review.
+    games = [game for (game,) in server.cypher("MATCH (:User)-[:REVIEWED {order: 0}]->(g) RETURN g.id LIMIT 100")]
+    store.load(pl.DataFrame({"user": [f"new {n}" for n in range(100)], "game": games}), train=False)
     lists = list(store.recommend_all())
     single = {user for (user,) in server.cypher("MATCH (u:User) WHERE COUNT { (u)--() } = 1 RETURN u.id")}
-    for chosen in lists, [ranking for ranking in lists if ranking.user in single]:
-        assert agreement(random.Random(0).sample(chosen, min(100, len(chosen))), store.recommend) >= 0.98
+    assert agreement(random.Random(0).sample(lists, 100), store.recommend) >= 0.98
+    assert agreement([ranking for ranking in lists if ranking.user in single][:100], store.recommend) >= 0.98
     common = store.keywords(top=1)[0]
     assert common.games > NARROW
     for shape in {"with_": [common.keyword]}, {"without": [common.keyword]}:

@@ -177,6 +177,13 @@ def test_replace_asks_first_keeps_a_backup_and_spares_other_labels(store, server
     assert server.data() == before
 
 
+def test_an_export_that_came_out_empty_replaces_nothing(store, files, tmp_path):
+    store.load(files, train=False)
+    with pytest.raises(graphrec.InputError, match="no reviews"):
+        store.load(write(tmp_path / "empty", reviews="user,game", games=GAMES), replace=True)
+    assert store.status().reviews == 3
+
+
 def test_a_query_reads_rows_from_another_graph(store, server, tmp_path):
     query = tmp_path / "rows.cypher"
     query.write_text(

@@ -13,7 +13,7 @@ from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.api.reading import Input
 from graphrec.dataset import Dataset
-from graphrec.errors import StoreError
+from graphrec.errors import InputError, StoreError
 from graphrec.graph.data import read_listings, write_dataset
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import State, read_state, update_state
@@ -69,6 +69,8 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
         intake = reading.settle(Scale(state.scale) if state.scale else None, lambda: _titles(connection))
     dataset = request.given.chosen_part(intake)
     if afresh:
+        if state.reviews and state.sample is None and dataset.reviews.is_empty():
+            raise InputError(f"There are no reviews in {request.given.name}, so the store is not replaced.")
         _clear(connection, state, request.label)
     elif state.unfinished and state.unfinished != request.label:
         progress.note(f"An earlier {state.unfinished} was interrupted. Run it again unless this load covers it.")
