@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import tempfile
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
@@ -15,6 +14,7 @@ import polars as pl
 from scipy import sparse
 
 from graphrec.dataset import FORGOTTEN, GAMES, REVIEWS, Dataset
+from graphrec.drafts import draft_of
 from graphrec.errors import InputError
 from graphrec.formats import FORMAT, need_known_format
 from graphrec.model import Memory, Model
@@ -46,8 +46,7 @@ class Snapshot:
 
 def save(snapshot: Snapshot, path: Path) -> None:
     """Write the file beside its place, read it back and only then move it there."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphrec-") as folder:
-        draft = Path(folder, "backup")
+    with draft_of(path) as draft:
         draft.touch(0o600)
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -57,7 +56,6 @@ def save(snapshot: Snapshot, path: Path) -> None:
             os.fsync(file.fileno())
         if not all(table.equals(snapshot.tables[name]) for name, table in load(draft).tables.items()):
             raise InputError(f"{path} did not read back as it was written. Check the disk.")
-        draft.replace(path)
 
 
 def _members(snapshot: Snapshot) -> dict[str, bytes]:

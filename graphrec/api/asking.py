@@ -36,10 +36,7 @@ def recommend(
     database = connection.database
     ask = ask_for(shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
     if liked or disliked:
-        named = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
-        ask |= {"liked": sorted(set(named[: len(liked)])), "disliked": sorted(set(named[len(liked) :]))}
-        if both := set(ask["liked"]) & set(ask["disliked"]):
-            raise InputError(f"{min(both)} is both liked and disliked.")
+        ask["liked"], ask["disliked"] = pick_sides(connection, liked, disliked)
     if popularity != 1:
         ask["popularity"] = popularity
     rows = _rows(database, ask, shape)
@@ -54,6 +51,15 @@ def pick_games(connection: Connection, names: Sequence[str]) -> list[Listing]:
         if others:
             connection.progress.note(f'"{name}": took {first.name}, the most reviewed of {len(others) + 1} listings.')
     return [listings[0] for listings in found]
+
+
+def pick_sides(connection: Connection, liked: Sequence[str], disliked: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The distinct ids of the liked games and of the disliked ones, each sorted. No game may be both."""
+    named = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
+    good, bad = set(named[: len(liked)]), set(named[len(liked) :])
+    if both := good & bad:
+        raise InputError(f"{min(both)} is both liked and disliked.")
+    return sorted(good), sorted(bad)
 
 
 def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrec.api.asking import MOST_NAMED, pick_games
+from graphrec.api.asking import MOST_NAMED, pick_sides
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
 from graphrec.evaluate.material import Material
@@ -91,9 +91,6 @@ def _named_games(connection: Connection, liked: Sequence[str], disliked: Sequenc
     """The games as reviews, with the best and the worst rating."""
     if len(liked) + len(disliked) > MOST_NAMED:
         raise InputError(f"Name at most {MOST_NAMED} games. For a longer history, load it as a user.")
-    games = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
-    shunned = set(games[len(liked) :])
-    if both := shunned.intersection(games[: len(liked)]):
-        raise InputError(f"{min(both)} is both liked and disliked.")
-    rows = [(game, float(game not in shunned), game in shunned) for game in sorted(set(games))]
+    good, shunned = pick_sides(connection, liked, disliked)
+    rows = [(game, float(game not in shunned), game in shunned) for game in sorted(good + shunned)]
     return pl.DataFrame(rows, {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean}, orient="row")

@@ -1,9 +1,6 @@
 """Files for other programs. Each is written whole or not at all, and only over one of its own kind."""
 
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +8,7 @@ from graphrec.api.asking import pick_games
 from graphrec.api.communities import need_communities
 from graphrec.api.connection import Connection
 from graphrec.communities import Exported
+from graphrec.drafts import draft_of
 from graphrec.errors import InputError
 from graphrec.graph.communities import read_communities
 from graphrec.graph.database import Database
@@ -51,7 +49,7 @@ def write_report(connection: Connection, path: Path) -> None:
         raise InputError(f"{path}: end the report's name in .html.")
     _need_writable(path)
     page = report_page(connection)
-    with _draft_of(path) as draft:
+    with draft_of(path) as draft:
         draft.write_text(page, encoding="utf-8")
 
 
@@ -61,7 +59,7 @@ def save_for_browser(folder: Path) -> list[Path]:
         _need_replaceable(path)
     folder.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
-        with _draft_of(path) as draft:
+        with draft_of(path) as draft:
             draft.write_text(text, encoding="utf-8")
     return list(files)
 
@@ -77,7 +75,7 @@ def _export_graph(connection: Connection, path: Path, user: str | None, game: st
     game = None if game is None else pick_games(connection, [game])[0].game
     if state.model is not None:
         need_communities(database, connection.progress)
-    with connection.progress.step("Exporting the graph"), _draft_of(path) as draft, draft.open("wb") as file:
+    with connection.progress.step("Exporting the graph"), draft_of(path) as draft, draft.open("wb") as file:
         nodes, edges = write_graphml(file, read_part(database, user, game), read_communities(database))
     return Exported(path, nodes=nodes, edges=edges)
 
@@ -94,7 +92,7 @@ def _export_vectors(database: Database, path: Path) -> Exported:
     if not ids:
         raise InputError("No game has a vector, as no user has reviewed two games.")
     vectors = KeyedVectors(model.source.shape[1])
-    with _draft_of(path) as draft:
+    with draft_of(path) as draft:
         if path.suffix.lower() == ".kv":
             vectors.add_vectors(ids, model.source[known])
             vectors.save(str(draft), separately=[])
@@ -121,10 +119,3 @@ def _need_replaceable(path: Path) -> None:
             if not (head := file.read(1024)) or re.search(mark, head):
                 return
     raise InputError(f"{path} exists and is not {kind}, so it is left alone. Name another place.")
-
-
-@contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphrec-") as folder:
-        yield (draft := Path(folder, "draft"))
-        draft.replace(path)

@@ -7,7 +7,7 @@ from graphrec.api.connection import Connection
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database
 from graphrec.graph.models import describe, stored_models
-from graphrec.graph.state import State, is_locked, read_state
+from graphrec.graph.state import EMPTY, State, is_locked, read_state
 from graphrec.results import Status
 
 
@@ -18,8 +18,7 @@ def status(connection: Connection) -> Status:
         if server.exists:
             problem = "The server is stopped. `graphrec start`, or any command that needs it, starts it."
             return Status(False, server.home, None, None, server.password_file, problems=(problem,))
-        problem = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
-        return Status(False, server.home, None, None, None, 0, 0, 0, 0, problems=(problem,))
+        return Status(False, server.home, None, None, None, 0, 0, 0, 0, problems=(EMPTY,))
     database = connection.database
     state = read_state(database)
     found = Status(

@@ -11,6 +11,8 @@ from graphrec.errors import BusyError, NotReadyError, StoreError
 from graphrec.formats import FORMAT, need_known_format
 from graphrec.graph.database import STATEMENTS, Database, statement
 
+EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
+
 
 @dataclass(frozen=True)
 class State:
@@ -47,7 +49,7 @@ class State:
 
     def need_games(self) -> None:
         if self.is_empty:
-            raise NotReadyError("The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample.")
+            raise NotReadyError(EMPTY)
 
     def need_reviews(self) -> None:
         self.need_games()
