@@ -10,8 +10,10 @@ from hypothesis.extra.numpy import arrays
 from graphrec.dataset import GAMES, REVIEWS, Dataset
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import rank_everyone
-from graphrec.learn.scoring import best
+from graphrec.learn.histories import Histories
+from graphrec.learn.rules import Rules
 from graphrec.learn.training import ablations, train
+from graphrec.learn.trial import Trial
 from graphrec.model import IN_ANY_ORDER, IN_ORDER
 from graphrec.results import PARTS
 from graphrec.shape import Shape
@@ -55,6 +57,18 @@ def test_held_out_reviews_reach_neither_the_vectors_nor_the_lists():
     # Only the held-out last review ties a user's games to its answer, so a leak would be the only way to find it.
     histories = {f"u{user}": [f"a{user}", f"b{user}", f"c{user}"] for user in range(500)}
     assert train(dataset(histories)).held_out.recall < 0.05
+
+
+def test_every_other_held_out_user_has_their_whole_last_sitting_hidden():
+    day = 86_400_000
+    rows = [
+        {"user": f"u{user}", "game": game, "at": (100 - user) * day + since}
+        for user in range(2)
+        for game, since in zip("abcd", (-9 * day, 0, 1000, 2000), strict=True)
+    ]
+    trial = Trial(Dataset(pl.DataFrame(rows, REVIEWS), dataset({"u": "abcd"}).games))
+    assert trial.shown.length.tolist() == [1, 3]
+    assert trial.catalogue.ids[trial.answers].to_list() == ["b", "d"]
 
 
 def test_a_game_without_reviews_takes_the_place_of_games_like_it():
@@ -124,9 +138,16 @@ def test_a_keyword_path_counts_by_rarity():
     st.integers(1, 12),
     st.integers(1, 40),
 )
-def test_best_is_a_stable_sort_that_keeps_one_game_of_a_work(totals, top, editions):
+def test_choosing_is_a_stable_sort_that_keeps_one_game_of_a_work(totals, top, editions):
     works = np.arange(len(totals)) // editions
-    for user, found in enumerate(best(totals, top, works).tolist()):
+    ids, users = pl.Series([f"{game:03}" for game in range(len(works))]), pl.Series(["a", "b", "c"])
+    catalogue, nothing = (
+        Catalogue(pl.DataFrame([{"id": id_} for id_ in ids], GAMES)),
+        Histories.of(REVIEWS.to_frame(), users, ids),
+    )
+    rules = Rules(catalogue, nothing, users, pl.DataFrame({"id": ids, "work": works, "hidden": False}), Shape())
+    top = min(top, len(works))
+    for user, found in enumerate(rules.choose(totals.T, np.arange(3), top).games.tolist()):
         first_of_work = {}
         for game in sorted(np.flatnonzero(totals[:, user] > -np.inf), key=lambda game: -totals[game, user]):
             first_of_work.setdefault(works[game], game)

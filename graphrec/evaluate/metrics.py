@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.evaluate.intervals import Statistic
-from graphrec.learn.scoring import entries
+from graphrec.learn.matrices import entries
 from graphrec.model import Flags, Floats, Ints
 
 

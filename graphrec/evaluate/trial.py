@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import Scores, in_batches
+from graphrec.learn.scoring import Ranker
 from graphrec.learn.training import ablations, train
 from graphrec.methods.contract import Method
 from graphrec.methods.data import Data
@@ -27,17 +27,15 @@ class Trial:
         """The lists of the whole hybrid, under None, and with `ablate` those without each part."""
         dataset, progress = self._data.dataset, self._progress
         for part, model in ablations(dataset, progress) if ablate else [(None, train(dataset, progress))]:
-            chosen = in_batches(self._by_hybrid, model, self._data.catalogue, self._data.histories, self._users)
+            ranker = Ranker(model, self._data.catalogue, self._data.histories, self._rules)
+            chosen = (lists.games for _, lists in ranker.lists(self._users, self._top))
             yield part, self._gather(f"hybrid without {part}" if part else "hybrid", chosen)
-
-    def _by_hybrid(self, scores: Scores) -> Ints:
-        return self._rules.choose(scores.totals(), scores.users, self._top)[0]
 
     def classic(self, name: str, method: Method) -> Ints:
         with self._progress.step(f"Fitting {name}"):
             method.fit(self._data)
         scored = ((totals_of(method.parts(some), self._data), some.rows) for some in self._data.batches(self._users))
-        return self._gather(name, (self._rules.choose(totals, users, self._top)[0] for totals, users in scored))
+        return self._gather(name, (self._rules.choose(totals, users, self._top).games for totals, users in scored))
 
     def _gather(self, name: str, batches: Iterable[Ints]) -> Ints:
         lists, done = np.full((len(self._users), self._top), -1), 0

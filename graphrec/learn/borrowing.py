@@ -11,7 +11,7 @@ from graphrec.model import Model
 
 LENDERS = 10
 # In log odds. It finds the most of them that costs other games no more than 2% of their recall.
-HEAD_START = 0.15
+HEAD_START = 0.05
 
 
 def borrow(model: Model, catalogue: Catalogue) -> Model:

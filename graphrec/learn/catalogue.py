@@ -29,6 +29,7 @@ class Catalogue:
         self.keyword_table = links.group_by("key").agg(pl.col("name").first(), games=pl.len()).sort("key")
         column = links["key"].rank("dense") - 1
         self.has = matrix(1, links["row"], column, (self.size, len(self.keyword_table)))
+        self.rarity = np.log(self.size / self.keyword_table["games"].to_numpy())
 
     @cached_property
     def keywords(self) -> csr_array:
@@ -36,8 +37,7 @@ class Catalogue:
 
         Each path counts ln(games / games of its keyword) / sqrt(keywords of i * keywords of j).
         """
-        rarity = np.log(self.size / self.keyword_table["games"].to_numpy())
-        return unit_rows(self.has) @ diagonal(np.sqrt(rarity))
+        return unit_rows(self.has) @ diagonal(np.sqrt(self.rarity))
 
     @cached_property
     def words(self) -> csr_array:

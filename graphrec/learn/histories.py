@@ -46,6 +46,10 @@ class Histories:
         return np.bincount(self.user, minlength=self.users)
 
     @cached_property
+    def log_length(self) -> Floats:
+        return np.log(np.maximum(self.length, 1), dtype=np.float32)
+
+    @cached_property
     def last(self) -> Ints:
         """Where each user's newest review is."""
         return np.cumsum(self.length) - 1
@@ -76,13 +80,6 @@ class Histories:
             shares(matrix(fading, row[recent], self.game[review[recent]], shape)),
             matrix(self.approval[review], row, self.game[review], shape),
         )
-
-    def pairs(self, decay: float, reach: int = 20) -> csr_array:
-        """[i, j] adds up decay ** (reviews in between) over the users who reviewed i and later j."""
-        starts = [np.flatnonzero(self.back > gap) for gap in range(reach)]
-        first, gap = np.concatenate(starts), np.repeat(np.arange(reach), [len(start) for start in starts])
-        weight = (decay ** np.arange(reach, dtype=np.float32))[gap]
-        return matrix(weight, self.game[first], self.game[first + gap + 1], (self.games, self.games))
 
 
 def places(ids: pl.Expr, among: pl.Series) -> pl.Expr:

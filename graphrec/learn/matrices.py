@@ -1,31 +1,51 @@
 """Small operations on matrices."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
 from sparse_dot_topn import sp_matmul_topn
 from threadpoolctl import ThreadpoolController
 
-from graphrec.model import Floats
+from graphrec.model import Floats, Ints
 
 THREADS = min(os.cpu_count() or 1, 8)
 T = TypeVar("T")
 U = TypeVar("U")
 
 
-def in_parallel(work: Callable[[T], U], pieces: Sequence[T]) -> Iterator[U]:
-    """`map` on threads, a few pieces ahead. A piece to a core beats BLAS's own threads, as sparse work gains too."""
-    blas = ThreadpoolController()
-    for start in range(0, len(pieces), 8 * THREADS):
-        with blas.limit(limits=1, user_api="blas"), ThreadPoolExecutor(THREADS) as pool:
-            done = list(pool.map(work, pieces[start : start + 8 * THREADS]))
-        yield from done
+def in_parallel(work: Callable[[T], U], pieces: Sequence[T]) -> list[U]:
+    """`map` on threads. A piece to a core beats BLAS's own threads, as sparse work gains too."""
+    with one_thread_of_blas(), ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, pieces))
+
+
+def one_thread_of_blas() -> AbstractContextManager[object]:
+    return _libraries().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def in_pieces(rows: NDArray[Any], size: int) -> list[NDArray[Any]]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
+def entries(table: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """table[rows, columns] as a dense array, for indices that broadcast together."""
+    rows, columns = np.broadcast_arrays(rows, columns)
+    if not rows.size:
+        return np.zeros(rows.shape, np.float32)
+    return table[rows.ravel(), columns.ravel()].reshape(rows.shape)  # type: ignore[no-any-return]
 
 
 def matrix(values: ArrayLike, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> csr_array:
@@ -55,6 +75,29 @@ def unit_rows(rows: csr_array) -> csr_array:
 def shares(rows: csr_array) -> csr_array:
     """Each row divided by the sum of its sizes."""
     return diagonal(inverse(abs(rows).sum(axis=1))) @ rows
+
+
+def product(left: csr_array, right: Floats) -> Floats:
+    """left @ right on all cores."""
+    size = left.shape[0] // (4 * THREADS) + 1
+    return np.vstack(in_parallel(lambda start: left[start : start + size] @ right, range(0, left.shape[0], size)))
+
+
+def left_vectors(table: csr_array, count: int) -> tuple[Floats, Floats]:
+    """About the first `count` left singular vectors and values: a randomised SVD whose products use all cores."""
+
+    def axes(columns: Floats) -> tuple[Floats, Floats]:
+        squares, turn = np.linalg.eigh((columns.T @ columns).astype(np.float64))
+        lengths = np.sqrt(np.where(squares > 1e-6 * squares[-1], squares, 0))
+        return turn[:, ::-1].astype(np.float32), lengths[::-1].astype(np.float32)
+
+    transposed = table.T.tocsr()
+    right = np.random.default_rng(0).standard_normal((table.shape[1], count + 10), np.float32)
+    for _ in range(3):
+        turn, lengths = axes(left := product(table, right))
+        right = product(transposed, left := left @ (turn * inverse(lengths)))
+    turn, lengths = axes(right)
+    return left @ turn[:, :count], lengths[:count]
 
 
 def strongest_product(left: csr_array, right: csr_array, keep: int) -> csr_array:

@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories, places
+from graphrec.learn.kernels import Lists, Rows, Sieve, sift
 from graphrec.learn.matrices import matrix
-from graphrec.learn.scoring import best
 from graphrec.model import Flags, Floats, Ints
 from graphrec.shape import Shape
 
@@ -21,25 +21,31 @@ class Rules:
         listings = catalogue.games.select("id").join(listings, on="id", how="left", maintain_order="left")
         row = pl.col("index")
         work = pl.when(pl.col("work").is_null() | shape.editions).then(row).otherwise(row.min().over("work"))
-        self._works = listings.with_row_index().select(work.cast(pl.Int64)).to_series().to_numpy()
+        self._works = listings.with_row_index().select(work.cast(pl.Int64)).to_series().to_numpy().copy()
         same_work = matrix(1, np.arange(catalogue.size), self._works, (catalogue.size, catalogue.size))
         self._owned_works = (histories.owned + _excluded(catalogue, users, shape)) @ same_work
-        self._listings = same_work.T.tocsr()
         excluded = catalogue.ids.is_in([game for game in shape.exclude if isinstance(game, str)]).to_numpy()
         allowed = _filtered(catalogue, shape) & ~np.isin(self._works, self._works[excluded])
-        self._barred = np.flatnonzero(~allowed | listings["hidden"].fill_null(False).to_numpy())
+        self.barred = ~allowed | listings["hidden"].fill_null(False).to_numpy()
 
-    def bar(self, totals: Floats, users: Ints) -> Floats:
-        """Set what may not be listed to -inf, in a column of `totals` for each user."""
-        totals[self._barred] = -np.inf
-        user, game = (self._owned_works[users] @ self._listings).nonzero()
-        totals[game, user] = -np.inf
-        return totals
+    def sieve(self, users: Ints) -> Sieve:
+        return Sieve(self._works, self.barred, Rows.of(self._owned_works[users]))
 
-    def choose(self, totals: Floats, users: Ints, top: int) -> tuple[Ints, Floats]:
-        """The best allowed games and their scores. Where too few games qualify, a row ends in -1 and -inf."""
-        games = best(self.bar(totals, users), min(top, len(totals)), self._works)
-        return games, np.where(games < 0, -np.inf, totals[games, np.arange(len(users))[:, None]])
+    def choose(self, totals: Floats, users: Ints, top: int) -> Lists:
+        """The best allowed games, from a row of `totals` for each user."""
+        return _sifted(totals, self.sieve(users), top)
+
+
+def best(totals: Floats, owned: csr_array, top: int) -> Ints:
+    """Each row's `top` columns but those that it has in `owned`, best first and filled up with -1."""
+    games = totals.shape[1]
+    return _sifted(totals, Sieve(np.arange(games), np.zeros(games, bool), Rows.of(owned)), top).games
+
+
+def _sifted(totals: Floats, sieve: Sieve, top: int) -> Lists:
+    lists = Lists.empty(len(totals), min(top, totals.shape[1]))
+    sift(np.require(totals, np.float32, ["C", "W"]), sieve, lists)
+    return lists
 
 
 def _filtered(catalogue: Catalogue, shape: Shape) -> Flags:

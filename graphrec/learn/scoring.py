@@ -1,128 +1,104 @@
-"""The ranking formula with matrices. cypher/recommend.cypher is the same formula for one user."""
+"""The hybrid's lists for many users, in time close to linear. cypher/recommend.cypher is the same formula for one.
 
-from collections.abc import Callable, Iterator
+Users with like tastes form a group, for which every game is scored roughly. Each user then has the games of their
+lists scored exactly, and the group's best games until the rest are too far behind.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
+from graphrec.learn import kernels
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import T, diagonal, in_parallel, unit
+from graphrec.learn.kernels import Lists, Rows
+from graphrec.learn.matrices import in_parallel, in_pieces, matrix, shares, unit
+from graphrec.learn.rules import Rules
 from graphrec.model import Floats, Ints, Model
-from graphrec.results import LISTS
+from graphrec.results import LISTS, PARTS
 
-# The two lists from reviews count ln(1 + SATURATION * sum): a second sign adds less than the first.
-SATURATION = 30
-BATCH_USERS = 256
-BLOCK = 32
-
-
-class Scores:
-    """Every game's score for a batch of users. Takes about 8 bytes for each pair of a user and a game."""
-
-    def __init__(self, model: Model, catalogue: Catalogue, histories: Histories, users: Ints) -> None:
-        self.model, self.users = model, users
-        self.recent, self.whole = histories.taste(model.memory, users)
-        self.log_length = np.log(np.maximum(histories.length[users], 1), dtype=np.float32)
-        self.weights = {part: a + b * self.log_length for part, (a, b) in model.weights.items()}
-        self._taste = unit(self.recent @ model.source)
-        self.profile = self.recent @ catalogue.keywords
-        self._keywords = catalogue.keywords
-        self._lists = {
-            "next": (SATURATION * self.recent @ model.lists["next"]).log1p(),
-            "together": (SATURATION * self.whole @ model.lists["together"]).log1p(),
-            "text": self.recent @ model.lists["text"],
-        }
-
-    def totals(self, popularity: float = 1.0) -> Floats:
-        """A row for each game and a column for each user."""
-        lengths = popularity * np.vander(self.log_length, 2, increasing=True).astype(np.float32)
-        asked = np.hstack([self._taste * self.weights["vector"][:, None], lengths])
-        totals: Floats = np.hstack([self.model.target, self.model.prior]) @ asked.T
-        totals += self._keywords @ (self.profile.T.toarray(order="C") * self.weights["keywords"])
-        lists = sum(diagonal(self.weights[name]) @ self._lists[name] for name in LISTS).tocoo()  # type: ignore[union-attr]
-        totals[lists.col, lists.row] += lists.data
-        return totals
-
-    def signals(self, games: Ints) -> dict[str, Floats]:
-        """The personal parts before weighting, for a row of `games` for each user."""
-        rows = np.arange(len(games))[:, None]
-        found: dict[str, Floats] = {name: entries(self._lists[name], rows, games) for name in LISTS}
-        found["vector"] = (self.model.target[games] @ self._taste[..., None])[..., 0]
-        paths = self.paths(games)
-        found["keywords"] = np.bincount(paths.row, paths.data, games.size).astype(np.float32).reshape(games.shape)
-        return found
-
-    def paths(self, games: Ints) -> coo_array:
-        """What each keyword (a column) puts into the `keywords` signal of each of `games` (a row, in flat order)."""
-        held = self._keywords[games.ravel()].tocoo()
-        held.data *= self.profile.toarray()[held.row // games.shape[1], held.col]
-        return held
-
-    def parts(self, games: Ints, popularity: float = 1.0) -> dict[str, Floats]:
-        parts = self.signals(games)
-        for name, signal in parts.items():
-            signal *= self.weights[name][:, None]
-        prior = self.model.prior[games]
-        parts["popular"] = popularity * (prior[..., 0] + prior[..., 1] * self.log_length[:, None])
-        return parts
+# Up to this many allowed games, every one is scored for every user.
+EXACT_GAMES = 2000
+GAMES_PER_GROUP = 32
+USERS_PER_GROUP = 16
+MOST_GROUPS = 2048
+GROUPS_AT_ONCE = 16
+ENTRIES_AT_ONCE = 2**22
 
 
-def in_batches(
-    work: Callable[[Scores], T], model: Model, catalogue: Catalogue, histories: Histories, users: Ints
-) -> Iterator[T]:
-    """What `work` makes of the Scores of each batch of users."""
-    size = max(64, min(BATCH_USERS, 2**23 // catalogue.size))
-    batches = [users[start : start + size] for start in range(0, len(users), size)]
-    return in_parallel(lambda batch: work(Scores(model, catalogue, histories, batch)), batches)
+class Ranker:
+    """`popularity` scales the `popular` part."""
 
+    def __init__(
+        self, model: Model, catalogue: Catalogue, histories: Histories, rules: Rules, popularity: float = 1.0
+    ) -> None:
+        self._model, self._histories, self._rules, self._popularity = model, histories, rules, popularity
+        tables = catalogue.keywords, *(model.lists[name] for name in LISTS)
+        self._games = kernels.Games(np.hstack([model.target, model.prior], dtype=np.float32), *map(Rows.of, tables))
+        self._keywords, self._rarity = catalogue.keywords, catalogue.rarity
+        # Makes a step in ln(length) count in an aim as much as it moves scores, beside a step in taste.
+        self._stretch = np.ones(self._games.points.shape[1], np.float32)
+        self._stretch[-1] = model.prior[:, 1].std() * 7
 
-def entries(table: csr_array, rows: Ints, columns: Ints) -> Floats:
-    """table[rows, columns] as a dense array, for indices that broadcast together."""
-    rows, columns = np.broadcast_arrays(rows, columns)
-    if not rows.size:
-        return np.zeros(rows.shape, np.float32)
-    return table[rows.ravel(), columns.ravel()].reshape(rows.shape)  # type: ignore[no-any-return]
+    def lists(self, users: Ints, top: int) -> Iterator[tuple[Ints, Lists]]:
+        """The users in order, as many at a time as fit in about 200 MB, with their lists."""
+        top = min(top, len(self._games.points))
+        return ((some, self._rank(some, top)) for some in in_pieces(users, ENTRIES_AT_ONCE // max(top, 10)))
 
+    def all_lists(self, users: Ints, top: int) -> Lists:
+        return self._rank(users, min(top, len(self._games.points)))
 
-def best(totals: Floats, top: int, works: Ints | None = None) -> Ints:
-    """Each user's `top` games, best first and ties in row order. -1 fills up where too few are above -inf.
+    def _rank(self, users: Ints, top: int) -> Lists:
+        lists = Lists.empty(len(users), top, len(PARTS) - 1)
+        if not len(users):
+            return lists
+        recent, whole = self._histories.taste(self._model.memory, users)
+        lengths = np.vander(self._histories.log_length[users], 2, increasing=True).astype(np.float32)
+        weights = lengths @ np.array([self._model.weights[part] for part in PARTS[:-1]], np.float32).T
+        aims = np.empty((len(users), len(self._stretch)), np.float32)
 
-    With `works`, a list holds only the best game of each work.
-    """
-    depth = top if works is None else 3 * top
-    while True:
-        user, game, exhaustive = _contenders(totals, depth)
-        if works is not None:
-            first = np.sort(np.unique(user * len(works) + works[game], return_index=True)[1])
-            user, game = user[first], game[first]
-        if (exhaustive | (np.bincount(user, minlength=len(exhaustive)) >= top)).all():
-            break
-        depth *= 4
-    rank = np.arange(len(user)) - np.searchsorted(user, user)
-    chosen = np.full((totals.shape[1], top), -1)
-    chosen[user[rank < top], rank[rank < top]] = game[rank < top]
-    return chosen
+        def aim(rows: Ints) -> None:
+            aims[rows, :-2] = unit(recent[rows] @ self._model.source) * weights[rows, PARTS.index("vector"), None]
+            aims[rows, -2:] = self._popularity * lengths[rows]
 
+        in_parallel(aim, in_pieces(np.arange(len(users)), 2048))
+        is_exact = (~self._rules.barred).sum() <= EXACT_GAMES
+        group, centres = self._grouped(aims, 1 if is_exact else len(self._games.points) // GAMES_PER_GROUP)
 
-def _contenders(totals: Floats, depth: int) -> tuple[Ints, Ints, np.ndarray]:
-    """At least the `depth` best games of each user, in order, and for which users that is all of their games.
+        def rank_groups(groups: Ints) -> None:
+            rows = np.flatnonzero((groups[0] <= group) & (group <= groups[-1]))
+            rows = rows[np.argsort(group[rows])]
+            askers = kernels.Askers(aims[rows], Rows.of(recent[rows]), Rows.of(whole[rows]), weights[rows])
+            rough = centres[groups] @ self._games.points.T
+            rough[:, self._rules.barred] = -np.inf
+            stray = np.linalg.norm((askers.aims - centres[group[rows]]) * self._stretch, axis=1)
+            sway = np.abs(askers.weights[:, PARTS.index("keywords")]) * self._longest_paths(recent[rows])
+            stray += 1e6 * is_exact + 1e-4
+            leads = kernels.Leads(rough, np.argsort(-rough), group[rows] - groups[0], stray, sway)
+            found = Lists.empty(len(rows), top, len(PARTS) - 1)
+            kernels.rank(self._games, askers, self._rules.sieve(users[rows]), leads, len(self._rarity), found)
+            lists.games[rows], lists.scores[rows], lists.parts[rows] = found
 
-    The depth-th largest of the blocks' maxima is a floor for them, and finding it is far cheaper than a partition.
-    """
-    games, users = totals.shape
-    block = max(1, min(BLOCK, games // (4 * depth)))
-    starts = np.arange(0, games, block)
-    whole = games // block * block
-    peaks = totals[:whole].reshape(-1, block, users).max(axis=1)
-    if whole < games:
-        peaks = np.vstack([peaks, totals[whole:].max(axis=0)])
-    floor = np.partition(peaks, -depth, axis=0)[-depth] if depth < len(peaks) else np.full(users, -np.inf)
-    exhaustive = np.isneginf(floor)
-    floor = np.maximum(floor, np.finfo(np.float32).min)
-    user, peak = np.nonzero((peaks >= floor).T)
-    game = starts[peak, None] + np.arange(block)
-    score = totals[np.minimum(game, games - 1), user[:, None]]
-    row, column = np.nonzero((score >= floor[user, None]) & (game < games))
-    order = np.lexsort((-score[row, column], user[row]))
-    return user[row[order]], game[row[order], column[order]], exhaustive
+        in_parallel(rank_groups, in_pieces(np.arange(len(centres)), GROUPS_AT_ONCE))
+        return lists
+
+    def _longest_paths(self, recent: csr_array) -> Floats:
+        """For each user, a bound on what any game gets from keyword paths."""
+        return np.sqrt((recent @ self._keywords).power(2) @ self._rarity, dtype=np.float32)  # type: ignore[no-any-return]
+
+    def _grouped(self, aims: Floats, most: int) -> tuple[Ints, Floats]:
+        """Each user's group, and each group's mean aim: k-means, with two rounds on a sample."""
+        count = max(1, min(most, MOST_GROUPS, len(aims) // USERS_PER_GROUP))
+        sample = aims[:: max(1, len(aims) // (count * 2 * USERS_PER_GROUP))]
+        centres = sample[:: len(sample) // count][:count]
+        for some in sample, aims:
+            stretched = centres * np.square(self._stretch)
+            offset = (stretched * centres).sum(axis=1) / 2
+
+            def nearest(rows: Floats, stretched: Floats = stretched, offset: Floats = offset) -> Ints:
+                return (rows @ stretched.T - offset).argmax(axis=1)  # type: ignore[no-any-return]
+
+            group = np.unique(np.concatenate(in_parallel(nearest, in_pieces(some, 1024))), return_inverse=True)[1]
+            centres = shares(matrix(1, group, np.arange(len(some)), (group.max() + 1, len(some)))) @ some
+        return group, centres

@@ -1,38 +1,32 @@
 """The recipe: fit without some last reviews, learn the weights on those, then fit again on everything."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.dataset import Dataset, listings_of
+from graphrec.dataset import Dataset
 from graphrec.learn.borrowing import borrow
-from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.lists import next_list, together_list
-from graphrec.learn.matrices import T
-from graphrec.learn.order import has_order, shuffled
-from graphrec.learn.priors import prior_signals
-from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import Scores, in_batches
+from graphrec.learn.lists import favouring_rare, next_list, together_list
+from graphrec.learn.matrices import one_thread_of_blas
+from graphrec.learn.pairs import Pairs
+from graphrec.learn.priors import centrality, prior_signals
+from graphrec.learn.scoring import Ranker
+from graphrec.learn.trial import Trial
 from graphrec.learn.vectors import Item2Vec
-from graphrec.learn.weights import USUAL, examples_of, learn_weights
-from graphrec.model import IN_ANY_ORDER, IN_ORDER, LIST_UNIT, Floats, Ints, Model, Pair
+from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
+from graphrec.model import IN_ORDER, LIST_UNIT, Floats, Model, Pair
 from graphrec.progress import SILENT, Progress
 from graphrec.results import PARTS, HeldOut
-from graphrec.shape import Shape
 
-HELD_OUT_USERS = 10_000
-TESTED_ONE_IN = 5
-# Where there are dates, a held-out review counts half as much for every so many newer ones.
-IMPORTANCE_HALF_LIFE = 3750
 # Less of the prior than fits best finds as many games, and spreads the lists over more of the catalogue.
-PRIOR_SHARE = 0.8
-NEEDING_ORDER = {"next", "late", "late_peers", "newer"}
-# item2vec's learning rate at the start and end of each pass.
-FIRST_PASS, LAST_PASS = (0.05, 0.01), (0.025, 0.001)
+PRIOR_SHARE = 0.85
+NEEDING_ORDER = {"next", "late", "late_peers", "newer", "named"}
+# item2vec's learning rate at the start and end of its pass, and of a further one over the held-out users.
+FIRST_PASS, LAST_PASS = (0.1, 0.01), (0.025, 0.005)
 
 # A model that still lacks its weights and prior, and the signals that the prior will blend.
 Fit = tuple[Model, dict[str, Floats]]
@@ -49,50 +43,24 @@ def ablations(dataset: Dataset, progress: Progress = SILENT) -> Iterator[tuple[s
     return ((part, training.model(without=part)) for part in (None, *PARTS))
 
 
-class Trial:
-    """The reviews, less the last one of some users. Most of those users teach the weights, and the rest test them."""
-
-    def __init__(self, dataset: Dataset) -> None:
-        self.catalogue = Catalogue(dataset.games)
-        users = dataset.reviews["user"].unique(maintain_order=True)
-        full = Histories.of(dataset.reviews, users, self.catalogue.ids)
-        self.memory = IN_ORDER if has_order(full, dataset) else IN_ANY_ORDER
-        self.full = full = full if self.memory == IN_ORDER else shuffled(full)
-        held, self.importance = _hold_out(full)
-        tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
-        self.learners, self.testers, self.answers = held[~tested], held[tested], full.game[full.last]
-        self.shown = full.only(~np.isin(np.arange(len(full.user)), full.last[held]))
-        self.rules = Rules(self.catalogue, self.shown, users, listings_of(dataset.games), Shape())
-
-    def follows(self, histories: Histories) -> tuple[csr_array, csr_array]:
-        """What was reviewed after what, and the same with some credit for the reverse order."""
-        pairs = histories.pairs(self.memory.decay)
-        if self.memory == IN_ORDER:
-            return pairs, pairs + 0.5 * pairs.T
-        return csr_array(pairs.shape, dtype=np.float32), pairs + pairs.T
-
-    def in_batches(self, work: Callable[[Scores], T], model: Model, users: Ints) -> list[T]:
-        return list(in_batches(work, model, self.catalogue, self.shown, users))
-
-    def hits(self, totals: Floats, users: Ints) -> int:
-        """How many of the users have their held-out game in their top ten."""
-        return int((self.rules.choose(totals, users, 10)[0] == self.answers[users, None]).sum())
-
-
 class Training:
     """The costly fits, from which models with different weights are cheap to make."""
 
     def __init__(self, dataset: Dataset, progress: Progress) -> None:
         self._progress = progress
-        with progress.step("Learning game vectors"):
+        with progress.step("Learning vectors and neighbours"), one_thread_of_blas(), ThreadPoolExecutor(1) as aside:
             self._trial = trial = Trial(dataset)
-            item2vec = self._item2vec(trial.shown)
-        with progress.step("Finding neighbours"):
-            self._first = self._fit(trial.shown, item2vec)
+            shown, full = (aside.submit(Pairs, histories, trial.memory) for histories in (trial.shown, trial.full))
+            _ = trial.catalogue.content  # Both threads need it.
+            first = aside.submit(self._count, trial.shown, shown.result())
+            final = aside.submit(lambda: self._count(trial.full, full.result()))
+            item2vec = self._item2vec(trial.shown, shown.result())
+            self._first = _with_vectors(first.result(), trial.shown, *item2vec.vectors(shown.result()))
             if len(trial.shown.user) < 0.96 * len(trial.full.user):  # Too much was held out for one pass to make up.
-                item2vec = self._item2vec(trial.full)
-            item2vec.train(trial.full, LAST_PASS)
-            self._final = self._fit(trial.full, item2vec)
+                item2vec = self._item2vec(trial.full, full.result())
+            else:
+                item2vec.train(trial.full.only((trial.full.length > trial.shown.length)[trial.full.user]), LAST_PASS)
+            self._final = _with_vectors(final.result(), trial.full, *item2vec.vectors(full.result()))
 
     def model(self, without: str | None = None) -> Model:
         trial, priors = self._trial, self._first[1]
@@ -100,9 +68,13 @@ class Training:
         dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"):
-            teach = partial(examples_of, rules=trial.rules, priors=priors, answers=trial.answers)
-            examples = trial.in_batches(teach, _weigh(self._first, usual), trial.learners)
-            weights = {**learn_weights(examples, trial.importance, usual, dropped)}
+            users, rules = trial.learners, trial.rules_with_editions
+            ranked = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules).all_lists(
+                users, CANDIDATES
+            )
+            kept = {name: prior * (name not in dropped) for name, prior in priors.items()}
+            about = trial.answers[users], trial.importance[users], trial.shown.log_length[users]
+            weights = {**learn_weights(examples_of(ranked, usual, kept, *about), usual)}
             weights |= {name: (PRIOR_SHARE * weights[name][0], PRIOR_SHARE * weights[name][1]) for name in priors}
             held_out = self._test(_weigh(self._first, weights))
             model = borrow(_weigh(self._final, weights), trial.catalogue)
@@ -110,54 +82,46 @@ class Training:
         followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
         return replace(model, lists=lists, followed=followed, held_out=held_out)
 
-    def _item2vec(self, histories: Histories) -> Item2Vec:
-        item2vec = Item2Vec(histories, self._trial.catalogue)
+    def _item2vec(self, histories: Histories, pairs: Pairs) -> Item2Vec:
+        item2vec = Item2Vec(histories, pairs, self._trial.catalogue)
         item2vec.train(histories, FIRST_PASS)
         return item2vec
 
-    def _fit(self, histories: Histories, item2vec: Item2Vec) -> Fit:
+    def _count(self, histories: Histories, pairs: Pairs) -> Fit:
+        """All of a fit that needs no vectors."""
         catalogue = self._trial.catalogue
-        followed, follows = self._trial.follows(histories)
-        source, target = item2vec.vectors(follows)
-        following = next_list(histories, follows) if followed.nnz else followed
+        following = next_list(histories, pairs)
+        lists = {"together": together_list(histories), "text": favouring_rare(catalogue.alike, histories)}
+        nothing = np.zeros((catalogue.size, 0), np.float32)
         model = Model(
             games=catalogue.ids.to_list(),
-            source=source,
-            target=target,
-            prior=np.zeros((catalogue.size, 2), np.float32),
-            lists={"next": following, "together": together_list(histories), "text": catalogue.alike},
-            followed=followed,
+            source=nothing,
+            target=nothing,
+            prior=nothing,
+            lists={"next": following, **lists},
+            followed=pairs.after.multiply(following) > 0,
             borrowed=histories.count == 0,
             weights={},
             unseen_prior=(0.0, 0.0),
             memory=self._trial.memory,
             reviews=len(histories.user),
         )
-        return model, prior_signals(histories)
+        return model, prior_signals(histories, pairs, following)
 
     def _test(self, model: Model) -> HeldOut | None:
-        trial = self._trial
-        if not len(trial.testers):
+        trial, users = self._trial, self._trial.testers
+        if not len(users):
             return None
-
-        def both(scores: Scores) -> list[int]:
-            popularity = np.repeat(trial.shown.count[:, None], len(scores.users), axis=1)
-            return [trial.hits(totals, scores.users) for totals in (scores.totals(), popularity)]
-
-        hits = np.sum(trial.in_batches(both, model, trial.testers), axis=0)
-        return HeldOut(len(trial.testers), *(hits / len(trial.testers)).tolist())
+        unweighted = dict.fromkeys(model.weights, (0.0, 0.0))
+        popular = replace(model, prior=trial.shown.count[:, None] * np.array([1, 0], np.float32), weights=unweighted)
+        rankers = (Ranker(each, trial.catalogue, trial.shown, trial.rules) for each in (model, popular))
+        hits = (trial.hits(ranker.all_lists(users, 10).games, users) for ranker in rankers)
+        return HeldOut(len(users), *(found / len(users) for found in hits))
 
 
-def _hold_out(histories: Histories) -> tuple[Ints, Floats]:
-    """The users whose last review is held out, the most recently active first, and how much each user counts."""
-    ended = histories.at[histories.last]
-    chance = np.random.default_rng(0).random(histories.users)
-    order = np.lexsort((chance, -np.nan_to_num(ended, nan=-np.inf)))
-    held = order[histories.length[order] > 1][:HELD_OUT_USERS]
-    importance = np.ones(histories.users, np.float32)
-    if not np.isnan(ended).all():
-        importance[held] = 0.5 ** (np.arange(len(held)) / IMPORTANCE_HALF_LIFE)
-    return held, importance
+def _with_vectors(fit: Fit, histories: Histories, source: Floats, target: Floats) -> Fit:
+    model = replace(fit[0], source=source, target=target)
+    return model, fit[1] | {"central": centrality(histories, model, fit[1]["late"])}
 
 
 def _weigh(fit: Fit, weights: dict[str, Pair]) -> Model:

@@ -7,34 +7,38 @@ import numpy as np
 import polars as pl
 from gensim.models import Word2Vec
 from scipy import sparse
-from scipy.sparse import csr_array
-from sklearn.utils.extmath import randomized_svd
 
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import THREADS, diagonal, unit, unit_rows
+from graphrec.learn.matrices import THREADS, diagonal, left_vectors, product, unit, unit_rows
+from graphrec.learn.pairs import Pairs
 from graphrec.model import Floats
 
 MOST_DIMENSIONS = 128
 GAMES_PER_DIMENSION = 8
 CONTENT_WEIGHT = 0.3
 
+START_LENGTH = 3
+
 
 class Item2Vec:
-    """Starts from an SVD of which games go together, and of their keywords and words.
+    """Learns to tell a game from the mean of those around it (CBOW), which is how the vectors are later used.
 
-    From there one or two passes reach better vectors than five from a random start, above all for little-known games.
+    It starts from an SVD of which games go together, and of their keywords and words. From there one pass reaches
+    better vectors than five from a random start, above all for little-known games.
     """
 
-    def __init__(self, histories: Histories, catalogue: Catalogue) -> None:
-        self._start = _factorised(histories, catalogue)
+    def __init__(self, histories: Histories, pairs: Pairs, catalogue: Catalogue) -> None:
+        self._start = _factorised(histories, pairs, catalogue)
         count = _sentences(histories).count
         self._rows = np.flatnonzero(count)
-        self._model = Word2Vec(vector_size=self._start.shape[1], sg=1, ns_exponent=0.5, min_count=1, workers=THREADS)
+        self._model = Word2Vec(
+            vector_size=self._start.shape[1], negative=10, ns_exponent=0.5, min_count=1, workers=THREADS
+        )
         if len(self._rows):
             self._model.build_vocab_from_freq({str(game): int(count[game]) for game in self._rows})
             self._rows = np.array([int(key) for key in self._model.wv.index_to_key])
-            self._model.wv.vectors[:] = self._model.syn1neg[:] = 2 * self._start[self._rows]
+            self._model.wv.vectors[:] = self._model.syn1neg[:] = START_LENGTH * self._start[self._rows]
 
     def train(self, histories: Histories, rates: tuple[float, float]) -> None:
         """One pass, with the learning rate going from the first of `rates` to the second."""
@@ -52,24 +56,24 @@ class Item2Vec:
                 corpus_file=str(corpus), total_words=len(table), epochs=1, start_alpha=rates[0], end_alpha=rates[1]
             )
 
-    def vectors(self, follows: csr_array) -> tuple[Floats, Floats]:
+    def vectors(self, pairs: Pairs) -> tuple[Floats, Floats]:
         """Each game's source and target: its input and output vector, steadied by the games after and before it."""
         inputs, outputs = self._start.copy(), self._start.copy()
         if len(self._rows):
             for side, learned in (inputs, unit(self._model.wv.vectors)), (outputs, unit(self._model.syn1neg)):
                 side[self._rows] = unit(learned - learned.mean(axis=0))
-        target = unit(unit(follows.T @ inputs) + outputs)
-        return unit(unit(follows @ target) + inputs), target
+        target = unit(1.5 * unit(product(pairs.preceding(), inputs)) + outputs)
+        return unit(unit(product(pairs.following(), target)) + inputs), target
 
 
 def _sentences(histories: Histories) -> Histories:
     return histories.only(histories.length[histories.user] > 1)
 
 
-def _factorised(histories: Histories, catalogue: Catalogue) -> Floats:
-    pairs, damping = histories.pairs(decay=0.9), diagonal((histories.count + 5) ** -0.5)
-    together = unit_rows(damping @ (pairs + pairs.T).log1p() @ damping)
+def _factorised(histories: Histories, pairs: Pairs, catalogue: Catalogue) -> Floats:
+    damping = diagonal((histories.count + 5) ** -0.5)
+    together = unit_rows(pairs.either().log1p() @ damping)
     features = sparse.hstack([together, CONTENT_WEIGHT * catalogue.content], format="csr", dtype=np.float32)
     dimensions = min(MOST_DIMENSIONS, max(catalogue.size // GAMES_PER_DIMENSION, min(catalogue.size, 16)))
-    left, strength, _ = randomized_svd(features, dimensions, n_iter=2, transpose=False, random_state=0)
-    return unit((left * np.sqrt(strength) * (features.count_nonzero(axis=1) > 0)[:, None]).astype(np.float32))
+    left, strength = left_vectors(features, dimensions)
+    return unit(left * np.sqrt(strength))

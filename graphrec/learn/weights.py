@@ -1,74 +1,87 @@
 """How much each signal counts, learned from reviews that the signals have not seen."""
 
-from collections.abc import Container
+from typing import NamedTuple
 
 import numpy as np
 
-from graphrec.learn.rules import Rules
-from graphrec.learn.scoring import Scores, best
-from graphrec.model import Floats, Ints, Pair
+from graphrec.learn.kernels import Lists
+from graphrec.learn.matrices import inverse
+from graphrec.model import Flags, Floats, Ints, Pair
+from graphrec.results import PARTS
 
 # Where learning starts and what it is drawn back to, so a store with few reviews keeps about these.
 USUAL: dict[str, Pair] = {
     "next": (1.2, 0.0),
     "together": (0.5, 0.0),
-    "text": (2.0, 0.0),
-    "vector": (3.5, 0.0),
+    "text": (2.5, 0.0),
+    "vector": (4.5, 0.0),
     "keywords": (0.3, 0.0),
-    "count": (0.2, 0.0),
-    "late": (0.3, 0.0),
-    "late_peers": (1.0, 0.0),
-    "newer": (0.0, 0.0),
+    "count": (0.3, 0.0),
+    "fame": (0.3, 0.0),
+    "alone": (0.0, 0.0),
+    "late": (0.2, 0.0),
+    "late_peers": (1.5, 0.0),
+    "newer": (0.3, 0.0),
     "trend": (0.4, 0.0),
+    "age": (-0.2, 0.0),
+    "central": (-0.6, 0.0),
+    "named": (-0.8, 0.0),
 }
-CANDIDATES = 200
+CANDIDATES = 300
 FEWEST_EXAMPLES = 30
 TYPICAL_LOG_LENGTH = 1.5
 
-# For the users whose answer is among their candidates: signals, which are allowed, the answer, the user and ln(length).
-Examples = tuple[np.ndarray, ...]
+
+class Examples(NamedTuple):
+    """For each user whose answer is among their candidates: users x signals x candidates, in the order of USUAL."""
+
+    signals: Floats
+    allowed: Flags
+    answer: Ints
+    importance: Floats
+    log_length: Floats
 
 
-def learn_weights(
-    examples: list[Examples], importance: Floats, usual: dict[str, Pair], dropped: Container[str | None]
-) -> dict[str, Pair]:
-    """Maximise the chance of each user's answer among the games that the `usual` weights rank highest.
+def examples_of(
+    lists: Lists,
+    usual: dict[str, Pair],
+    priors: dict[str, Floats],
+    answers: Ints,
+    importance: Floats,
+    log_length: Floats,
+) -> Examples:
+    """From lists that were ranked by the `usual` weights. A part whose usual weight is 0 gives signals of 0."""
+    hit = lists.games == answers[:, None]
+    useful = hit.any(axis=1)
+    games = lists.games[useful]
+    signals = np.empty((len(games), len(USUAL), games.shape[1]), np.float32)
+    for n, (name, (weight, _)) in enumerate(usual.items()):
+        if name in priors:
+            signals[:, n] = priors[name][games]
+        else:
+            signals[:, n] = lists.parts[..., PARTS.index(name)][useful] * inverse(weight)
+    return Examples(signals, games >= 0, hit[useful].argmax(axis=1), importance[useful], log_length[useful])
 
-    `importance` has an entry for every user. The `dropped` signals keep their usual weights.
-    """
-    if sum(len(example[0]) for example in examples) < FEWEST_EXAMPLES:
+
+def learn_weights(examples: Examples, usual: dict[str, Pair]) -> dict[str, Pair]:
+    """Maximise the chance of each answer among its candidates, with a penalty on the distance from `usual`."""
+    if len(examples.answer) < FEWEST_EXAMPLES:
         return usual
-    signals, allowed, answer, users, log_length = (np.concatenate(column) for column in zip(*examples, strict=True))
-    signals[..., [name in dropped for name in usual]] = 0
-    features = np.concatenate([signals, signals * (log_length - TYPICAL_LOG_LENGTH)[:, None, None]], axis=2)
-    start = np.array([a for a, _ in usual.values()] + [0.0] * len(usual), np.float32)
-    fitted = _softmax_regression(features, allowed, answer, importance[users] / importance[users].mean(), start)
-    levels, slopes = fitted.reshape(2, -1).tolist()
-    return {name: (a - TYPICAL_LOG_LENGTH * b, b) for name, a, b in zip(USUAL, levels, slopes, strict=True)}
+    start = np.array(list(usual.values()), np.float32).T
+    levels, slopes = _softmax_regression(examples, start).tolist()
+    return {name: (a - TYPICAL_LOG_LENGTH * b, b) for name, a, b in zip(usual, levels, slopes, strict=True)}
 
 
-def examples_of(scores: Scores, rules: Rules, priors: dict[str, Floats], answers: Ints) -> Examples:
-    totals = rules.bar(scores.totals(), scores.users)
-    games = best(totals, min(CANDIDATES, len(totals)))
-    found = scores.signals(games) | {name: prior[games] for name, prior in priors.items()}
-    signals = np.stack([found[name] for name in USUAL], axis=2)
-    hit = games == answers[scores.users, None]
-    return tuple(
-        each[hit.any(axis=1)] for each in (signals, games >= 0, hit.argmax(1), scores.users, scores.log_length)
-    )
-
-
-def _softmax_regression(
-    features: Floats, allowed: np.ndarray, answer: Ints, importance: Floats, start: Floats
-) -> Floats:
-    """Newton's method, with a penalty on the distance from `start`. `features` is users x candidates x features."""
-    users, flat = np.arange(len(features)), features.reshape(-1, len(start))
+def _softmax_regression(examples: Examples, start: Floats) -> Floats:
+    """Newton's method. The weights are two rows: for a typical history, and for each step in ln(length)."""
+    signals, allowed, answer, importance, log_length = examples
+    users, importance = np.arange(len(answer)), importance / importance.mean()
+    lengths = np.vander(log_length - TYPICAL_LOG_LENGTH, 2, increasing=True).astype(np.float32)
     barred = np.where(allowed, 0, -np.inf).astype(np.float32)
-    observed = importance @ features[users, answer]
-    sample = slice(None, None, stride := max(1, len(users) // 1500))
+    sample = slice(None, None, stride := max(1, len(users) // 1000))
 
     def evaluate(weights: Floats) -> tuple[float, Floats]:
-        scores = (flat @ weights).reshape(barred.shape) + barred
+        scores = ((lengths @ weights)[:, None] @ signals)[:, 0] + barred
         scores -= scores.max(axis=1, keepdims=True)
         odds = np.exp(scores)
         total = odds.sum(axis=1)
@@ -78,10 +91,12 @@ def _softmax_regression(
     weights = start
     loss, chances = evaluate(weights)
     for _ in range(25):
-        gradient = (chances * importance[:, None]).ravel() @ flat - observed + weights - start
-        spread = features[sample] - chances[sample, None] @ features[sample]
-        spread = (spread * np.sqrt(chances[sample] * importance[sample, None])[..., None]).reshape(-1, len(start))
-        step = np.linalg.solve(stride * spread.T @ spread + np.eye(len(start)), gradient).astype(np.float32)
+        expected = signals @ chances[..., None]
+        gradient = lengths.T * importance @ (expected[..., 0] - signals[users, :, answer]) + weights - start
+        spread = (signals[sample] - expected[sample]) * np.sqrt(chances[sample] * importance[sample, None])[:, None]
+        curvature = np.einsum("ua,ub,uij->aibj", lengths[sample], lengths[sample], spread @ spread.mT, optimize=True)
+        system = stride * curvature.reshape(start.size, -1) + np.eye(start.size)
+        step = np.linalg.solve(system, gradient.ravel()).astype(np.float32).reshape(start.shape)
         while (tried := evaluate(weights - step))[0] > loss and np.abs(step).max() > 1e-4:
             step /= 2
         weights, gain, (loss, chances) = weights - step, loss - tried[0], tried

@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from graphrec.learn.matrices import diagonal, matrix
-from graphrec.learn.scoring import entries
+from graphrec.learn.matrices import diagonal, entries, matrix
 from graphrec.methods.algebra import leading, match, row_numbers
 from graphrec.methods.contract import Method, Parts, Reasons, between
 from graphrec.methods.data import Data, People

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.learn.scoring import entries
+from graphrec.learn.matrices import entries
 from graphrec.methods.algebra import leading, row_numbers
 from graphrec.methods.contract import Reasons
 from graphrec.model import Floats, Ints

@@ -91,7 +91,7 @@ class Als(Method):
         self._directions = unit(self._model.item_factors)
 
     def parts(self, people: People) -> Parts:
-        return {"taste": (self._model.item_factors @ self._tastes(people).T).T}
+        return {"taste": self._tastes(people) @ self._model.item_factors.T}
 
     def _tastes(self, people: People) -> Floats:
         """Solving for a person is slow, so the fitted factors serve where the reviews are the fitted ones."""

@@ -21,13 +21,13 @@ TIE_BREAK = 1e-4
 
 
 def totals_of(parts: Parts, data: Data) -> Floats:
-    """The scores as `Rules` takes them: a row for each game and a column for each person."""
+    """The scores as `Rules` takes them: a row for each person and a column for each game."""
     first, *others = parts.values()
     popularity = np.log1p(data.histories.count)
     nudge = (0 if "popular" in parts else TIE_BREAK / popularity.max()) * popularity
-    totals: Floats = np.add(first.T, nudge[:, None], order="C", dtype=np.float32)
+    totals: Floats = np.add(first, nudge, order="C", dtype=np.float32)
     for part in others:
-        totals += part.T
+        totals += part
     return totals
 
 
@@ -41,7 +41,7 @@ class Lister:
     def lists(self, people: People, places: Ints) -> Iterator[list[Recommendation]]:
         """`places` are the people's numbers in the rules."""
         parts = self._method.parts(people)
-        games, totals = self._rules.choose(totals_of(parts, self._data), places, self._shape.depth)
+        games, totals, _ = self._rules.choose(totals_of(parts, self._data), places, self._shape.depth)
         if self._shape.diversity:
             games, totals = self._diversified(games, totals)
         reasons = self._method.reasons(people, games.clip(0))

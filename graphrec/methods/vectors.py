@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.learn.matrices import matrix, unit
-from graphrec.learn.scoring import best
+from graphrec.learn.rules import best
 from graphrec.methods.algebra import leading
 from graphrec.methods.contract import Method, Parts, Reasons, between, lacking_keywords
 from graphrec.methods.data import Data, People
@@ -46,7 +46,7 @@ class Item2Vec(Method):
         return unit(vectors)
 
     def parts(self, people: People) -> Parts:
-        return {"vector": (self.vectors @ unit(people.owned @ self.vectors).T).T}
+        return {"vector": unit(people.owned @ self.vectors) @ self.vectors.T}
 
     def reasons(self, people: People, games: Ints) -> Reasons:
         return cite("close in taste to {}", likeness(people.owned, self.vectors, games), self.data.titles)
@@ -64,9 +64,7 @@ class Thesis(Item2Vec):
 
     def parts(self, people: People) -> Parts:
         cosine = super().parts(people)["vector"]
-        totals = cosine.T.copy()
-        totals[people.owned.T.nonzero()] = -np.inf
-        nearest = best(totals, min(self.neighbours, len(totals)))
+        nearest = best(cosine, people.owned, self.neighbours)
         shared = terms(self._commonest(people), self.data.catalogue.has, nearest.clip(0)).sum(axis=1)
         near = (nearest >= 0) & (np.take_along_axis(cosine, nearest, 1) > 0)
         overlap = np.zeros_like(cosine)

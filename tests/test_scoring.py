@@ -1,0 +1,69 @@
+"""The search for candidates among many games, against scoring every game by the formula written out."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from graphrec.dataset import GAMES, REVIEWS, Dataset, listings_of
+from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.histories import Histories
+from graphrec.learn.rules import Rules
+from graphrec.learn.scoring import EXACT_GAMES, Ranker
+from graphrec.learn.training import train
+from graphrec.shape import Shape
+
+SIZE, SHELF = 2 * EXACT_GAMES, 40
+
+
+@pytest.fixture(scope="module")
+def shop():
+    chance = np.random.default_rng(0)
+    games = [
+        {"id": f"{n:04}", "title": f"Saga{n // 4} {n}", "tag": [f"shelf{n // SHELF}", f"k{n % 7}"]} for n in range(SIZE)
+    ]
+    reviews = [
+        {"user": f"u{user}", "game": f"{game:04}"}
+        for user, shelf in enumerate(chance.integers(SIZE // SHELF, size=4000))
+        for game in dict.fromkeys((SHELF * shelf + chance.zipf(1.3, chance.integers(1, 12))) % SIZE)
+    ]
+    data = Dataset(pl.DataFrame(reviews, REVIEWS), pl.DataFrame(games, GAMES))
+    catalogue, users = Catalogue(data.games), data.reviews["user"].unique(maintain_order=True)
+    histories, model = Histories.of(data.reviews, users, catalogue.ids), train(data)
+
+    def lists(shape):
+        rules = Rules(catalogue, histories, users, listings_of(data.games), shape)
+        return Ranker(model, catalogue, histories, rules).all_lists(np.arange(len(users)), shape.top)
+
+    return lists, every_score(model, catalogue, histories)
+
+
+def every_score(model, catalogue, histories):
+    recent, whole = histories.taste(model.memory, np.arange(histories.users))
+    taste, ln = recent @ model.source, np.log(histories.length)[:, None].astype(np.float32)
+    signals = {
+        "next": np.log1p(30 * (recent @ model.lists["next"]).toarray()),
+        "together": np.log1p(30 * (whole @ model.lists["together"]).toarray()),
+        "text": (recent @ model.lists["text"]).toarray(),
+        "vector": taste / np.linalg.norm(taste, axis=1, keepdims=True) @ model.target.T,
+        "keywords": (recent @ catalogue.keywords).toarray() @ catalogue.keywords.T,
+    }
+    scores = model.prior[:, 0] + ln * model.prior[:, 1]
+    for part, (a, b) in model.weights.items():
+        scores += (a + b * ln) * signals[part]
+    scores[histories.owned.nonzero()] = -np.inf
+    return scores
+
+
+@pytest.mark.parametrize("top", [10, 300])
+def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(shop, top):
+    lists, scores = shop
+    found = lists(Shape(top))
+    assert np.allclose(found.scores, np.take_along_axis(scores, found.games, 1), atol=1e-4)
+    assert (found.scores >= np.partition(scores, -top)[:, -top, None] - 1e-4).mean() > 0.995
+
+
+def test_a_narrow_filter_is_scored_exactly(shop):
+    lists, scores = shop
+    found = lists(Shape(with_=["k3"]))
+    assert (found.games % 7 == 3).all()
+    assert np.allclose(found.scores, -np.sort(-scores[:, 3::7])[:, :10], atol=1e-4)
