@@ -11,6 +11,7 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from graphrec.dataset import listings_of
+from graphrec.editions import plain_title
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import Chooser, rank_everyone
 from graphrec.learn.histories import Histories
@@ -25,6 +26,7 @@ MERGE (user)-[review:REVIEWED]->(game)
 SET review.order = row.order, review.rating = row.rating, review.hours = row.hours, review.at = row.at
 """
 CLEAR = "MATCH (n:User|Game) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS"
+WARMING_REVIEWS = 500_000
 ALS = "implicit ALS, 256 factors, 15 iterations"
 
 
@@ -38,7 +40,10 @@ def writing(bench: Bench) -> None:
             bench.cypher(THREE_MERGES, rows=batch.to_dicts())
 
     seconds = {}
-    for reviews in bench.dataset.reviews.head(50_000), bench.dataset.reviews:  # The first round warms the server.
+    for reviews in (
+        bench.dataset.reviews.head(WARMING_REVIEWS),
+        bench.dataset.reviews,
+    ):  # The first round warms the server.
         for write in ours, merges:
             seconds[write] = timed(write, reviews)
             bench.cypher(CLEAR)
@@ -46,14 +51,19 @@ def writing(bench: Bench) -> None:
 
 
 def learning(bench: Bench) -> None:
-    """Without the database on either side."""
+    """Without the database on either side. Training is the median of three turns each, or one on a large set."""
     dataset, models = bench.dataset, []
     users = dataset.reviews["user"].unique(maintain_order=True)
     owned = csr_matrix(Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids).owned)
-    with threadpool_limits(1, "blas"):  # As implicit asks: it has threads of its own.
-        als = AlternatingLeastSquares(factors=256, iterations=15, random_state=0)
-        fitting = timed(als.fit, owned, show_progress=False)
-    bench.row("Training", timed(lambda: models.append(train(dataset))), ALS, fitting)
+    turns = []
+    for _ in range(3 if len(dataset.reviews) < 10**6 else 1):
+        with threadpool_limits(1, "blas"):  # As implicit asks: it has threads of its own.
+            als = AlternatingLeastSquares(factors=256, iterations=15, random_state=0)
+            fitting = timed(als.fit, owned, show_progress=False)
+        plain_title.cache_clear()
+        turns.append((timed(lambda: models.insert(0, train(dataset))), fitting))
+    ours, theirs = np.median(turns, axis=0)
+    bench.row("Training", ours, ALS, theirs)
 
     listing = timed(als.recommend, np.arange(len(users)), owned)
     listings = listings_of(dataset.games)
@@ -83,7 +93,16 @@ def upkeep(bench: Bench) -> None:
     bench.command_row("backup", "backup", bench.scratch / "store.graphrec")
 
 
-def studies(bench: Bench) -> None:
+def evaluating(bench: Bench) -> None:
     bench.command_row("evaluate", "evaluate")
+
+
+def studies(bench: Bench) -> None:
+    bench.command_row("recommend USER --method als", "recommend", bench.users(1)[0], "--method", "als")
     bench.command_row("export", "export", bench.scratch / "graph.graphml")
     bench.command_row("report", "report", bench.scratch / "report.html")
+
+
+def restoring(bench: Bench) -> None:
+    bench.store.backup(backup := bench.scratch / "store.graphrec")
+    bench.command_row("restore", "restore", backup, "--yes")

@@ -71,7 +71,7 @@ def questions(bench: Bench) -> dict[str, Callable[[int], Any]]:
     }
 
 
-def in_python(bench: Bench) -> None:
+def one_list(bench: Bench) -> None:
     def co_review(user: str) -> None:
         bench.cypher(CO_REVIEW, user=user)
 
@@ -82,6 +82,8 @@ def in_python(bench: Bench) -> None:
     for name, share in ("median", 0.5), ("p99", 0.99):
         bench.row(f"One list, {name}", np.quantile(ours, share), "co-review query", np.quantile(theirs, share))
 
+
+def in_python(bench: Bench) -> None:
     collection = bench.dataset.games.select(user=pl.lit("collector"), game="id")
     bench.store.load(collection.sample(min(5000, len(collection) // 2), seed=0), train=False)
     users = bench.users(100, seed=3)
@@ -91,6 +93,19 @@ def in_python(bench: Bench) -> None:
         own, plain = np.median(pairs, axis=0)
         bench.row(name, own, "a plain list", plain)
     bench.store.forget("collector")
+
+
+def changes(bench: Bench) -> None:
+    store, games = bench.store, bench.dataset.reviews["game"].unique(maintain_order=True).head(30).to_list()
+    in_turn: dict[str, Callable[[str], Any]] = {
+        "review": lambda game: store.review(f"fan of {game}", game),
+        "hide": store.hide,
+        "unhide": store.unhide,
+        "forget": lambda game: store.forget(f"fan of {game}"),
+        "status": lambda game: store.status(),
+    }
+    for name, change in in_turn.items():
+        bench.row(name, median_of(change, games))
 
 
 def agreement(bench: Bench) -> None:

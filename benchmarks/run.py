@@ -1,6 +1,6 @@
 """Time every feature through each interface, beside its peer, and print the results as Markdown.
 
-    python benchmarks/run.py FOLDER... [--times 1 10] [--only queries web]
+    python benchmarks/run.py FOLDER... [--times 1 10] [--only list web]
 
 A folder holds reviews.csv.gz and games.csv.gz. Each folder and size gets a private server of its own.
 """
@@ -18,13 +18,17 @@ from harness import Bench
 
 BEFORE_LOADING = {"writing": bulk.writing, "learning": bulk.learning}
 AFTER_LOADING = {
+    "list": queries.one_list,
     "queries": queries.in_python,
+    "changes": queries.changes,
     "agreement": queries.agreement,
     "commands": queries.as_commands,
     "web": web.serving,
     "everyone": bulk.everyone,
     "upkeep": bulk.upkeep,
+    "evaluate": bulk.evaluating,
     "studies": bulk.studies,
+    "restore": bulk.restoring,
 }
 
 

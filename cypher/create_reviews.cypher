@@ -1,10 +1,11 @@
 CYPHER 5
-// Add new users with their reviews in order. Parameters: rows of {user, game, rating, liked, hours, at}, all lists but
-// the first. A list that is left out reads as nulls.
-UNWIND $rows AS row
-CREATE (user:User {id: row.user})
-WITH user, row.game AS games, row.rating AS rating, row.liked AS liked, row.hours AS hours, row.at AS at
-UNWIND range(0, size(games) - 1) AS i
-MATCH (game:Game {id: games[i]}) USING INDEX SEEK game:Game(id)
-CREATE (user)-[:REVIEWED {order: i, rating: rating[i], liked: liked[i], hours: hours[i],
-                          at: CASE WHEN at[i] IS NOT NULL THEN datetime({epochMillis: at[i]}) END}]->(game)
+// Add new users with their reviews in order. Parameters: users (ids); games (element ids); game (a place in games),
+// rating, liked, hours and at, each null or with an entry for every review; and bounds, where each user's reviews lie.
+WITH COLLECT { UNWIND $games AS id OPTIONAL MATCH (game) WHERE elementId(game) = id RETURN game } AS games
+UNWIND range(0, size($users) - 1) AS u
+CREATE (user:User {id: $users[u]})
+WITH games, user, $bounds[u] AS first, $bounds[u + 1] AS end
+UNWIND range(first, end - 1) AS i
+WITH user, i, i - first AS order, games[$game[i]] AS game
+CREATE (user)-[:REVIEWED {order: order, rating: $rating[i], liked: $liked[i], hours: $hours[i],
+                          at: CASE WHEN $at[i] IS NOT NULL THEN datetime({epochMillis: $at[i]}) END}]->(game)

@@ -43,9 +43,11 @@ CALL (active, model, reviewed, reviews, named) {
   WITH entry[0] AS game, entry[1] AS whole,
        CASE WHEN entry[2] < model.recent THEN entry[1] * model.decay ^ entry[2] ELSE 0.0 END AS share
   OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
-  WITH collect([game, e, whole, share]) AS entries, sum(abs(share)) AS total
-  RETURN [x IN entries | {game: x[0], e: x[1], whole: x[2], share: x[3] / total, keys: coalesce(x[1].keys, []),
-                          source: CASE WHEN x[3] <> 0 THEN x[1].source END}] AS history
+  WITH collect([game, e, whole, share, CASE WHEN share <> 0 THEN e END]) AS entries, sum(abs(share)) AS total
+  // Each property is read once, as Neo4j unpacks an array anew each time.
+  RETURN [x IN entries | {game: x[0], id: x[0].id, title: x[0].title, e: x[1], whole: x[2], share: x[3] / total,
+                          keys: coalesce(x[1].keys, []), together: x[1].together,
+                          source: x[4].source, next: x[4].next, text: x[4].text, followed: x[4].followed}] AS history
 }
 WITH model, history, reviewed + named + COLLECT {
        UNWIND $ask.exclude AS id MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id) RETURN game
@@ -110,13 +112,14 @@ CALL (model, history, exact, aim, aimSquared, scale) {
           + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
   // The index finds the best more surely when asked for more, and a larger or a steered search needs that.
   CALL db.index.vector.queryNodes(
-    model.index, toInteger(wanted * (1 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 6 END), probe
+    model.index, toInteger(wanted * (1.5 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 6 END), probe
   ) YIELD node, score
   WITH search, reach, wanted, collect(node) AS nodes, collect(score) AS scores
-  WITH search, [node IN nodes[..wanted] | node.key] AS keys, reach * (2 * scores[..wanted][-1] - 1) AS horizon
-  WITH horizon, reduce(keys = keys, n IN [n IN range(0, size(model.facets) - 1) WHERE search[model.facets[n]] > 0]
-                       | keys + model['outliers_' + n]) AS keys
-  RETURN collect(keys) AS searches, max(horizon) AS horizon
+  WITH search, reach * (2 * scores[..wanted][-1] - 1) AS horizon, [node IN nodes[..wanted] | node.key] AS keys,
+       [score IN scores[..wanted] | 2 * reach * (score - scores[..wanted][-1])] AS leads
+  WITH horizon, leads, reduce(keys = keys, n IN [n IN range(0, size(model.facets) - 1) WHERE search[model.facets[n]] > 0]
+                              | keys + model['outliers_' + n]) AS keys
+  RETURN collect([keys, CASE WHEN $ask.seek IS NULL THEN leads END]) AS searches, max(horizon) AS horizon
 }
 
 CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, searches, probe, reach, rare,
@@ -124,15 +127,15 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
   CALL (model, history, exact, searches, rare) {
     // Candidates from the lists, which are stored as one list of keys with three columns of weights.
     UNWIND history AS h
-    WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys, h.e AS e
-    WITH share, whole, keys, e.next AS next, e.together AS together, e.text AS text
+    WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys,
+         h.next AS next, h.together AS together, h.text AS text
     UNWIND range(0, CASE WHEN share = 0 THEN size(together) ELSE size(keys) END - 1) AS i
-    RETURN keys[i] AS key, share * next[i] AS next, whole * together[i] AS together, share * text[i] AS text, null AS sure
+    RETURN keys[i] AS key, share * next[i] AS next, whole * together[i] AS together, share * text[i] AS text, null AS lead
     UNION ALL
     // From the index, and the most popular.
-    UNWIND CASE WHEN exact THEN [] ELSE searches + [model.popular] END AS keys
-    UNWIND keys AS key
-    RETURN key, null AS next, null AS together, null AS text, true AS sure
+    UNWIND CASE WHEN exact THEN [] ELSE searches + [[model.popular, null]] END AS search
+    UNWIND range(0, size(search[0]) - 1) AS i
+    RETURN search[0][i] AS key, null AS next, null AS together, null AS text, coalesce(0.6 + search[1][i], 1e9) AS lead
     UNION ALL
     // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
     CALL (exact, rare) {
@@ -152,16 +155,19 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
     }
     WITH game, model.id AS active
     OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
-    RETURN coalesce(e.key, game.id) AS key, null AS next, null AS together, null AS text, true AS sure
+    RETURN coalesce(e.key, game.id) AS key, null AS next, null AS together, null AS text, 1e9 AS lead
   }
-  WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, count(sure) > 0 AS sure
-  WHERE (sure OR NOT exact) AND ($ask.unruled OR NOT key IN ownKeys)
-  WITH key, sure, wNext * sign(next) * log(1 + 30 * abs(next)) AS next,
+  // A `lead` is about how far a game is ahead of the others on `vector` and `popular`, and 1e9 makes it sure of a try.
+  WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, sum(lead) AS lead
+  WITH key, lead, wNext * sign(next) * log(1 + 30 * abs(next)) AS next,
        wTogether * sign(together) * log(1 + 30 * abs(together)) AS together, wText * text AS text
-  ORDER BY sure DESC, next + together + text DESC
-  WITH collect([key, next, together, text]) AS ranked, count(CASE WHEN sure THEN 1 END) AS sure
-  UNWIND ranked[..sure + toInteger((45 + 4 * size(history)) * scale * coalesce($ask.breadth, 1))] AS candidate
+  ORDER BY lead + next + together + text DESC
+  WITH collect([key, next, together, text]) AS ranked, count(CASE WHEN lead > 1e8 THEN 1 END) AS sure
+  WITH ranked, sure + CASE WHEN exact THEN 0
+                      ELSE toInteger((70 + 3 * size(history)) * scale * coalesce($ask.breadth, 1)) END AS tried
+  UNWIND ranked[..tried] AS candidate
   WITH candidate[0] AS key, candidate[1] AS next, candidate[2] AS together, candidate[3] AS text
+  WHERE $ask.unruled OR NOT key IN ownKeys
 
   // The rules and filters.
   OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled) USING INDEX SEEK e:Embedding(key)
@@ -225,13 +231,11 @@ RETURN game.id AS game, game.title AS title, score,
        [p IN profile WHERE p[0] IN shared | [p[0].name, perPath * p[1], p[2]]] AS keywords,
        [keyword IN granted | keyword.name] AS granted,
        // What each of the user's games put into next, together, text and vector, and whether anyone went on from it.
-       [h IN history | [entry IN [
-         CASE WHEN key IN h.keys
-           THEN [i IN range(0, size(h.keys) - 1) WHERE h.keys[i] = key
-                 | [h.share * h.e.next[i], h.whole * coalesce(h.e.together[i], 0),
-                    h.share * h.e.text[i], h.e.followed[i]]][0]
-           ELSE [0, 0, 0, false] END
-       ] | [h.game.id, h.game.title,
-            entry[..3] + coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0),
-            entry[3]]][0]] AS sources,
+       [h IN history WHERE h.share <> 0 OR key IN h.keys | [i IN [
+         CASE WHEN key IN h.keys THEN [i IN range(0, size(h.keys) - 1) WHERE h.keys[i] = key][0] END
+       ] | [h.id, h.title,
+            [coalesce(h.share * h.next[i], 0), coalesce(h.whole * h.together[i], 0),
+             coalesce(h.share * h.text[i], 0),
+             coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0)],
+            coalesce(h.followed[i], false)]][0]] AS sources,
        coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model, horizon

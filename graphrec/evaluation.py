@@ -10,6 +10,8 @@ ERRORS = ("rmse", "mae")
 # The key of the group that holds every scored user, and the name of the rating predictor that others are held against.
 EVERYONE = "all"
 BASELINE = "mean rating"
+# The most that are scored unless asked otherwise. They pin a recall down to within .004.
+SCORED_USERS = 60_000
 
 
 class Split(StrEnum):
@@ -82,6 +84,7 @@ class RatingResult:
 class Protocol:
     """How the figures were made. `reviews` counts distinct ones, of which `training` were shown to the methods.
 
+    The `scored_users` are all or a sample of the `held_out_users`, and `answers` counts theirs.
     `barred_answers` are those that no list may hold: hidden games and, unless `editions`, editions of a user's games.
     """
 
@@ -98,6 +101,7 @@ class Protocol:
     reviews: int
     duplicates: int
     training: int
+    held_out_users: int
     scored_users: int
     answers: int
     barred_answers: int

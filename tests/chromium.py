@@ -48,5 +48,12 @@ def visit(browser=None, **options):
         yield seen
 
 
+def log_in(page, login):
+    """To Neo4j Browser."""
+    page.goto(login.url)
+    page.get_by_test_id("password").fill(login.password_file.read_text())
+    page.get_by_test_id("connect").click()
+
+
 def is_outside(url):
     return urlsplit(url).hostname not in (None, *LOOPBACK)

@@ -4,7 +4,7 @@ import os
 
 import hypothesis
 import pytest
-from support import SAMPLE, Server
+from support import SAMPLE, OtherServer, Server
 
 import graphrec
 
@@ -13,10 +13,25 @@ PHASES = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
 hypothesis.settings.load_profile("seeded")
 
+OF_THE_PRIVATE_SERVER = {"test_server.py", "test_interruptions.py", "test_browser.py"}
+
 # Whatever the developer's own store is, tests never see it. The cache of downloads is shared.
 for name in list(os.environ):
     if name.startswith(("GRAPHREC_", "NEO4J_")) and name not in ("GRAPHREC_CACHE", "GRAPHREC_MAVEN_URL"):
         del os.environ[name]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--throwaway-neo4j", metavar="URI", help="Run the tests of Cypher there, deleting all that it holds."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--throwaway-neo4j"):
+        items[:] = [
+            item for item in items if "server" in item.fixturenames and item.path.name not in OF_THE_PRIVATE_SERVER
+        ]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,8 +43,9 @@ def default_home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("home")) as running:
+def server(tmp_path_factory, pytestconfig):
+    home, uri = tmp_path_factory.mktemp("home"), pytestconfig.getoption("--throwaway-neo4j")
+    with OtherServer(home, uri) if uri else Server(home) as running:
         yield running
 
 

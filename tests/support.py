@@ -45,8 +45,8 @@ class Server:
 
     def __init__(self, home):
         self.home, self.private = home, PrivateServer(home.resolve())
+        self._home, self._held = home, None
         self.store = graphrec.connect(home)
-        self._held = None
 
     def __enter__(self):
         self.store.start()
@@ -59,6 +59,9 @@ class Server:
         self.driver.close()
         self.store.stop()
 
+    def connect(self):
+        return graphrec.connect(self._home)
+
     def settings(self, prefix="GRAPHREC"):
         """The variables that make this server someone's own."""
         return {f"{prefix}_URI": self.private.uri, f"{prefix}_PASSWORD": self.private.password}
@@ -67,7 +70,7 @@ class Server:
         return [tuple(record) for record in self.driver.execute_query(query, parameters).records]
 
     def run(self, *arguments, **options):
-        return run("--home", self.home, *arguments, **options)
+        return run("--home", self._home, *arguments, **options)
 
     def wipe(self):
         self._held = None
@@ -95,3 +98,26 @@ class Server:
                 "ORDER BY u.id, r.order"
             ),
         }
+
+
+class OtherServer(Server):
+    """A throwaway server without a password, which GRAPHREC_URI names. Tests of the private one skip."""
+
+    def __init__(self, home, uri):
+        os.environ["GRAPHREC_URI"] = uri
+        self._home, self._held, self.store = home, None, graphrec.connect(home)
+
+    def __enter__(self):
+        self.driver = neo4j.GraphDatabase.driver(os.environ["GRAPHREC_URI"], notifications_min_severity="OFF")
+        return self
+
+    def __exit__(self, *_):
+        self.driver.close()
+        self.store.close()
+        del os.environ["GRAPHREC_URI"]
+
+    @property
+    def private(self):
+        pytest.skip("this is about the private server")
+
+    home = private

@@ -25,7 +25,7 @@ def test_a_backup_moves_a_whole_store_to_another_server(store, server, tmp_path)
     assert server.run("backup", file).returncode == 0
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
-    with Server(tmp_path / "other") as other:
+    with Server(server.home.parent / "other") as other:
         assert other.run("restore", file).returncode == 0
         assert other.data() == server.data()
         assert other.store.models() == store.models()

@@ -71,7 +71,7 @@ def test_a_full_export_brings_back_neither_the_hidden_nor_the_forgotten(store, s
 
 
 def test_live_changes_go_through_while_a_training_holds_the_store(store, server, files):
-    with job(store._connection.database), graphrec.connect(server.home) as other:
+    with job(store._connection.database), server.connect() as other:
         other.review("dee", "Braid")
         other.hide("Fez")
         other.forget("ann")

@@ -137,7 +137,7 @@ def test_a_second_writer_is_told_so(store, server, files):
 
 def test_two_loads_at_once_never_double_a_review(store, server, files):
     def load():
-        with graphrec.connect(server.home) as own:
+        with server.connect() as own:
             try:
                 outcomes.append(own.load(files, train=False).changes.reviews_added)
             except graphrec.BusyError:

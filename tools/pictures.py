@@ -11,7 +11,7 @@ import graphrec
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
-from chromium import visit  # noqa: E402
+from chromium import log_in, visit  # noqa: E402
 
 PICTURES = ROOT / "docs/pictures"
 ASKED = 'graphrec recommend --liked "Portal 2" --liked "Stardew Valley" --top 8'
@@ -32,9 +32,7 @@ def browser(store: graphrec.Store) -> None:
     login = store.browser("u1")
     with visit(viewport={"width": 1350, "height": 900}) as seen:
         page = seen.page
-        page.goto(login.url)
-        page.get_by_test_id("password").fill(login.password_file.read_text())
-        page.get_by_test_id("connect").click()
+        log_in(page, login)
         page.locator("svg g.node", has_text="u1").wait_for()
         for _ in "taste", "recommendations":
             page.get_by_test_id("nextSlide").first.click()

@@ -4,28 +4,30 @@ import hashlib
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 POM = """<project><modelVersion>4.0.0</modelVersion>
-<groupId>graphrec</groupId><artifactId>server</artifactId><version>1</version><dependencies>
-<dependency><groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>{}</version></dependency>
-<dependency><groupId>org.neo4j.client</groupId><artifactId>neo4j-browser</artifactId><version>{}</version></dependency>
-</dependencies></project>"""
+<groupId>graphrec</groupId><artifactId>server</artifactId><version>1</version>
+<dependencies>{}</dependencies></project>"""
+DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
 
 
-def pinned(dependency: str) -> str:
-    """Turn Maven's `group:artifact:jar[:classifier]:version:scope:path` into a line of the list."""
-    group, artifact, _, *classifier, version, _, path = dependency.split()[0].split(":")
-    digest = hashlib.sha256(Path(path).read_bytes()).hexdigest()
-    return f"{':'.join([group, artifact, version, *classifier])} {digest}\n"
+def resolve(*wanted: str) -> Iterator[tuple[str, Path]]:
+    """The coordinates and file of each jar that these `group:artifact:version` need at run time."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "pom.xml").write_text(POM.format("".join(DEPENDENCY.format(*each.split(":")) for each in wanted)))
+        options = ["-DincludeScope=runtime", "-DoutputAbsoluteArtifactFilename=true", "-DoutputFile=list"]
+        subprocess.run(["mvn", "--quiet", "--batch-mode", "dependency:list", *options], cwd=folder, check=True)
+        lines = [line for line in Path(folder, "list").read_text().splitlines() if ":jar:" in line]
+    for line in lines:
+        group, artifact, _, *classifier, version, _, path = line.split()[0].split(":")
+        yield ":".join([group, artifact, version, *classifier]), Path(path)
 
 
 def main(neo4j: str, browser: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "pom.xml").write_text(POM.format(neo4j, browser))
-        options = ["-DincludeScope=runtime", "-DoutputAbsoluteArtifactFilename=true", "-DoutputFile=list"]
-        subprocess.run(["mvn", "--quiet", "--batch-mode", "dependency:list", *options], cwd=folder, check=True)
-        lines = [pinned(line) for line in Path(folder, "list").read_text().splitlines() if ":jar:" in line]
+    jars = resolve(f"org.neo4j:neo4j:{neo4j}", f"org.neo4j.client:neo4j-browser:{browser}")
+    lines = [f"{name} {hashlib.sha256(path.read_bytes()).hexdigest()}\n" for name, path in jars]
     (Path(__file__).parents[1] / "graphrec/server/jars.txt").write_text("".join(sorted(lines)))
 
 

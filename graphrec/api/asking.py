@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from neo4j import Record
 
 from graphrec.api.connection import Connection
-from graphrec.diversity import diversify, number_series
 from graphrec.errors import InputError
 from graphrec.graph.database import Database
 from graphrec.graph.finding import find_listings
@@ -66,6 +64,11 @@ def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]
     rows = rank(database, ask)
     if not (rows and shape.diversity):
         return rows
+
+    import numpy as np
+
+    from graphrec.diversity import diversify, number_series
+
     dimensions, targets = database.read("read_targets", games=[row["game"] for row in rows], model=rows[0]["model"])[0]
     vectors = np.array([[target[:dimensions] if target else [0] * dimensions for target in targets]], np.float32)
     scores = np.array([[row["score"] for row in rows]], np.float32)

@@ -1,7 +1,6 @@
 """Backups that are asked for, and those made before anything is deleted."""
 
 import hashlib
-from datetime import UTC, datetime
 from pathlib import Path
 
 from graphrec import backup
@@ -9,6 +8,7 @@ from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.errors import InputError
+from graphrec.folders import dated_file, delete_older
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.snapshots import clear, put_snapshot, take_snapshot
 from graphrec.graph.state import State, read_state
@@ -50,11 +50,9 @@ def keep_backup(connection: Connection, state: State, spare: Path | None = None)
     owner = (
         "private" if connection.server else hashlib.sha256(f"{database.uri} {database.name}".encode()).hexdigest()[:12]
     )
-    path = connection.folder("backups", owner) / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.graphrec"
+    path = dated_file(connection.folder("backups", owner), ".graphrec")
     with connection.progress.step("Backing up"):
         backup.save(take_snapshot(database), path)
     connection.progress.note(f"The store as it was is kept. To return to it: graphrec restore {path}")
     if not state.unfinished:  # Or a run of failed attempts would push out the last whole store.
-        for old in sorted(path.parent.glob("*.graphrec"))[:-BACKUPS_KEPT]:
-            if not (spare and old.samefile(spare)):
-                old.unlink()
+        delete_older(path, BACKUPS_KEPT, spare)

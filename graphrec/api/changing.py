@@ -24,7 +24,7 @@ def review(connection: Connection, user: str, name: str, rating: float | None, h
 
     from graphrec.dataset import GAMES, REVIEWS, Dataset
     from graphrec.graph.data import write_dataset
-    from graphrec.read import limits
+    from graphrec.read import limits, numbers
 
     if not user.strip() or user != user.strip() or len(user) > limits.ID:
         raise InputError(f"A user's id has 1 to {limits.ID} characters, and no space at either end.")
@@ -36,13 +36,13 @@ def review(connection: Connection, user: str, name: str, rating: float | None, h
     if rating is not None and not 0 <= rating <= best:
         raise InputError(f"This store's ratings go from {worst} to {best}, so {rating:g} does not fit.")
     (game,) = pick_games(connection, [name])
-    liked = None if rating is None else max(0.0, (rating - worst) / (best - worst))
     with changing_data(database):
         # Later than all else of this user's, even if a file's dates ran ahead of the clock.
         newest = database.read("newest_review", user=user, hash=fingerprint(user))[0]["at"]
-        row = user, game.game, rating, liked, hours, max(_now(), (newest or 0) + 1)
+        row = user, game.game, rating, None, hours, max(_now(), (newest or 0) + 1)
         games = pl.DataFrame([{"id": game.game}], GAMES)
-        write_dataset(database, Dataset(pl.DataFrame([row], REVIEWS, orient="row"), games))
+        reviews = pl.DataFrame([row], REVIEWS, orient="row").with_columns(liked=numbers.liked(pl.lit(scale.value)))
+        write_dataset(database, Dataset(reviews, games))
     return game
 
 

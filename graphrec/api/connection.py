@@ -11,6 +11,7 @@ from graphrec.folders import home_folder
 from graphrec.graph.database import Database, open_driver
 from graphrec.progress import Progress
 from graphrec.server import PrivateServer
+from graphrec.server.guide import Guide
 
 
 class Connection:
@@ -37,12 +38,12 @@ class Connection:
 
     @file_errors()
     def _open_private(self, server: PrivateServer) -> Database:
-        server.start(self.progress)
+        server.start(browser_guide, self.progress)
         # The port is looked up for each new connection, as a restart can move it.
         driver = open_driver(
             server.uri, "neo4j", server.password, resolver=lambda _: [("127.0.0.1", server.ports.bolt)]
         )
-        return Database(driver, "neo4j", server.uri)
+        return Database(driver, "neo4j", server.uri, shortage=server.shortage)
 
     def folder(self, *names: str) -> Path:
         """A folder in the home that only its owner can enter."""
@@ -55,6 +56,12 @@ class Connection:
         if self._database and not self._borrowed:
             self._database.driver.close()
             self._database = None
+
+
+def browser_guide() -> Guide:
+    from graphrec.report import browser
+
+    return Guide(browser.served_files(), browser.connect_commands)
 
 
 def named_database(prefix: str, name: str | None) -> Database:

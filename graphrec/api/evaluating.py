@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError, file_errors
-from graphrec.evaluation import HYBRID, Evaluation, Split
+from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
 from graphrec.shape import Shape, need_lists
 from graphrec.sources import ReadOptions
 from graphrec.text import counted
@@ -32,12 +32,14 @@ class Evaluating:
         editions: bool = False,
         ablate: bool = False,
         seed: int = 0,
+        users: int = SCORED_USERS,
         **reading: Unpack[ReadOptions],
     ) -> Evaluation:
         """Hold reviews out, fit each method on the rest, and compare its lists with those of `against`.
 
         Sources are read as `load` reads them, and need no server. Without any, the store is read and left unchanged.
         `methods` may hold "all". `ablate` also tries the hybrid without each of its parts.
+        Where more than `users` have held-out reviews, a sample of that many is scored.
         """
         from graphrec.api.by_method import read_material
         from graphrec.api.reading import Input
@@ -46,7 +48,9 @@ class Evaluating:
         need_lists(methods=methods)
         if split not in (None, *Split):
             raise InputError(f"split is one of {', '.join(Split)}, not {split}.")
-        plan = Plan(Split(split) if split else None, methods, against, Shape(top, editions=editions), ablate, seed)
+        plan = Plan(
+            Split(split) if split else None, methods, against, Shape(top, editions=editions), ablate, seed, users
+        )
         given = Input(sources, **reading)
         if sources or given.query or given.dataset:
             material = self._read_files(given)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from graphrec.api.communities import need_communities
-from graphrec.api.connection import Connection
+from graphrec.api.connection import Connection, browser_guide
 from graphrec.communities import BrowserLogin, Community, CommunityView, Exported
 from graphrec.editions import words
 from graphrec.errors import BusyError, NotFoundError, NotReadyError, file_errors
@@ -43,7 +43,7 @@ class Exploring:
             progress.note(f"Some of the guide's pictures will be empty. {error}")
         if server is None:
             return BrowserLogin(database.uri)
-        if not server.has_current_guide:
+        if not server.has_guide(browser_guide()):
             progress.note("The server has another release's guide. To renew it: graphrec stop, then graphrec browser")
         return BrowserLogin(server.uri, server.browser, "neo4j", server.password_file)
 

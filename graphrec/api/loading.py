@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from importlib import resources
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from graphrec.api.jobs import changing_data, job
 from graphrec.api.reading import Input
 from graphrec.dataset import Dataset
 from graphrec.errors import InputError, StoreError
+from graphrec.folders import dated_file, delete_older
 from graphrec.graph.data import read_listings, write_dataset
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import State, read_state, update_state
@@ -126,12 +126,11 @@ def _account(connection: Connection, intake: Intake, dataset: Dataset, changes: 
 def _keep_skipped(connection: Connection, skipped: pl.DataFrame) -> Path | None:
     if skipped.is_empty():
         return None
-    path = connection.folder("skipped") / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.csv"
+    path = dated_file(connection.folder("skipped"), ".csv")
     with path.open("w", newline="", encoding="utf-8") as file:
         rows = ([cell(value) if isinstance(value, str) else value for value in row] for row in skipped.iter_rows())
         csv.writer(file).writerows([skipped.columns, *rows])
-    for old in sorted(path.parent.glob("*.csv"))[:-SKIPPED_FILES_KEPT]:
-        old.unlink()
+    delete_older(path, SKIPPED_FILES_KEPT)
     return path
 
 

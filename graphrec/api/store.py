@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 import neo4j
 
 from graphrec.api import asking, changing, showing
-from graphrec.api.connection import Connection
+from graphrec.api.connection import Connection, browser_guide
 from graphrec.api.evaluating import Evaluating
 from graphrec.api.exploring import Exploring
 from graphrec.api.jobs import job
@@ -237,7 +237,7 @@ class Store(Evaluating, Exploring):
     @file_errors()
     def start(self) -> bool:
         """Start the private server, and return whether it had to be."""
-        started = self._private_server().start(self._connection.progress)
+        started = self._private_server().start(browser_guide, self._connection.progress)
         if started and read_state(self._connection.database).model is not None:
             warm_up(self._connection.database)
         return started

@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import logging
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -24,6 +25,8 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     groups = {name: inspect.signature(GROUPS[name]).parameters for name in GROUPS if own.pop(name, None)}
 
     def command(context: typer.Context, home: Home = None, **given: Any) -> None:
+        _import_driver()
+        logging.getLogger("neo4j").addHandler(logging.NullHandler())  # Or each retry is printed before our message.
         try:
             with file_errors(), graphrec.connect(home or context.obj, progress=TerminalProgress()) as store:
                 gc.freeze()
@@ -35,6 +38,9 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
         except GraphrecError as error:
             say(str(error), "red")
             raise typer.Exit(1) from None
+        except MemoryError:
+            say("There is too little memory for this. Close other programs and run the command again.", "red")
+            raise typer.Exit(1) from None
         except KeyboardInterrupt:
             say("Interrupted. `graphrec status` says if anything is unfinished.")
             raise
@@ -45,6 +51,15 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
+
+
+def _import_driver() -> None:
+    """The driver imports numpy if it can, which is a fifth of a short command's time. We never hand it an array."""
+    if "numpy" not in sys.modules:
+        sys.modules["numpy"] = None  # type: ignore[assignment]
+        import neo4j  # noqa: F401
+
+        del sys.modules["numpy"]
 
 
 def confirm(question: str, yes: bool) -> None:

@@ -11,7 +11,19 @@ from rich.table import Column, Table
 from graphrec.cli.options import Editions, Top, repeated
 from graphrec.cli.output import Format, Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
-from graphrec.evaluation import ERRORS, EVERYONE, HYBRID, METRICS, Estimate, Evaluation, Figure, Group, Protocol, Split
+from graphrec.evaluation import (
+    ERRORS,
+    EVERYONE,
+    HYBRID,
+    METRICS,
+    SCORED_USERS,
+    Estimate,
+    Evaluation,
+    Figure,
+    Group,
+    Protocol,
+    Split,
+)
 from graphrec.sources import ReadOptions
 from graphrec.text import counted, printable
 
@@ -42,7 +54,10 @@ def evaluate(
     top: Top = 10,
     editions: Editions = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="Drop each part of the hybrid in turn.")] = False,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seeds the classic methods.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Seeds the classic methods and the sample of users.")
+    ] = 0,
+    users: Annotated[int, typer.Option(min=1, metavar="N", help="Score at most so many users.")] = SCORED_USERS,
     metric: Annotated[
         Literal["precision", "recall", "ndcg", "mrr", "coverage", "novelty"],
         typer.Option(help="What the tables by group show."),
@@ -62,6 +77,7 @@ def evaluate(
         editions=editions,
         ablate=ablate,
         seed=seed,
+        users=users,
         **reading,
     )
     print_evaluation(found, output, metric)
@@ -82,6 +98,7 @@ def _protocol_lines(protocol: Protocol) -> str:
     p = protocol
     cut = f"\n           held out from {p.cut:%Y-%m-%d %H:%M} UTC" if p.cut else ""
     merged = f", after merging {counted(p.duplicates, 'duplicate')}" if p.duplicates else ""
+    sampled = f", a sample of {p.held_out_users:,}" if p.scored_users < p.held_out_users else ""
     editions = (
         "count as separate games" if p.editions else "one listing of a work, and none of a work that the user has"
     )
@@ -91,7 +108,7 @@ Data       {printable(p.source)}
 {counted(p.reviews, "review")}{merged}
 Split      {p.split}: {p.split.about}{cut}
            {counted(p.training, "review")} to train on; {counted(p.answers, "answer")} \
-of {counted(p.scored_users, "user")}
+of {counted(p.scored_users, "user")}{sampled}
 Lists      the top {p.top} of the whole catalogue; seed {p.seed}
 Editions   {editions}
            only the very listing is a hit; the rules bar {counted(p.barred_answers, "answer")} from every list"""

@@ -14,7 +14,7 @@ from graphrec.evaluate.judge import Judge
 from graphrec.evaluate.material import Material
 from graphrec.evaluate.splits import Holdout, hold_out
 from graphrec.evaluate.trial import Trial
-from graphrec.evaluation import BASELINE, HYBRID, Evaluation, Protocol, RatingResult, Result, Split
+from graphrec.evaluation import BASELINE, HYBRID, SCORED_USERS, Evaluation, Protocol, RatingResult, Result, Split
 from graphrec.methods.contract import Method, RatingMethod
 from graphrec.methods.data import Data
 from graphrec.methods.names import METHODS, USUAL, need_runnable, parse, runnable
@@ -35,10 +35,13 @@ class Plan:
     shape: Shape = Shape()  # noqa: RUF009
     ablate: bool = False
     seed: int = 0
+    users: int = SCORED_USERS
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**32:
             raise InputError(f"seed is from 0 to {2**32 - 1}, not {self.seed}.")
+        if self.users < 1:
+            raise InputError(f"users is at least 1, not {self.users}.")
         for name in (self.against, *(name for name in self.methods if name != ALL_METHODS)):
             if name != HYBRID:
                 parse(name)
@@ -52,7 +55,8 @@ class Plan:
 
 
 def evaluate(material: Material, plan: Plan, progress: Progress = SILENT) -> Evaluation:
-    held = hold_out(material.dataset.reviews, plan.split)
+    whole = hold_out(material.dataset.reviews, plan.split)
+    held = whole.sampled(plan.users, plan.seed)
     data = Data(Dataset(held.shown, material.dataset.games), material.scale, plan.seed)
     names = plan.names(data)
     methods = {name: need_runnable(parse(name), name, data) for name in names if name != HYBRID}
@@ -67,7 +71,7 @@ def evaluate(material: Material, plan: Plan, progress: Progress = SILENT) -> Eva
         if isinstance(method, RatingMethod) and data.rated and judge.ratings:
             errors[name] = judge.errors(method.predict)
     return Evaluation(
-        protocol=_protocol(material, plan, held, judge),
+        protocol=_protocol(material, plan, whole, held),
         groups=judge.groups,
         results=[_result(name, methods.get(name), measured[name], measured[plan.against]) for name in names],
         ablations=[_result(part, None, found, hybrids[None]) for part, found in hybrids.items() if part],
@@ -88,7 +92,7 @@ def _rating_results(errors: Measured, judge: Judge, data: Data) -> list[RatingRe
     ]
 
 
-def _protocol(material: Material, plan: Plan, held: Holdout, judge: Judge) -> Protocol:
+def _protocol(material: Material, plan: Plan, whole: Holdout, held: Holdout) -> Protocol:
     reviews, works = material.dataset.reviews, material.listings["work"]
     return Protocol(
         source=material.source,
@@ -104,7 +108,8 @@ def _protocol(material: Material, plan: Plan, held: Holdout, judge: Judge) -> Pr
         reviews=len(reviews),
         duplicates=material.duplicates,
         training=len(held.shown),
-        scored_users=len(judge.users),
+        held_out_users=whole.answers["user"].n_unique(),
+        scored_users=held.answers["user"].n_unique(),
         answers=len(held.answers),
         barred_answers=_barred_answers(held, material.listings, plan.shape.editions),
     )

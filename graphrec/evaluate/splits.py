@@ -1,7 +1,7 @@
 """Which reviews the methods see, and which they should find."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -20,6 +20,12 @@ class Holdout:
     shown: pl.DataFrame
     answers: pl.DataFrame
     cut: datetime | None = None
+
+    def sampled(self, users: int, seed: int) -> "Holdout":
+        """With the answers of only so many users. The others' stay hidden."""
+        everyone = self.answers["user"].unique().sort()
+        picked = everyone.sample(min(users, len(everyone)), seed=seed)
+        return replace(self, answers=self.answers.filter(pl.col("user").is_in(picked.implode())))
 
 
 def hold_out(reviews: pl.DataFrame, split: Split | None = None) -> Holdout:

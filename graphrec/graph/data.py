@@ -1,27 +1,40 @@
 """Users, games, keywords and reviews, to and from tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from graphrec.dataset import DETAILS, FORGOTTEN, GAMES, KINDS, REVIEWS, Dataset, keyword_links, listings_of
 from graphrec.editions import plain_title, words
-from graphrec.graph.database import Database
+from graphrec.graph.database import Batch, Database
 from graphrec.graph.forgetting import fingerprint
-from graphrec.merge import difference
+from graphrec.graph.state import read_state
+from graphrec.merge import VALUES, difference
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
-BATCH_REVIEWS = 20_000
-BATCH_GAMES = 2000
+BATCH_REVIEWS = 10_000
+BATCH_GAMES = 1000
 LISTINGS = pl.Schema({**dict.fromkeys(("id", "title", "edition_of", "work"), pl.String()), "hidden": pl.Boolean()})
 
 
 def read_table(database: Database, name: str, schema: pl.Schema, **parameters: Any) -> pl.DataFrame:
     columns = zip(*map(tuple.__iter__, database.read(name, **parameters)), strict=True)
-    return pl.DataFrame([pl.Series(*named, dtype=schema[named[0]]) for named in zip(schema, columns)] or None, schema)  # noqa: B905
+    return pl.DataFrame([_series(*named, schema[named[0]]) for named in zip(schema, columns)] or None, schema)  # noqa: B905
+
+
+def _series(name: str, values: Sequence[Any], kind: pl.DataType) -> pl.Series:
+    if not isinstance(kind, pl.List):
+        return pl.Series(name, values, kind)
+    # polars would make a series of each list, which takes ten times as long.
+    flat = pl.Series(name, list(chain.from_iterable(values)), kind.inner).to_frame()
+    rows = pl.DataFrame({"size": list(map(len, values))}).with_row_index("row")
+    owners = rows.filter(pl.col("size") > 0).select(pl.col("row").repeat_by("size").explode())
+    lists = flat.hstack(owners).group_by("row").agg(name)
+    return rows.join(lists, on="row", how="left", maintain_order="left")[name].fill_null([])
 
 
 def read_reviews(database: Database, users: list[str] | None = None) -> tuple[pl.DataFrame, pl.Series]:
@@ -51,24 +64,25 @@ def write_dataset(database: Database, arrived: Dataset, progress: Progress = SIL
     """
     welcome = _without_forgotten(database, arrived)
     with progress.step("Comparing with the store"):
-        games = read_games(database, welcome.games["id"].to_list())
-        todo = difference(welcome, games, *read_reviews(database, welcome.reviews["user"].unique().to_list()))
+        state = read_state(database)
+        games = read_games(database, welcome.games["id"].to_list() if state.games else [])
+        users = welcome.reviews["user"].unique().to_list() if state.users else []
+        todo = difference(welcome, games, *read_reviews(database, users))
     with progress.step("Writing games", len(todo.games)) as advance:
         write_keywords(database, keyword_links(todo.games).select("key", "name", kind=pl.col("kinds").list.first()))
-        for batch in todo.games.iter_slices(BATCH_GAMES):
-            database.write("write_games", changes=(0, len(batch)), rows=_game_rows(batch))
-            advance(len(batch))
+        parts = todo.games.iter_slices(BATCH_GAMES)
+        database.write_all("write_games", (Batch({"rows": _game_rows(p)}, len(p), (0, len(p))) for p in parts), advance)
         if any(welcome.games[kind].count() for kind in KINDS):
             database.write("delete_idle_keywords")
         if welcome.games["title"].count() or welcome.games["edition_of"].count():
             _group_editions(database)
-    with progress.step("Writing reviews", len(todo.reviews_of_new_users) + len(todo.reviews_of_known_users)) as advance:
-        for rows, count in _user_rows(todo.reviews_of_new_users.drop("order")):
-            database.write("create_reviews", changes=(count, 0), rows=rows)
-            advance(count)
-        for rows, count in _user_rows(todo.reviews_of_known_users):
-            database.write("merge_reviews", changes=(count, 0), rows=rows)
-            advance(count)
+    new, known = todo.reviews_of_new_users, todo.reviews_of_known_users
+    reviewed = pl.concat([new["game"], known["game"]])
+    with progress.step("Writing reviews", len(reviewed)) as advance:
+        ids, nodes = database.read("locate_games", games=reviewed.unique().to_list())[0]
+        located = pl.col("game").replace_strict(ids, nodes, return_dtype=pl.String)
+        for name, reviews in ("create_reviews", new.drop("order")), ("merge_reviews", known):
+            database.write_all(name, _review_batches(reviews.with_columns(located)), advance)
     return replace(todo.changes, forgotten=len(arrived.reviews) - len(welcome.reviews))
 
 
@@ -103,15 +117,18 @@ def _game_rows(games: pl.DataFrame) -> list[dict[str, Any]]:
     return rows
 
 
-def _user_rows(reviews: pl.DataFrame) -> Iterator[tuple[list[dict[str, Any]], int]]:
-    """Batches of whole users, each user a row of lists, and how many reviews a batch holds."""
-    filled = [column.name for column in reviews if column.count()]
-    if not filled:
+def _review_batches(reviews: pl.DataFrame) -> Iterator[Batch]:
+    """Batches of whole users, as a list for each column. A game goes by its place among the batch's `games`."""
+    if reviews.is_empty():
         return
-    users = reviews.select(filled).group_by("user", maintain_order=True).agg(pl.all())
-    batch = pl.col("game").list.len().cum_sum() // BATCH_REVIEWS
-    for part in users.with_columns(batch=batch).partition_by("batch", include_key=False):
-        yield part.to_dicts(), int(part["game"].list.len().sum())
+    filled = [column.name for column in reviews if column.count()]
+    first = pl.int_range(pl.len()).min().over("user")
+    for part in reviews.select(*filled, batch=first // BATCH_REVIEWS).partition_by("batch", include_key=False):
+        users, games = part["user"].rle().struct.unnest(), part["game"].unique().sort()
+        columns = part.drop("user").with_columns(pl.col("game").rank("dense") - 1).to_dict(as_series=False)
+        bounds = [0, *users["len"].cum_sum()]
+        parameters = {"users": users["value"].to_list(), "bounds": bounds, "games": games.to_list()}
+        yield Batch(parameters | dict.fromkeys(VALUES) | columns, len(part), (len(part), 0))
 
 
 def _group_editions(database: Database) -> None:

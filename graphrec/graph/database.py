@@ -1,12 +1,15 @@
 """Running statements, and turning the driver's errors into ours."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib import resources
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import neo4j
 from neo4j import exceptions
@@ -15,7 +18,16 @@ from graphrec.errors import BusyError, GraphrecError, InputError, ServerError, S
 
 STATEMENTS = Path(str(resources.files("graphrec.cypher")))
 CONNECT_SECONDS = 4
+WRITERS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
+
+
+class Batch(NamedTuple):
+    """`size` is its share of the progress, and `changes` are what it adds to the tallies of (reviews, games)."""
+
+    parameters: dict[str, Any]
+    size: int
+    changes: tuple[int, int] | None = None
 
 
 @cache
@@ -46,10 +58,20 @@ def open_driver(uri: str, username: str, password: str | None, **options: Any) -
 
 
 class Database:
-    """One database of a server. `settings` is the prefix of the variables that hold its address and login."""
+    """One database of a server. `settings` is the prefix of the variables that hold its address and login.
 
-    def __init__(self, driver: neo4j.Driver, name: str | None, uri: str, settings: str | None = None) -> None:
-        self.driver, self.name, self.uri, self._settings = driver, name, uri, settings
+    `shortage` says what the server has run out of, if that is behind an error.
+    """
+
+    def __init__(
+        self,
+        driver: neo4j.Driver,
+        name: str | None,
+        uri: str,
+        settings: str | None = None,
+        shortage: Callable[[str], str | None] = lambda error: None,
+    ) -> None:
+        self.driver, self.name, self.uri, self._settings, self._shortage = driver, name, uri, settings, shortage
 
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session(neo4j.READ_ACCESS) as session:
@@ -66,6 +88,18 @@ class Database:
 
         with self.session() as session:
             return session.execute_write(work)
+
+    def write_all(self, name: str, batches: Iterable[Batch], advance: Callable[[int], None]) -> None:
+        """Write each batch in a transaction. One is run while the one before it commits and the next is made."""
+        with ThreadPoolExecutor(WRITERS) as pool:
+            running: deque[tuple[Future[object], int]] = deque()
+            for batch in chain(batches, [None]):
+                while running and (batch is None or len(running) == WRITERS):
+                    future, size = running.popleft()
+                    future.result()
+                    advance(size)
+                if batch:
+                    running.append((pool.submit(self.write, name, batch.changes, **batch.parameters), batch.size))
 
     def run(self, text: str, /, **parameters: Any) -> None:
         """Run a statement that makes its own transactions."""
@@ -103,6 +137,8 @@ class Database:
             return ServerError(f"{self.uri} has no database of that name. {check('DATABASE')}")
         if "LockClientStopped" in code or "TransactionTimedOut" in code:
             return BusyError("Another graphrec command is writing to this store. Try again when it has finished.")
+        if shortage := self._shortage(f"{code} {error}"):
+            return ServerError(shortage)
         if not isinstance(error, exceptions.Neo4jError) or code.endswith("DatabaseUnavailable"):
             return ServerError(f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}")
         return StoreError(f"Neo4j refused: {error.message}")

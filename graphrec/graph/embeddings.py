@@ -9,13 +9,13 @@ from scipy.sparse import csr_array
 
 from graphrec.errors import NotReadyError
 from graphrec.graph.candidates import NARROW
-from graphrec.graph.database import Database, statement
+from graphrec.graph.database import Batch, Database, statement
 from graphrec.graph.models import held_out, index_of, label_of
 from graphrec.model import LIST_UNIT, Flags, Floats, Memory, Model
 from graphrec.progress import Progress
 from graphrec.results import LISTS, PARTS
 
-BATCH = 1000
+BATCH = 400
 # An embedding's key is its model's id times this, plus its row: one number to look up, where two would be slower.
 KEYS_PER_MODEL = 10**8
 # Brings a prior to about the scale of a vector, which is what lets the index weigh the two alike.
@@ -56,9 +56,9 @@ def write_model(database: Database, model: Model, stamp: dict[str, Any], progres
         properties.update(tested=scores.users, recall=scores.recall, popular_recall=scores.popular_recall)
     database.write("create_model", model=properties)
     with progress.step("Writing the model", len(model.games)) as advance:
-        for rows in _rows(model, points, first):
-            database.write("create_embeddings", model=number, label=label_of(number), rows=rows)
-            advance(len(rows))
+        named = {"model": number, "label": label_of(number)}
+        batches = (Batch({**named, "rows": rows}, len(rows)) for rows in _rows(model, points, first))
+        database.write_all("create_embeddings", batches, advance)
     with progress.step("Indexing the vectors"):
         create = statement("create_vector_index").replace("LABEL", label_of(number))
         database.run(create, index=index_of(number), dimensions=points.shape[1])

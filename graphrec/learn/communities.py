@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphrec.communities import Community
-from graphrec.editions import works
+from graphrec.dataset import listings_of
 from graphrec.learn.community_names import name_communities
 from graphrec.learn.matrices import matrix, strongest, unit_rows
 from graphrec.model import Ints, Model
@@ -82,8 +82,7 @@ def _by_size(labels: Ints) -> Ints:
 
 def _similar(likeness: csr_array, games: pl.DataFrame) -> pl.DataFrame:
     """Each game's nearest other works. Without this rule, most would lead to themselves on another platform."""
-    work_of = works(games.select("id", "title", "edition_of").iter_rows())
-    work = pl.Series([work or f"#{game}" for game, work in work_of.items()]).rank("dense").to_numpy()
+    work = listings_of(games).select(pl.coalesce("work", "#" + pl.col("id")).rank("dense")).to_series().to_numpy()
     pairs = likeness.tocoo()
     table = pl.DataFrame({"game": pairs.row, "other": pairs.col, "work": work[pairs.col], "likeness": pairs.data})
     return (

@@ -1,4 +1,4 @@
-"""The loops over candidates, compiled by numba. They share a file because its cache misses changes in any other."""
+"""The innermost loops, compiled by numba. They share a file because its cache misses changes in any other."""
 
 import math
 from typing import Any, NamedTuple
@@ -29,7 +29,8 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, table: csr_array) -> "Rows":
-        return cls(table.indptr.astype(np.uint32), table.indices.astype(np.uint32), table.data.astype(np.float32))
+        starts, columns = (np.asarray(each, np.int32).view(np.uint32) for each in (table.indptr, table.indices))
+        return cls(starts, columns, np.asarray(table.data, np.float32))
 
 
 class Sieve(NamedTuple):
@@ -216,3 +217,13 @@ def rank(model: Games, askers: Askers, sieve: Sieve, leads: Leads, keyword_count
             places[found[place]] = nexts[place] = togethers[place] = texts[place] = 0
         for place in range(1, keywords_held):
             shared[held[place]] = profile[place] = 0
+
+
+@njit(nogil=True, cache=True, fastmath={"contract"})
+def multiply(left: Rows, right: Floats, rows: Ints, product: Floats) -> None:
+    """Add some rows of left @ right to `product`. scipy is three times as slow, as it uses no wide registers."""
+    for row in rows:
+        for entry in range(left.starts[row], left.starts[row + 1]):
+            column, value = left.columns[entry], left.values[entry]
+            for n in range(right.shape[1]):
+                product[row, n] += value * right[column, n]

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from sparse_dot_topn import sp_matmul_topn
 from threadpoolctl import ThreadpoolController
 
+from graphrec.learn.kernels import Rows, multiply
 from graphrec.model import Floats, Ints
 
 THREADS = min(os.cpu_count() or 1, 8)
@@ -79,8 +80,10 @@ def shares(rows: csr_array) -> csr_array:
 
 def product(left: csr_array, right: Floats) -> Floats:
     """left @ right on all cores."""
-    size = left.shape[0] // (4 * THREADS) + 1
-    return np.vstack(in_parallel(lambda start: left[start : start + size] @ right, range(0, left.shape[0], size)))
+    rows, right = Rows.of(left), np.ascontiguousarray(right, np.float32)
+    found = np.zeros((left.shape[0], right.shape[1]), np.float32)
+    in_parallel(lambda some: multiply(rows, right, some, found), in_pieces(np.arange(len(found)), 1024))
+    return found
 
 
 def left_vectors(table: csr_array, count: int) -> tuple[Floats, Floats]:

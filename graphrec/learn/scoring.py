@@ -21,7 +21,7 @@ from graphrec.results import LISTS, PARTS
 # Up to this many allowed games, every one is scored for every user.
 EXACT_GAMES = 2000
 GAMES_PER_GROUP = 32
-USERS_PER_GROUP = 16
+SAMPLED_PER_GROUP = 32
 MOST_GROUPS = 2048
 GROUPS_AT_ONCE = 16
 ENTRIES_AT_ONCE = 2**22
@@ -89,8 +89,8 @@ class Ranker:
 
     def _grouped(self, aims: Floats, most: int) -> tuple[Ints, Floats]:
         """Each user's group, and each group's mean aim: k-means, with two rounds on a sample."""
-        count = max(1, min(most, MOST_GROUPS, len(aims) // USERS_PER_GROUP))
-        sample = aims[:: max(1, len(aims) // (count * 2 * USERS_PER_GROUP))]
+        count = max(1, min(most, MOST_GROUPS, len(aims)))
+        sample = aims[:: max(1, len(aims) // (count * SAMPLED_PER_GROUP))]
         centres = sample[:: len(sample) // count][:count]
         for some in sample, aims:
             stretched = centres * np.square(self._stretch)

@@ -8,6 +8,9 @@ from html import escape
 from importlib import resources
 
 STYLE, GUIDE = "graphrec.grass", "graphrec.html"
+# Browser's usual 100 neighbours bury a game's similar games under its reviewers, and drawing every relationship
+# between the nodes of a result makes a tangle.
+CONFIG = ("config maxNeighbours: 20", "config autoComplete: false")
 SLIDES = {
     "taste": ("A user's taste", "Their ten newest games, and the keywords that best set those apart."),
     "recommendations": (
@@ -37,6 +40,12 @@ def served_files() -> dict[str, str]:
     )
     guide = _page("guide.html").format(pick=escape(pick_command()), slides="".join(slides))
     return {STYLE: _page("style.grass"), GUIDE: guide}
+
+
+def connect_commands(place: str) -> list[str]:
+    """What Browser runs once someone has logged in, if the served files are at `place`."""
+    settings = *CONFIG, f"style {place}/{STYLE}", pick_command().removeprefix(":")
+    return [*settings, f"auto {welcome_query()}", f"play {place}/{GUIDE}"]
 
 
 def favourites() -> dict[str, str]:

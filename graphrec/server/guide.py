@@ -2,36 +2,38 @@
 
 import shutil
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
-
-from graphrec.report.browser import GUIDE, STYLE, pick_command, served_files, welcome_query
+from typing import NamedTuple
 
 JAR = "browser.jar"
-# Browser's usual 100 neighbours bury a game's similar games under its reviewers, and drawing every relationship
-# between the nodes of a result makes a tangle.
-CONFIG = ("config maxNeighbours: 20", "config autoComplete: false")
 
 
-def with_guide(jars: list[Path], folder: Path) -> list[Path]:
+class Guide(NamedTuple):
+    """Files to serve, and what Browser should run on connecting, given the address that they are served under."""
+
+    files: dict[str, str]
+    commands: Callable[[str], list[str]]
+
+
+def with_guide(guide: Guide, jars: list[Path], folder: Path) -> list[Path]:
     """The class path, with a copy of Browser's jar that holds our files. Neo4j serves from that one jar alone."""
     original = next(jar for jar in jars if jar.name.startswith("neo4j-browser-"))
     copy = shutil.copyfile(original, folder / JAR)
     with zipfile.ZipFile(copy, "a") as archive:
-        for name, text in served_files().items():
+        for name, text in guide.files.items():
             archive.writestr(f"browser/{name}", text)
     return [copy if jar == original else jar for jar in jars]
 
 
-def is_current(folder: Path) -> bool:
+def is_current(guide: Guide, folder: Path) -> bool:
     try:
         with zipfile.ZipFile(folder / JAR) as archive:
-            return all(archive.read(f"browser/{name}").decode() == text for name, text in served_files().items())
+            return all(archive.read(f"browser/{name}").decode() == text for name, text in guide.files.items())
     except (OSError, KeyError, zipfile.BadZipFile):
         return False
 
 
-def connect_commands(http: int) -> str:
+def connect_commands(guide: Guide, http: int) -> str:
     # Browser fetches from localhost, but not from 127.0.0.1.
-    place = f"http://localhost:{http}/browser"
-    settings = *CONFIG, f"style {place}/{STYLE}", pick_command().removeprefix(":")
-    return "; ".join([*settings, f"auto {welcome_query()}", f"play {place}/{GUIDE}"])
+    return "; ".join(guide.commands(f"http://localhost:{http}/browser"))

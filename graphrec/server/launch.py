@@ -13,8 +13,9 @@ import psutil
 from graphrec.errors import ServerError
 from graphrec.folders import cache_folder
 from graphrec.progress import Progress
-from graphrec.server.guide import connect_commands, with_guide
+from graphrec.server.guide import Guide, connect_commands, with_guide
 from graphrec.server.install import find_java, install, pinned_jars
+from graphrec.server.room import available_megabytes, megabytes_in, memory_for
 
 JVM_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -23,6 +24,8 @@ JVM_OPTIONS = (
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dfile.encoding=UTF-8",
     "-XX:+UseParallelGC",
+    "-XX:+UseTransparentHugePages",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # Only Linux has the option before this.
     "-XX:+ExitOnOutOfMemoryError",
 )
 
@@ -43,19 +46,19 @@ def _listen(port: int) -> socket.socket:
 class Launcher:
     """Runs Neo4j's programs on the files in `folder`."""
 
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, guide: Guide, progress: Progress) -> None:
+        self._folder, self._guide = folder, guide
         self._jars = install(pinned_jars(), cache_folder(), progress, os.environ.get("GRAPHREC_MAVEN_URL"))
-        self._jars = with_guide(self._jars, folder)
+        self._jars = with_guide(guide, self._jars, folder)
         self._java = find_java()
-        megabytes = psutil.virtual_memory().total >> 20
-        self._heap = min(max(megabytes // 6, 384), 4096)
-        self._page_cache = min(max(megabytes // 12, 128), 2048)
+        self._memory = memory_for(available_megabytes(), megabytes_in(folder / "data" / "databases"))
 
     def configure(self, bolt: int, http: int) -> None:
         template = Path(__file__).with_name("neo4j.conf").read_text()
         (self._folder / "conf").mkdir(parents=True, exist_ok=True)
-        settings = template.format(bolt=bolt, http=http, page_cache=self._page_cache, on_connect=connect_commands(http))
+        settings = template.format(
+            bolt=bolt, http=http, page_cache=self._memory.page_cache, on_connect=connect_commands(self._guide, http)
+        )
         (self._folder / "conf" / "neo4j.conf").write_text(settings)
 
     def make_password(self, file: Path) -> None:
@@ -73,11 +76,13 @@ class Launcher:
 
     def launch(self, marker: str, log: Path) -> psutil.Popen:
         """Start the server in a session of its own, so that it outlives this command and its Ctrl-C."""
-        command = self._command(f"-Xmx{self._heap}m", "org.neo4j.server.CommunityEntryPoint", "--console-mode")
+        heap = f"-Xms{self._memory.first_heap}m", f"-Xmx{self._memory.heap}m"
+        command = self._command(*heap, "org.neo4j.server.CommunityEntryPoint", "--console-mode")
         with log.open("wb") as output:
             return psutil.Popen(
                 [*command, marker, f"--config-dir={self._folder / 'conf'}"],
                 cwd=self._folder,
+                env={"MALLOC_ARENA_MAX": "2", **os.environ},  # Or glibc holds on to memory for each of Java's threads.
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from typing import NamedTuple
 import psutil
 
 from graphrec.errors import ServerError
-from graphrec.progress import SILENT, Progress
+from graphrec.progress import Progress
+from graphrec.server.guide import Guide, is_current
 
 START_SECONDS = 180
 STOP_SECONDS = 60
@@ -64,14 +66,16 @@ class PrivateServer:
     def browser(self) -> str:
         return f"http://localhost:{self.ports.http}/browser/?dbms=bolt://neo4j@localhost:{self.ports.bolt}"
 
-    @property
-    def has_current_guide(self) -> bool:
+    def has_guide(self, guide: Guide) -> bool:
         """False if it was started by another release of graphrec, whose queries may not fit this one's store."""
-        from graphrec.server.guide import is_current
+        return is_current(guide, self._folder)
 
-        return is_current(self._folder)
+    def shortage(self, error: str) -> str | None:
+        from graphrec.server.room import shortage
 
-    def start(self, progress: Progress = SILENT) -> bool:
+        return shortage(self._folder, self.log, error)
+
+    def start(self, guide: Callable[[], Guide], progress: Progress) -> bool:
         """Make sure that the server is ready, installing it if need be. Return whether it had to be started."""
         if self._is_ready():
             return False
@@ -79,7 +83,7 @@ class PrivateServer:
             if self._is_ready():
                 return False
             self._terminate()  # What an interrupted start left behind.
-            self._start(progress)
+            self._start(guide(), progress)
             return True
 
     def stop(self) -> bool:
@@ -96,10 +100,13 @@ class PrivateServer:
         self._folder.mkdir(mode=0o700, exist_ok=True)
         return FileLock(self._folder / "server.lock")
 
-    def _start(self, progress: Progress) -> None:
+    def _start(self, guide: Guide, progress: Progress) -> None:
         from graphrec.server.launch import Launcher, free_ports
 
-        launcher = Launcher(self._folder, progress)
+        self.log.unlink(missing_ok=True)
+        if shortage := self.shortage(""):  # On a full disk, Neo4j neither starts nor gives up.
+            raise ServerError(shortage)
+        launcher = Launcher(self._folder, guide, progress)
         with progress.step("Starting Neo4j"):
             # Another program can take a port between our look and Neo4j's, so a failed start is tried again.
             for _ in range(ATTEMPTS):
@@ -114,7 +121,7 @@ class PrivateServer:
                     return
         lines = self.log.read_text(errors="replace").splitlines()
         causes = [line for line in lines if not line.startswith("\t")] or ["it said nothing"]
-        raise ServerError(f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}")
+        raise ServerError(self.shortage(causes[-1]) or f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}")
 
     def _is_ready(self) -> bool:
         with suppress(OSError, ValueError, OverflowError, psutil.Error):

@@ -35,6 +35,16 @@ def test_last_holds_out_each_final_review_but_no_only_one():
     assert (held.split, games(held.shown), games(held.answers)) == ("last", "abd", "c")
 
 
+def test_only_a_sample_of_many_users_is_scored_and_the_rest_stay_held_out():
+    few, every = (
+        graphrec.connect().evaluate(*SAMPLE, split="last", against="popular", methods=["popular"], users=n)
+        for n in (100, 10**6)
+    )
+    assert (few.protocol.scored_users, few.groups[0].users) == (100, 100)
+    assert few.protocol.held_out_users == every.protocol.scored_users > 100
+    assert few.protocol.training == every.protocol.training
+
+
 def test_time_is_the_default_with_dates_and_scores_only_known_users():
     held = hold_out(log("ann a 1, ann b -, ann c 9, ann d 9, bob e 2, cy f 9"))
     assert (held.split, games(held.shown), games(held.answers)) == ("time", "ae", "cd")

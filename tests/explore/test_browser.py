@@ -1,7 +1,7 @@
 import re
 from urllib.request import urlopen
 
-from chromium import visit
+from chromium import log_in, visit
 
 from graphrec.report.browser import GUIDE, SLIDES, served_files
 
@@ -12,9 +12,7 @@ def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
     login = sample.browser("u7")
     with visit(viewport={"width": 1400, "height": 1100}) as seen:
         page = seen.page
-        page.goto(login.url)
-        page.get_by_test_id("password").fill(login.password_file.read_text())
-        page.get_by_test_id("connect").click()
+        log_in(page, login)
         page.get_by_text('"user": "u7"').wait_for()
         page.locator("svg g.node", has_text="u7").wait_for()
         frames = page.get_by_test_id("frame")

@@ -5,6 +5,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from graphrec import InputError, NotFoundError
+from graphrec.report.browser import SLIDES, query
 
 HOSTILE = "<b>\"R&D\"</b> ]]> 'é' 🎮"
 
@@ -19,6 +20,13 @@ def two_groups(store, tmp_path):
             csv.writer(file).writerows(rows)
     store.load(tmp_path)
     return store
+
+
+@pytest.mark.parametrize("name", SLIDES)
+def test_each_guide_query_finds_something(sample, server, name):
+    sample.communities()
+    picked = {"user": "u7", "game": sample.recommend("u7").games[0].game, "keyword": "puzzle"}
+    assert server.cypher(query(name), **picked)
 
 
 def test_communities_are_made_on_first_use_and_follow_the_model(two_groups, server, tmp_path):
