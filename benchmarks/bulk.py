@@ -43,7 +43,7 @@ def writing(bench: Bench) -> None:
     for reviews in (
         bench.dataset.reviews.head(WARMING_REVIEWS),
         bench.dataset.reviews,
-    ):  # The first round warms the server.
+    ):  # The first is to warm up.
         for write in ours, merges:
             seconds[write] = timed(write, reviews)
             bench.cypher(CLEAR)

@@ -17,7 +17,7 @@ CYPHER 5
 //   exact                           true takes only those, or else only `among`, or else all games
 //
 // The index hints matter: with a new store's statistics the planner would scan.
-// A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/scoring.py is the same formula.
+// A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/kernels.py has the same formula.
 MATCH (store:Graphrec {format: 1})
 WITH store.model AS active
 MATCH (model:Model {id: active})

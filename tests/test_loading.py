@@ -1,6 +1,7 @@
 import csv
 import json
 import threading
+from contextlib import contextmanager
 
 import polars as pl
 import pytest
@@ -133,6 +134,24 @@ def test_a_second_writer_is_told_so(store, server, files):
         done = server.run("load", files)
     assert done.returncode == 1
     assert "Another graphrec command is writing" in done.stderr
+
+
+def test_many_reviews_are_written_in_batches_of_whole_users(store, monkeypatch):
+    written = []
+
+    class Counting(graphrec.Progress):
+        @contextmanager
+        def step(self, label, total=None):
+            yield written.append if label == "Writing reviews" else lambda amount: None
+
+    monkeypatch.setattr("graphrec.graph.data.BATCH_REVIEWS", 4)
+    store.report_to(Counting())
+    try:
+        store.load(pl.DataFrame({"user": list("aaabbbcccd"), "game": list("xyzxyzxyzx")}), train=False)
+    finally:
+        store.report_to(graphrec.Progress())
+    assert written == [6, 3, 1]
+    assert store.status().reviews == 10
 
 
 def test_two_loads_at_once_never_double_a_review(store, server, files):

@@ -122,8 +122,8 @@ def _review_batches(reviews: pl.DataFrame) -> Iterator[Batch]:
     if reviews.is_empty():
         return
     filled = [column.name for column in reviews if column.count()]
-    first = pl.int_range(pl.len()).min().over("user")
-    for part in reviews.select(*filled, batch=first // BATCH_REVIEWS).partition_by("batch", include_key=False):
+    batched = reviews.with_row_index().select(*filled, batch=pl.col("index").min().over("user") // BATCH_REVIEWS)
+    for part in batched.partition_by("batch", include_key=False):
         users, games = part["user"].rle().struct.unnest(), part["game"].unique().sort()
         columns = part.drop("user").with_columns(pl.col("game").rank("dense") - 1).to_dict(as_series=False)
         bounds = [0, *users["len"].cum_sum()]

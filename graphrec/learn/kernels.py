@@ -15,6 +15,7 @@ SATURATION = np.float32(30)
 ZERO, ONE = np.float32(0), np.float32(1)
 # A game that is in none of a user's lists is taken to gain at most this share of what it could over its rough score.
 LIKELY = np.float32(0.5)
+# So many of the leads are tried in any case.
 FEWEST_LEADS = 500
 
 Places = NDArray[np.uint32]

@@ -74,7 +74,7 @@ class Ranker:
             rough[:, self._rules.barred] = -np.inf
             stray = np.linalg.norm((askers.aims - centres[group[rows]]) * self._stretch, axis=1)
             sway = np.abs(askers.weights[:, PARTS.index("keywords")]) * self._longest_paths(recent[rows])
-            stray += 1e6 * is_exact + 1e-4
+            stray += 1e6 if is_exact else 1e-4  # Enough to try every game, or else to allow for rounding.
             leads = kernels.Leads(rough, np.argsort(-rough), group[rows] - groups[0], stray, sway)
             found = Lists.empty(len(rows), top, len(PARTS) - 1)
             kernels.rank(self._games, askers, self._rules.sieve(users[rows]), leads, len(self._rarity), found)
@@ -88,7 +88,7 @@ class Ranker:
         return np.sqrt((recent @ self._keywords).power(2) @ self._rarity, dtype=np.float32)  # type: ignore[no-any-return]
 
     def _grouped(self, aims: Floats, most: int) -> tuple[Ints, Floats]:
-        """Each user's group, and each group's mean aim: k-means, with two rounds on a sample."""
+        """Each user's group, and each group's mean aim: k-means, with one round on a sample and one on all."""
         count = max(1, min(most, MOST_GROUPS, len(aims)))
         sample = aims[:: max(1, len(aims) // (count * SAMPLED_PER_GROUP))]
         centres = sample[:: len(sample) // count][:count]

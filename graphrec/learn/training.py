@@ -69,9 +69,8 @@ class Training:
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"):
             users, rules = trial.learners, trial.rules_with_editions
-            ranked = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules).all_lists(
-                users, CANDIDATES
-            )
+            ranker = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules)
+            ranked = ranker.all_lists(users, CANDIDATES)
             kept = {name: prior * (name not in dropped) for name, prior in priors.items()}
             about = trial.answers[users], trial.importance[users], trial.shown.log_length[users]
             weights = {**learn_weights(examples_of(ranked, usual, kept, *about), usual)}

@@ -12,6 +12,7 @@ import polars as pl
 from graphrec.communities import Community
 from graphrec.dataset import Dataset
 from graphrec.evaluation import Evaluation
+from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.matrices import unit
 from graphrec.model import Ints, Model
 from graphrec.report import figures
@@ -34,7 +35,7 @@ def game_map(dataset: Dataset, model: Model, communities: list[Community], of_ga
         .head(MOST_MAPPED)
     )
     # By its vector alone, each port of a game would lie with its console and far from its series.
-    alike = model.lists["text"]
+    alike = Catalogue(dataset.games.filter(pl.col("id").is_in(model.games))).alike
     pull = np.minimum(2 * alike.max(axis=1).toarray() ** 2, 1)[:, None]
     vectors = unit(model.source + pull * unit(alike.power(2) @ model.source))
     points = lay_flat(vectors[games["row"].to_numpy()], games["count"].cast(int).to_numpy())
