@@ -110,9 +110,9 @@ CALL (model, history, exact, aim, aimSquared, scale) {
        model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
   WITH *, toInteger(40 * scale * coalesce($ask.depth, 1))
           + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
-  // The index finds the best more surely when asked for more, and a larger or a steered search needs that.
+  // The index finds the best more surely when asked for more, and a steered search needs much more.
   CALL db.index.vector.queryNodes(
-    model.index, toInteger(wanted * (1.5 + model.games / 80000.0) * CASE search WHEN {} THEN 1 ELSE 6 END), probe
+    model.index, toInteger(wanted * CASE search WHEN {} THEN 1.4 ELSE 7 + model.games / 10000.0 END), probe
   ) YIELD node, score
   WITH search, reach, wanted, collect(node) AS nodes, collect(score) AS scores
   WITH search, reach * (2 * scores[..wanted][-1] - 1) AS horizon, [node IN nodes[..wanted] | node.key] AS keys,

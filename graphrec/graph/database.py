@@ -32,7 +32,9 @@ class Batch(NamedTuple):
 
 @cache
 def statement(name: str) -> str:
-    return (STATEMENTS / f"{name}.cypher").read_text(encoding="utf-8")
+    """Without comments and indentation, as the server decodes and hashes the whole text at every call."""
+    lines = map(str.strip, (STATEMENTS / f"{name}.cypher").read_text(encoding="utf-8").splitlines())
+    return "\n".join(line for line in lines if line and not line.startswith("//"))
 
 
 def open_driver(uri: str, username: str, password: str | None, **options: Any) -> neo4j.Driver:

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse import csr_array
 
 from graphrec.errors import NotReadyError
@@ -16,11 +17,12 @@ from graphrec.progress import Progress
 from graphrec.results import LISTS, PARTS
 
 BATCH = 400
+READ_AT_ONCE = 2000
 # An embedding's key is its model's id times this, plus its row: one number to look up, where two would be slower.
 KEYS_PER_MODEL = 10**8
 # Brings a prior to about the scale of a vector, which is what lets the index weigh the two alike.
 PRIOR_SCALE = 4
-POPULAR_CANDIDATES = 12
+POPULAR_CANDIDATES = 8
 # A target also marks which of the commonest keywords its game has, so that the index can seek or shun them.
 MOST_FACETS = 32
 FACET_MARK = 0.4
@@ -122,9 +124,31 @@ def _at(table: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
 
 
 def read_model(database: Database, stored: dict[str, Any]) -> Model:
+    pieces = [_read_piece(database, stored, start) for start in range(0, stored["games"], READ_AT_ONCE)]
+
+    def whole(name: str) -> Any:
+        columns = [piece[name] for piece in pieces]
+        return sparse.vstack(columns, format="csr") if sparse.issparse(columns[0]) else np.concatenate(columns)
+
+    return Model(
+        games=whole("game").tolist(),
+        **{name: whole(name) for name in ("source", "target", "prior", "borrowed")},
+        lists={name: whole(name) for name in LISTS},
+        followed=whole("followed").astype(bool),
+        weights={part: tuple(stored[part]) for part in PARTS if part != "popular"},
+        unseen_prior=tuple(stored["unseen"]),
+        memory=Memory(*(stored[name] for name in Memory._fields)),
+        reviews=stored["reviews"],
+        held_out=held_out(stored),
+    )
+
+
+def _read_piece(database: Database, stored: dict[str, Any], start: int) -> dict[str, Any]:
+    """Some games' rows as arrays. As the driver's lists, a whole model would take ten times the memory."""
     first, size, dimensions = stored["id"] * KEYS_PER_MODEL, stored["games"], stored["dimensions"]
-    records = database.read("read_embeddings", first=first, last=first + size - 1)
-    if len(records) != size:
+    count = min(READ_AT_ONCE, size - start)
+    records = database.read("read_embeddings", first=first + start, last=first + start + count - 1)
+    if len(records) != count:
         raise NotReadyError(f"Model {stored['id']} has lost some of its games. Run `graphrec train`.")
     column = dict(zip(records[0].keys(), zip(*map(tuple.__iter__, records), strict=True), strict=True))
 
@@ -132,7 +156,7 @@ def read_model(database: Database, stored: dict[str, Any]) -> Model:
         keys = (each[: len(values)] for each, values in zip(column["keys"], column[name], strict=True))
         columns = (np.fromiter(chain.from_iterable(keys), np.int64) - first).astype(np.int32)
         values = np.fromiter(chain.from_iterable(column[name]), np.float32) * unit
-        found = csr_array((values, columns, np.cumsum([0, *map(len, column[name])], dtype=np.int32)), (size, size))
+        found = csr_array((values, columns, np.cumsum([0, *map(len, column[name])], dtype=np.int32)), (count, size))
         found.eliminate_zeros()
         found.sort_indices()
         return found
@@ -140,17 +164,12 @@ def read_model(database: Database, stored: dict[str, Any]) -> Model:
     def vectors(name: str) -> Floats:
         return np.array([vector[:dimensions] if vector else [0] * dimensions for vector in column[name]], np.float32)
 
-    return Model(
-        games=list(column["game"]),
-        source=vectors("source"),
-        target=vectors("target"),
-        prior=np.array(column["prior"], np.float32),
-        lists={name: table(name, LIST_UNIT) for name in LISTS},
-        followed=table("followed", 1).astype(bool),
-        borrowed=np.array(column["borrowed"]),
-        weights={part: tuple(stored[part]) for part in PARTS if part != "popular"},
-        unseen_prior=tuple(stored["unseen"]),
-        memory=Memory(*(stored[name] for name in Memory._fields)),
-        reviews=stored["reviews"],
-        held_out=held_out(stored),
-    )
+    return {
+        "game": np.array(column["game"], object),
+        "source": vectors("source"),
+        "target": vectors("target"),
+        "prior": np.array(column["prior"], np.float32),
+        "borrowed": np.array(column["borrowed"]),
+        "followed": table("followed", 1),
+        **{name: table(name, LIST_UNIT) for name in LISTS},
+    }

@@ -52,7 +52,8 @@ def need_user(database: Database, user: str | None) -> None:
         raise NotFoundError(f'No user has the id "{user}". For someone new, ask by the games that they liked.')
 
 
-def recommendation(row: Record, place: int) -> Recommendation:
+def recommendation(record: Record, place: int) -> Recommendation:
+    row = dict(zip(record.keys(), tuple.__iter__(record), strict=True))  # A Record is slow to look into.
     parts = {part: round(row["parts"][part], 6) + 0.0 for part in PARTS[:-1]}
     parts["popular"] = round(row["score"] - sum(parts.values()), 6) + 0.0  # It takes up the rounding.
     games = sorted(row["sources"])
