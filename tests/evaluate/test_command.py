@@ -34,7 +34,7 @@ def test_files_are_evaluated_without_a_server_or_a_home(shop, tmp_path):
     assert found["protocol"] == {
         **{"source": str(shop), "split": "last", "cut": None, "top": 1, "seed": 0, "against": "hybrid"},
         **{"editions": False, "users": 4, "games": 4, "works": 3, "reviews": 8, "duplicates": 1, "training": 5},
-        **{"scored_users": 3, "answers": 3, "barred_answers": 1},
+        **{"held_out_users": 3, "scored_users": 3, "answers": 3, "barred_answers": 1},
     }
     names = [result["method"] for result in found["results"]]
     assert names == ["hybrid", "popular", "item2vec", "item-knn", "uv", "als", "tfidf"]
