@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib import resources
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -93,15 +92,20 @@ class Database:
 
     def write_all(self, name: str, batches: Iterable[Batch], advance: Callable[[int], None]) -> None:
         """Write each batch in a transaction. One is run while the one before it commits and the next is made."""
+        running: deque[tuple[Future[list[neo4j.Record]], int]] = deque()
+
+        def finish_oldest() -> None:
+            future, size = running.popleft()
+            future.result()
+            advance(size)
+
         with ThreadPoolExecutor(WRITERS) as pool:
-            running: deque[tuple[Future[object], int]] = deque()
-            for batch in chain(batches, [None]):
-                while running and (batch is None or len(running) == WRITERS):
-                    future, size = running.popleft()
-                    future.result()
-                    advance(size)
-                if batch:
-                    running.append((pool.submit(self.write, name, batch.changes, **batch.parameters), batch.size))
+            for batch in batches:
+                if len(running) == WRITERS:
+                    finish_oldest()
+                running.append((pool.submit(self.write, name, batch.changes, **batch.parameters), batch.size))
+            while running:
+                finish_oldest()
 
     def run(self, text: str, /, **parameters: Any) -> None:
         """Run a statement that makes its own transactions."""

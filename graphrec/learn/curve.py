@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from graphrec.dataset import Dataset
-from graphrec.learn.matrices import unit
+from graphrec.learn.matrices import in_pieces, unit
 from graphrec.learn.pairs import Pairs
 from graphrec.learn.training import FIRST_PASS
 from graphrec.learn.trial import Trial
@@ -27,7 +27,7 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
     def recall() -> float:
         source, target = item2vec.vectors(pairs)
         hits = 0
-        for batch in np.array_split(users, len(users) // BATCH_USERS + 1):
+        for batch in in_pieces(users, BATCH_USERS):
             recent, _ = trial.shown.taste(trial.memory, batch)
             hits += trial.hits(trial.rules.choose(unit(recent @ source) @ target.T, batch, 10).games, batch)
         return hits / len(users)

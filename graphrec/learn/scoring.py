@@ -43,13 +43,11 @@ class Ranker:
 
     def lists(self, users: Ints, top: int) -> Iterator[tuple[Ints, Lists]]:
         """The users in order, as many at a time as fit in about 200 MB, with their lists."""
-        top = min(top, len(self._games.points))
-        return ((some, self._rank(some, top)) for some in in_pieces(users, ENTRIES_AT_ONCE // max(top, 10)))
+        size = ENTRIES_AT_ONCE // max(min(top, len(self._games.points)), 10)
+        return ((some, self.all_lists(some, top)) for some in in_pieces(users, size))
 
     def all_lists(self, users: Ints, top: int) -> Lists:
-        return self._rank(users, min(top, len(self._games.points)))
-
-    def _rank(self, users: Ints, top: int) -> Lists:
+        top = min(top, len(self._games.points))
         lists = Lists.empty(len(users), top, len(PARTS) - 1)
         if not len(users):
             return lists

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from graphrec.dataset import Dataset
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories, places
-from graphrec.learn.matrices import matrix
+from graphrec.learn.matrices import in_pieces, matrix
 from graphrec.model import Floats, Ints
 from graphrec.scale import Scale
 
@@ -122,8 +122,7 @@ class Data:
     def batches(self, users: Ints, most: int = BATCH_USERS) -> Iterator[People]:
         """Few enough people at a time that a dense row of games or keywords for each is small."""
         size = max(1, min(most, BATCH_USERS, BATCH_CELLS // max(self.catalogue.has.shape)))
-        for start in range(0, len(users), size):
-            yield self.everyone[users[start : start + size]]
+        return (self.everyone[some] for some in in_pieces(users, size))
 
     @cached_property
     def titles(self) -> list[str]:
