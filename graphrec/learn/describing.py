@@ -1,93 +1,88 @@
-"""The evidence behind many lists at once."""
+"""Many lists at once, with the reason for each entry."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.evidence import closest_sources, listing_sources, shared_keywords
 from graphrec.learn.histories import Histories
-from graphrec.learn.kernels import Lists
-from graphrec.learn.matrices import entries
+from graphrec.learn.kernels import Lists, Rows
+from graphrec.learn.matrices import diagonal, entries
 from graphrec.model import Floats, Ints, Model
-from graphrec.reasons import COMMONPLACE, KEYWORDS_CITED, because
-from graphrec.results import FROM_GAMES, PARTS, Recommendation
+from graphrec.reasons import COMMONPLACE, KEYWORDS_CITED, Grounds, sentence
+from graphrec.results import FROM_GAMES, LISTS, PARTS, Recommendation
+
+SENTENCES_KEPT = 2**18
+# So few entries become Python's objects at a time that they stay in the processor's cache.
+ENTRIES_AT_ONCE = 500
 
 
 class Describer:
-    """Turns chosen games into Recommendations, finding the evidence for each reason."""
+    """Turns chosen games into Recommendations."""
 
     def __init__(self, model: Model, catalogue: Catalogue, histories: Histories) -> None:
-        self._model, self._histories, self._keywords = model, histories, catalogue.keywords
-        self._games = catalogue.games.select("id", "title", "url", "image", "price", "year").rows()
-        self._names = np.array([*catalogue.games.select(pl.coalesce("title", "id")).to_series(), None], object)
-        self._keyword_names = np.array([*catalogue.keyword_table["name"], None], object)
-        self._telling = catalogue.keyword_table["games"].to_numpy() <= COMMONPLACE * catalogue.size
+        self._model, self._histories = model, histories
+        self._listed_by = {name: Rows.of(model.lists[name].T.tocsr()) for name in LISTS}
+        telling = catalogue.keyword_table["games"].to_numpy() <= COMMONPLACE * catalogue.size
+        self._keywords = (catalogue.keywords @ diagonal(telling)).sorted_indices()
+        details = catalogue.games.select("id", "title", "url", "image", "price", "year")
+        self._details = np.array([column.to_list() for column in details], object)
+        self._names = [*catalogue.games.select(pl.coalesce("title", "id")).to_series().to_list(), None]
+        self._keyword_names = catalogue.keyword_table["name"].to_list()
+        self._reason = lru_cache(SENTENCES_KEPT)(self._worded)
 
     def lists(self, users: Ints, lists: Lists) -> Iterator[list[Recommendation]]:
-        games, (recent, whole) = lists.games, self._histories.taste(self._model.memory, users)
-        score, personal = (
-            np.where(games < 0, 0, lists.scores).astype(float).round(6),
-            lists.parts.astype(float).round(6),
-        )
-        values = np.dstack([personal, (score - personal.sum(axis=2)).round(6)])
-        sources = self._sources(users, recent, whole, games)
-        columns = (
-            games,
-            score,
-            values + 0.0,
-            self._names[sources],
-            self._keyword_names[self._shared_keywords(users, recent, games)],
-            entries(self._model.followed, sources[..., 0], games),
-            self._model.borrowed[games],
-        )
-        for user in zip(*(column.tolist() for column in columns), strict=True):
-            found: list[Recommendation] = []
-            for game, total, amounts, names, keywords, followed, borrowed in zip(*user, strict=True):
-                if game < 0:
-                    break
-                parts = dict(zip(PARTS, amounts, strict=True))
-                reason = because(parts, names, list(filter(None, keywords)), followed, borrowed)
-                id_, title, *details = self._games[game]
-                found.append(Recommendation(len(found) + 1, id_, title, total, parts, reason, *details))
-            yield found
+        rows, places = np.nonzero(lists.games >= 0)
+        games, scores, personal = (column[rows, places] for column in lists)
+        scores, personal = scores.astype(float).round(6), personal.T.astype(float, "C").round(6)
+        parts = np.vstack([personal, (scores - personal.sum(axis=0)).round(6)]) + 0.0
+        evidence = self._evidence(users, rows, games, Grounds.of(dict(zip(PARTS, parts, strict=True))))
+        found = self._entries(places + 1, games, scores, parts, evidence)
+        return (list(islice(found, length)) for length in np.bincount(rows, minlength=len(users)).tolist())
 
-    def _sources(self, users: Ints, recent: csr_array, whole: csr_array, games: Ints) -> Ints:
-        """For each chosen game and each part in FROM_GAMES, the user's game that gave the most, or -1."""
-        found = []
-        for part in FROM_GAMES:
-            history = (whole if part == "together" else recent).tocoo()
-            if part == "vector":
-                given = (self._model.target[games][history.row] @ self._model.source[history.col, :, None])[..., 0]
-                given *= self._signs(part, users)[history.row, None]
+    def _entries(self, *columns: NDArray[Any]) -> Iterator[Recommendation]:
+        for start in range(0, len(columns[0]), ENTRIES_AT_ONCE):
+            ranks, games, scores, parts, evidence = (each[..., start : start + ENTRIES_AT_ONCE] for each in columns)
+            ids, titles, *details = self._details[:, games].tolist()
+            named = [  # Three times as fast as zipping with PARTS.
+                {"next": a, "together": b, "text": c, "vector": d, "keywords": e, "popular": f}
+                for a, b, c, d, e, f in zip(*parts.tolist(), strict=True)
+            ]
+            reasons = map(self._reason, *evidence.tolist())
+            yield from map(Recommendation, ranks.tolist(), ids, titles, scores.tolist(), named, reasons, *details)
+
+    def _worded(self, lead: int, source: int, is_popular: bool, followed: bool, borrowed: bool, *keywords: int) -> str:
+        shared = [self._keyword_names[keyword] for keyword in keywords if keyword >= 0]
+        return sentence(lead, self._names[source], shared, is_popular, followed, borrowed)
+
+    def _evidence(self, users: Ints, rows: Ints, games: Ints, grounds: Grounds) -> Ints:
+        """A row for each argument of `_worded`, and a column for each entry."""
+        model, (recent, whole) = self._model, self._histories.taste(self._model.memory, users)
+        sources, by_game = np.full(len(games), -1), np.argsort(games)
+        for lead, part in enumerate(FROM_GAMES):
+            led = by_game[grounds.lead[by_game] == lead]
+            histories = Rows.of(self._signed(whole if part == "together" else recent, part, users))
+            if part in LISTS:
+                sources[led] = listing_sources(histories, self._listed_by[part], rows[led], games[led])
             else:
-                given = entries(self._model.lists[part], history.col[:, None], games[history.row])
-            found.append(_leaders(given * history.data[:, None], history.row, history.col, len(games)))
-        return np.stack(found, axis=2)
+                sources[led] = closest_sources(histories, model.source, model.target, rows[led], games[led])
+        followed, led = np.zeros(len(games), bool), grounds.lead == FROM_GAMES.index("next")
+        followed[led] = entries(model.followed, sources[led], games[led])
+        profiles, held = Rows.of(self._signed(recent, "keywords", users) @ self._keywords), Rows.of(self._keywords)
+        keywords = shared_keywords(profiles, held, len(self._keyword_names), rows, games, KEYWORDS_CITED)
+        keywords[~grounds.keywords] = -1
+        is_popular = grounds.popularity & (sources < 0)  # Nothing else asks, and so fewer sentences differ.
+        return np.vstack([grounds.lead, sources, is_popular, followed, model.borrowed[games], keywords.T])
 
-    def _signs(self, part: str, users: Ints) -> Floats:
+    def _signed(self, histories: csr_array, part: str, users: Ints) -> csr_array:
+        """Under a negative weight, what is least like a game speaks for it. Sorted, so that ties break by id."""
         a, b = self._model.weights[part]
-        return np.sign(a + b * self._histories.log_length[users])
-
-    def _shared_keywords(self, users: Ints, recent: csr_array, games: Ints) -> Ints:
-        held = self._keywords[games.ravel()].tocoo()
-        user = held.row // games.shape[1]
-        paths = held.data * (recent @ self._keywords).toarray()[user, held.col]
-        given = (paths * self._telling[held.col] * self._signs("keywords", users)[user])[:, None]
-        found = []
-        for _ in range(KEYWORDS_CITED):
-            found.append(_leaders(given, held.row, held.col, games.size)[:, 0])
-            given[found[-1][held.row] == held.col] = 0
-        return np.stack(found, axis=1).reshape(*games.shape, KEYWORDS_CITED)
-
-
-def _leaders(values: Floats, group: Ints, labels: Ints, groups: int) -> Ints:
-    """For each group of rows and each column, the lowest label of the largest value, or -1 if none is positive."""
-    found = np.full((groups, values.shape[1]), -1)
-    if len(group):
-        present, starts, place = np.unique(group, return_index=True, return_inverse=True)
-        peak = np.maximum.reduceat(values, starts)
-        leader = np.minimum.reduceat(np.where(values == peak[place], labels[:, None], labels.max()), starts)
-        found[present] = np.where(peak > 0, leader, -1)
-    return found
+        signs: Floats = np.sign(a + b * self._histories.log_length[users])
+        return (diagonal(signs) @ histories).sorted_indices()

@@ -19,7 +19,8 @@ from graphrec.model import Ints, Model
 from graphrec.results import Recommendation
 from graphrec.shape import Shape
 
-BATCH_ENTRIES = 2560
+# In entries of lists.
+DESCRIBED_AT_ONCE, DIVERSIFIED_AT_ONCE = 2**16, 2**13
 
 
 def rank_everyone(
@@ -29,7 +30,7 @@ def rank_everyone(
     chooser = Chooser(model, dataset, listings, shape, popularity)
     describer = Describer(chooser.model, chooser.catalogue, chooser.histories)
     for users, lists in chooser:
-        yield from zip(chooser.users[users], describer.lists(users, lists), strict=True)
+        yield from zip(chooser.users[users].to_list(), describer.lists(users, lists), strict=True)
 
 
 class Chooser:
@@ -48,8 +49,9 @@ class Chooser:
         self._shape = shape
 
     def __iter__(self) -> Iterator[tuple[Ints, Lists]]:
+        size = (DIVERSIFIED_AT_ONCE if self._shape.diversity else DESCRIBED_AT_ONCE) // self._shape.depth + 1
         for users, lists in self._ranker.lists(np.arange(len(self.users)), self._shape.depth):
-            for rows in in_pieces(np.arange(len(users)), max(16, BATCH_ENTRIES // self._shape.depth)):
+            for rows in in_pieces(np.arange(len(users)), size):
                 yield users[rows], self._diversified(Lists(*(column[rows] for column in lists)))
 
     def _diversified(self, lists: Lists) -> Lists:
