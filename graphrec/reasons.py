@@ -45,7 +45,7 @@ def because(
     borrowed: bool,
     granted: Sequence[str] = (),
 ) -> str:
-    """`sources` names, for each part in FROM_GAMES, the user's game that gave the most. The rest is as in `sentence`."""
+    """`sources` names, for each part in FROM_GAMES, the user's game that gave the most. See `sentence` for the rest."""
     lead, cites_keywords, is_popular = Grounds.of(parts, [source is not None for source in sources])
     return sentence(lead, sources[lead], keywords if cites_keywords else (), is_popular, followed, borrowed, granted)
 

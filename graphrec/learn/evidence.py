@@ -9,7 +9,7 @@ from graphrec.model import Floats, Ints
 
 @njit(nogil=True, cache=True)
 def listing_sources(histories: Rows, listed_by: Rows, users: Ints, games: Ints) -> Ints:
-    """The game of each history whose list gives the most. `listed_by` is the transposed list, and `games` are sorted."""
+    """The game of each history whose list gives the most. `listed_by` is the list transposed. `games` are sorted."""
     found, strengths = np.full(len(games), -1), np.zeros(len(listed_by.starts), np.float32)
     for n in range(len(games)):
         first, end = listed_by.starts[games[n]], listed_by.starts[games[n] + 1]

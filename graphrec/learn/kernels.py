@@ -224,7 +224,13 @@ def rank(model: Games, askers: Askers, sieve: Sieve, leads: Leads, keyword_count
 def multiply(left: Rows, right: Floats, rows: Ints, product: Floats) -> None:
     """Add some rows of left @ right to `product`. scipy is three times as slow, as it uses no wide registers."""
     for row in rows:
-        for entry in range(left.starts[row], left.starts[row + 1]):
+        start, end = np.int64(left.starts[row]), np.int64(left.starts[row + 1])
+        for entry in range(start, end - 3, 4):  # Four rows at a time are fetched from memory side by side.
+            i, j, k, m = left.columns[entry : entry + 4]
+            a, b, c, d = left.values[entry : entry + 4]
+            for n in range(right.shape[1]):
+                product[row, n] += a * right[i, n] + b * right[j, n] + c * right[k, n] + d * right[m, n]
+        for entry in range(end - (end - start) % 4, end):
             column, value = left.columns[entry], left.values[entry]
             for n in range(right.shape[1]):
                 product[row, n] += value * right[column, n]

@@ -21,6 +21,7 @@ from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
 from graphrec.model import IN_ORDER, LIST_UNIT, Floats, Model, Pair
 from graphrec.progress import SILENT, Progress
 from graphrec.results import PARTS, HeldOut
+from graphrec.shape import Shape
 
 # Less of the prior than fits best finds as many games, and spreads the lists over more of the catalogue.
 PRIOR_SHARE = 0.85
@@ -68,7 +69,7 @@ class Training:
         dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"):
-            users, rules = trial.learners, trial.rules_with_editions
+            users, rules = trial.learners, trial.rules_for(Shape(editions=True))
             ranker = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules)
             ranked = ranker.all_lists(users, CANDIDATES)
             kept = {name: prior * (name not in dropped) for name, prior in priors.items()}
@@ -98,7 +99,7 @@ class Training:
             target=nothing,
             prior=nothing,
             lists={"next": following, **lists},
-            followed=pairs.after.multiply(following) > 0,
+            followed=pairs.blend(after=1, before=0).multiply(following) > 0,
             borrowed=histories.count == 0,
             weights={},
             unseen_prior=(0.0, 0.0),
@@ -112,7 +113,9 @@ class Training:
         if not len(users):
             return None
         unweighted = dict.fromkeys(model.weights, (0.0, 0.0))
-        popular = replace(model, prior=trial.shown.count[:, None] * np.array([1, 0], np.float32), weights=unweighted)
+        prior = trial.shown.count[:, None] * np.array([1, 0], np.float32)
+        lists = {name: csr_array(entries.shape) for name, entries in model.lists.items()}
+        popular = replace(model, prior=prior, lists=lists, weights=unweighted)
         rankers = (Ranker(each, trial.catalogue, trial.shown, trial.rules) for each in (model, popular))
         hits = (trial.hits(ranker.all_lists(users, 10).games, users) for ranker in rankers)
         return HeldOut(len(users), *(found / len(users) for found in hits))

@@ -1,5 +1,7 @@
 """The reviews, less the newest of some users, by which training judges itself."""
 
+from functools import cached_property
+
 import numpy as np
 
 from graphrec.dataset import Dataset, listings_of
@@ -22,8 +24,8 @@ class Trial:
 
     def __init__(self, dataset: Dataset) -> None:
         self.catalogue = Catalogue(dataset.games)
-        users = dataset.reviews["user"].unique(maintain_order=True)
-        full = Histories.of(dataset.reviews, users, self.catalogue.ids)
+        self._users = dataset.reviews["user"].unique(maintain_order=True)
+        full = Histories.of(dataset.reviews, self._users, self.catalogue.ids)
         self.memory = IN_ORDER if has_order(full, dataset) else IN_ANY_ORDER
         self.full = full = full if self.memory == IN_ORDER else shuffled(full)
         held, self.importance = _held_out_users(full)
@@ -32,8 +34,13 @@ class Trial:
         hidden = _hidden_reviews(full, held)
         self.answers = full.game[full.last - np.maximum(hidden - 1, 0)]
         self.shown = full.only(full.back >= hidden[full.user])
-        about = self.catalogue, self.shown, users, listings_of(dataset.games)
-        self.rules, self.rules_with_editions = Rules(*about, Shape()), Rules(*about, Shape(editions=True))
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.rules_for(Shape())
+
+    def rules_for(self, shape: Shape) -> Rules:
+        return Rules(self.catalogue, self.shown, self._users, listings_of(self.catalogue.games), shape)
 
     def hits(self, games: Ints, users: Ints) -> int:
         """How many of the users have their held-out game in their row of `games`."""
