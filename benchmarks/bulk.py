@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 import polars as pl
-from harness import Bench, timed
+from harness import Bench, median_of, timed
 from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from graphrec.dataset import listings_of
 from graphrec.editions import plain_title
 from graphrec.learn.catalogue import Catalogue
-from graphrec.learn.everyone import Chooser, rank_everyone
+from graphrec.learn.everyone import Batches, rank_everyone
 from graphrec.learn.histories import Histories
 from graphrec.learn.training import train
 from graphrec.shape import Shape
@@ -27,6 +27,7 @@ SET review.order = row.order, review.rating = row.rating, review.hours = row.hou
 """
 CLEAR = "MATCH (n:User|Game) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS"
 WARMING_REVIEWS = 500_000
+SMALL_STORE_REVIEWS = 25_000
 ALS = "implicit ALS, 256 factors, 15 iterations"
 
 
@@ -65,10 +66,10 @@ def learning(bench: Bench) -> None:
     ours, theirs = np.median(turns, axis=0)
     bench.row("Training", ours, ALS, theirs)
 
-    listing = timed(als.recommend, np.arange(len(users)), owned)
-    listings = listings_of(dataset.games)
-    for name, rank in ("ids and scores", Chooser), ("with parts and reasons", rank_everyone):
-        seconds = timed(deque, rank(models[0], dataset, listings, Shape()), 0)
+    listings, everyone = listings_of(dataset.games), np.arange(len(users))
+    listing = statistics.median(timed(als.recommend, everyone, owned) for _ in turns)
+    for name, rank in ("with scores and parts", Batches), ("as objects with reasons", rank_everyone):
+        seconds = median_of(lambda _, rank=rank: deque(rank(models[0], dataset, listings, Shape()), 0), range(3))
         bench.row(f"Lists for everyone, {name}", seconds, "its batch recommend", listing)
 
 
@@ -82,15 +83,26 @@ def everyone(bench: Bench) -> None:
     bench.command_row("similar --all", "similar", "--all")
 
 
-def upkeep(bench: Bench) -> None:
-    def thousand(seed: int) -> pl.DataFrame:
-        games = bench.dataset.reviews["game"].sample(1000, seed=seed)
-        return pl.DataFrame({"user": bench.users(1000, seed), "game": games})
+def adding(bench: Bench) -> None:
+    """Into this store and, by turns, into one of its first reviews. The first turns are to warm up."""
 
-    adding = [timed(bench.store.load, thousand(seed), train=False) for seed in range(10, 19)]
-    bench.row("Adding 1,000 reviews without training", statistics.median(adding))
+    def add_to(target: Bench, reviews: pl.DataFrame, seed: int) -> float:
+        users = reviews["user"].unique(maintain_order=True).sample(1000, with_replacement=True, seed=seed)
+        return timed(target.store.load, pl.DataFrame([users, reviews["game"].sample(1000, seed=seed)]), train=False)
+
+    reviews = bench.dataset.reviews
+    few = reviews.head(SMALL_STORE_REVIEWS).drop("liked", "at")
+    with Bench(bench.files[0].parent, bench.scratch / "small") as small:
+        small.store.load(few, train=False)
+        turns = [(add_to(bench, reviews, seed), add_to(small, few, seed)) for seed in range(40)]
+    ours, theirs = np.median(turns[25:], axis=0)
+    bench.row("Adding 1,000 reviews without training", ours, f"into a store of {len(few):,}", theirs)
+
+
+def upkeep(bench: Bench) -> None:
     bench.command_row("train", "train")
     bench.command_row("backup", "backup", bench.scratch / "store.graphrec")
+    bench.command_row("rollback", "rollback")
 
 
 def evaluating(bench: Bench) -> None:
@@ -99,10 +111,13 @@ def evaluating(bench: Bench) -> None:
 
 def studies(bench: Bench) -> None:
     bench.command_row("recommend USER --method als", "recommend", bench.users(1)[0], "--method", "als")
-    bench.command_row("export", "export", bench.scratch / "graph.graphml")
+    bench.command_row("show communities, the first time", "show", "communities")
+    bench.command_row("export of the graph", "export", bench.scratch / "graph.graphml")
+    bench.command_row("export of the vectors", "export", bench.scratch / "games.kv")
     bench.command_row("report", "report", bench.scratch / "report.html")
 
 
 def restoring(bench: Bench) -> None:
-    bench.store.backup(backup := bench.scratch / "store.graphrec")
+    if not (backup := bench.scratch / "store.graphrec").exists():
+        bench.store.backup(backup)
     bench.command_row("restore", "restore", backup, "--yes")

@@ -18,6 +18,8 @@ from graphrec.read import read
 from graphrec.server import PrivateServer
 
 GRAPHREC = str(Path(sys.executable).with_name("graphrec"))
+FILES = "reviews.csv.gz", "games.csv.gz"
+HEADER = "| Work | graphrec | Beside | Its time | Ours / its |\n|---|--:|---|--:|--:|"
 # From a small parent, as a child's peak memory starts at its parent's.
 WATCH_MEMORY = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
@@ -48,9 +50,10 @@ def shown(seconds: float) -> str:
 
 
 class Bench:
-    def __init__(self, name: str, files: Path, scratch: Path) -> None:
-        self.name, self.scratch, self.home = name, scratch, scratch.resolve() / "home"
-        self.files = [files / "reviews.csv.gz", files / "games.csv.gz"]
+    def __init__(self, files: Path, scratch: Path) -> None:
+        self.scratch, self.home = scratch, scratch.resolve() / "home"
+        self.files = [files / name for name in FILES]
+        self.seconds: dict[str, float] = {}
         self.store = graphrec.connect(self.home)
 
     def __enter__(self) -> "Bench":
@@ -59,7 +62,6 @@ class Bench:
         self.driver = neo4j.GraphDatabase.driver(
             server.uri, auth=("neo4j", server.password), notifications_min_severity="OFF"
         )
-        print(f"\n### {self.name}\n\n| Work | graphrec | Beside | Its time | Ours / its |\n|---|--:|---|--:|--:|")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -82,12 +84,14 @@ class Bench:
     def command(self, *arguments: object) -> tuple[float, str]:
         return process(GRAPHREC, *arguments, "--home", self.home)
 
-    def row(self, work: str, ours: float | str, peer: str = "", theirs: float | None = None) -> None:
-        beside = f"{shown(theirs)} | {ours / theirs:.2f}" if theirs and not isinstance(ours, str) else " | "
-        print(f"| {work} | {ours if isinstance(ours, str) else shown(ours)} | {peer} | {beside} |", flush=True)
+    def row(self, work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
+        self.seconds[work] = ours
+        self.fact(work, shown(ours), peer, *([shown(theirs), f"{ours / theirs:.3f}"] if theirs else []))
 
-    def command_row(self, work: str, *arguments: object) -> float:
+    def fact(self, *cells: str) -> None:
+        print("|", " | ".join([*cells, "", "", ""][:5]), "|", flush=True)
+
+    def command_row(self, work: str, *arguments: object) -> None:
         seconds, said = process(sys.executable, "-c", WATCH_MEMORY, GRAPHREC, *arguments, "--home", self.home)
-        memory = int(said.split()[-1]) / (1e9 if sys.platform == "darwin" else 1e6)
-        self.row(f"`{work}`, {memory:.1f} GB", seconds)
-        return seconds
+        memory = int(said.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
+        self.row(f"`{work}`", seconds, f"at most {memory / 1e9:.1f} GB")

@@ -27,15 +27,15 @@ BARE_IMPORTS = "import neo4j, typer, rich.table"
 def keywords_by_share(bench: Bench) -> dict[str, str]:
     """Keywords that about 0.3%, 3%, 8% and 25% of the games have, by those shares."""
     keywords, games = bench.store.keywords(top=1000), len(bench.dataset.games)
-    nearest = (min(keywords, key=lambda k: abs(k.games / games - share)) for share in (0.003, 0.03, 0.08, 0.25))
-    return {f"{keyword.games / games:.1%}": keyword.keyword for keyword in nearest}
+    shares = 0.003, 0.03, 0.08, 0.25
+    return {f"{share:.1%}": min(keywords, key=lambda k: abs(k.games / games - share)).keyword for share in shares}
 
 
 def filters(bench: Bench) -> dict[str, dict[str, Any]]:
     keywords, ids = keywords_by_share(bench), bench.dataset.games["id"]
     names = list(keywords.values())
     return {
-        **{f"with a keyword of {share} of games": {"with_": [name]} for share, name in keywords.items()},
+        **{f"with a keyword of about {share} of games": {"with_": [name]} for share, name in keywords.items()},
         "with two keywords": {"with_": names[-2:]},
         "without a common keyword": {"without": names[-1:]},
         "among 300 games": {"among": ids.sample(min(300, len(ids)), seed=0).to_list()},
@@ -88,8 +88,8 @@ def in_python(bench: Bench) -> None:
     bench.store.load(collection.sample(min(5000, len(collection) // 2), seed=0), train=False)
     users = bench.users(100, seed=3)
     for name, ask in questions(bench).items():
-        median_of(ask, range(100, 160))
-        pairs = np.array([(timed(ask, n), timed(bench.store.recommend, users[n])) for n in range(100)])
+        median_of(ask, range(100, 150))
+        pairs = np.array([(timed(ask, n), timed(bench.store.recommend, users[n])) for n in range(80)])
         own, plain = np.median(pairs, axis=0)
         bench.row(name, own, "a plain list", plain)
     bench.store.forget("collector")
@@ -103,6 +103,7 @@ def changes(bench: Bench) -> None:
         "unhide": store.unhide,
         "forget": lambda game: store.forget(f"fan of {game}"),
         "status": lambda game: store.status(),
+        "models": lambda game: store.models(),
     }
     for name, change in in_turn.items():
         bench.row(name, median_of(change, games))
@@ -123,7 +124,7 @@ def agreement(bench: Bench) -> None:
             found = {game.game: game.score for game in bench.store.recommend(user, **shape).games}
             gaps = [abs(found[game.game] - game.score) for game in listed if game.game in found]
             shared, total, gap = shared + len(gaps), total + len(listed), max([gap, *gaps])
-        bench.row(f"Agreement: {name}", f"{shared / max(total, 1):.1%}", f"scores within {gap:.0e}")
+        bench.fact(f"Agreement: {name}", f"{shared / max(total, 1):.1%}", f"scores within {gap:.0e}")
 
 
 def as_commands(bench: Bench) -> None:
@@ -136,8 +137,9 @@ def as_commands(bench: Bench) -> None:
         "show game": ["show", "game", game],
         "status": ["status"],
         "review": ["review", "someone new", game],
+        "unhide": ["unhide", game],
     }
     for name, arguments in commands.items():
-        runs = [(bench.command(*arguments)[0], process(sys.executable, "-c", BARE_IMPORTS)[0]) for _ in range(9)]
+        runs = [(bench.command(*arguments)[0], process(sys.executable, "-c", BARE_IMPORTS)[0]) for _ in range(7)]
         ours, theirs = map(statistics.median, zip(*runs, strict=True))
         bench.row(f"`{name}`, whole process", ours, f"`{BARE_IMPORTS}`", theirs)

@@ -1,20 +1,23 @@
 """Time every feature through each interface, beside its peer, and print the results as Markdown.
 
-    python benchmarks/run.py FOLDER... [--times 1 10] [--only list web]
+    python benchmarks/run.py FOLDER[:TIMES]... [--only list web]
 
-A folder holds reviews.csv.gz and games.csv.gz. Each folder and size gets a private server of its own.
+A folder holds reviews.csv.gz and games.csv.gz, and FOLDER:10 is a set ten times its size. Each set gets a private
+server of its own. A last table gives each time over that of the set before.
 """
 
 import argparse
 import os
+import re
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import bulk
 import queries
 import web
 from enlarge import enlarge
-from harness import Bench
+from harness import FILES, HEADER, Bench
 
 BEFORE_LOADING = {"writing": bulk.writing, "learning": bulk.learning}
 AFTER_LOADING = {
@@ -29,6 +32,7 @@ AFTER_LOADING = {
     "evaluate": bulk.evaluating,
     "studies": bulk.studies,
     "restore": bulk.restoring,
+    "adding": bulk.adding,
 }
 
 
@@ -43,20 +47,41 @@ def measure(bench: Bench, only: list[str]) -> None:
             section(bench)
 
 
+def sized(typed: str) -> tuple[Path, int]:
+    found = re.fullmatch(r"(.+):([1-9]\d*)", typed)
+    folder, times = (Path(found[1]), int(found[2])) if found else (Path(typed), 1)
+    if not all((folder / name).is_file() for name in FILES):
+        raise argparse.ArgumentTypeError(f"{folder} does not hold {' and '.join(FILES)}")
+    return folder, times
+
+
+def print_growth(seconds: dict[str, dict[str, float]]) -> None:
+    steps = list(pairwise(seconds))
+    print("\n### Growth\n\n| Work |", *(f"{larger} over {smaller} |" for smaller, larger in steps))
+    print("|---|" + "--:|" * len(steps))
+    for work in next(iter(seconds.values())):
+        if all(work in each for each in seconds.values()):
+            print(f"| {work} |", *(f"{seconds[b][work] / seconds[a][work]:.2f} |" for a, b in steps))
+
+
 def main() -> None:
     sections = [*BEFORE_LOADING, *AFTER_LOADING]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--times", nargs="+", type=int, default=[1], help="sizes, as multiples of each folder's")
+    parser.add_argument("sets", nargs="+", type=sized, metavar="FOLDER[:TIMES]")
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
     arguments = parser.parse_args()
     os.environ.pop("GRAPHREC_URI", None)
-    for folder in arguments.folders:
-        for times in arguments.times:
-            with tempfile.TemporaryDirectory() as scratch:
-                files = folder if times == 1 else enlarge(folder, times, Path(scratch, "data"))
-                with Bench(f"{folder.name}, {times}x", files, Path(scratch)) as bench:
-                    measure(bench, arguments.only)
+    seconds = {}
+    for folder, times in arguments.sets:
+        name = folder.name if times == 1 else f"{folder.name}:{times}"
+        with tempfile.TemporaryDirectory() as scratch:
+            files = folder if times == 1 else enlarge(folder, times, Path(scratch, "data"))
+            print(f"\n### {name}\n\n{HEADER}", flush=True)
+            with Bench(files, Path(scratch)) as bench:
+                measure(bench, arguments.only)
+        seconds[name] = bench.seconds
+    if len(seconds) > 1:
+        print_growth(seconds)
 
 
 if __name__ == "__main__":
