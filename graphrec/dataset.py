@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from graphrec.editions import works
+from graphrec.scale import Scale
+
+LONGEST_ID = 500
 
 # `at` is milliseconds since 1970 in UTC, and `liked` is the rating on 0..1.
 REVIEWS = pl.Schema(
@@ -42,6 +45,21 @@ class Dataset:
 
     reviews: pl.DataFrame = field(default_factory=REVIEWS.to_frame)
     games: pl.DataFrame = field(default_factory=GAMES.to_frame)
+
+
+def on_scale(scale: Scale) -> pl.Expr:
+    """Some sites write a thumb down as -1."""
+    return pl.col("rating").is_between(-1 if scale is Scale.thumbs else 0, scale.ends[1])
+
+
+def liking(scale: pl.Expr) -> pl.Expr:
+    """The rating on 0..1, or null where it is off its scale."""
+    return pl.coalesce(
+        pl.when(scale == each.value, on_scale(each)).then(
+            ((pl.col("rating") - each.ends[0]) / (each.ends[1] - each.ends[0])).clip(0, 1)
+        )
+        for each in Scale
+    )
 
 
 def keyword_links(games: pl.DataFrame, by: str = "id") -> pl.DataFrame:

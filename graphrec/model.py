@@ -3,15 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats
 from graphrec.results import HeldOut
-
-Floats = NDArray[np.float32]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 # A weight or a prior (a, b) means a + b * ln(length of the history).
 Pair = tuple[float, float]

@@ -7,6 +7,8 @@ from typing import TypedDict
 from graphrec.errors import InputError
 
 LONGEST_LIST = 1000
+LONGEST_NAME = 1000
+MOST_NAMED = 100
 # A diverse list is picked from one this many times as long.
 DIVERSITY_DEPTH = 4
 
@@ -79,3 +81,9 @@ def need_lists(**values: object) -> None:
     for name, value in values.items():
         if isinstance(value, str):
             raise InputError(f"{name} takes a list: {name}=[{value!r}]")
+
+
+def need_few(**named: Sequence[str]) -> None:
+    need_lists(**named)
+    if sum(map(len, named.values())) > MOST_NAMED:
+        raise InputError(f"Name at most {MOST_NAMED} games and keywords. For a longer history, load it as a user.")

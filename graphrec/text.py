@@ -1,6 +1,7 @@
 """Keeping users' text as text in terminals and spreadsheets."""
 
 import re
+from functools import lru_cache
 
 # Control characters, and those that reverse the direction of what follows.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -12,6 +13,7 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+@lru_cache(2**16)  # Titles and reasons come again and again in the lists of everyone.
 def cell(text: str) -> str:
     """The text for a CSV file. An apostrophe keeps a spreadsheet from running it as a formula."""
     shown = printable(text)

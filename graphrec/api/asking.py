@@ -12,9 +12,8 @@ from graphrec.graph.finding import find_listings
 from graphrec.graph.ranking import ask_for, contributions, rank, recommendation
 from graphrec.graph.state import read_state
 from graphrec.results import PARTS, Explanation, Listing, Ranking, Recommendation
-from graphrec.shape import Shape, keyword_key, need_lists
+from graphrec.shape import Shape, keyword_key, need_few
 
-MOST_NAMED = 100
 # Likeness matters more on a product page than what sells. Some of the prior keeps obscure games from leading.
 SIMILAR_POPULARITY = 0.3
 
@@ -28,9 +27,7 @@ def recommend(
     shape: Shape,
     popularity: float = 1.0,
 ) -> Ranking:
-    need_lists(liked=liked, disliked=disliked, keywords=keywords)
-    if len(liked) + len(disliked) + len(keywords) > MOST_NAMED:
-        raise InputError(f"Name at most {MOST_NAMED} games and keywords. For a longer history, load it as a user.")
+    need_few(liked=liked, disliked=disliked, keywords=keywords)
     database = connection.database
     ask = ask_for(shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
     if liked or disliked:

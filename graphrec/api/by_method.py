@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrec.api.asking import MOST_NAMED, pick_sides
+from graphrec.api.asking import pick_sides
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
 from graphrec.evaluate.material import Material
@@ -22,7 +22,7 @@ from graphrec.methods.lists import Lister
 from graphrec.methods.names import need_runnable, parse
 from graphrec.results import Ranking
 from graphrec.scale import Scale
-from graphrec.shape import Shape, need_lists
+from graphrec.shape import Shape, need_few
 
 # Stored models are numbered from 1.
 NO_MODEL = 0
@@ -50,7 +50,7 @@ def recommend_by(
     shape: Shape,
 ) -> Ranking:
     method = parse(name)
-    need_lists(liked=liked, disliked=disliked, keywords=keywords)
+    need_few(liked=liked, disliked=disliked, keywords=keywords)
     if keywords:
         raise InputError(f"Only the hybrid can favour a keyword. With {name}, filter instead: --with KEYWORD")
     named = _named_games(connection, liked, disliked)
@@ -89,8 +89,6 @@ def _fit(connection: Connection, method: Method, name: str, shape: Shape) -> tup
 
 def _named_games(connection: Connection, liked: Sequence[str], disliked: Sequence[str]) -> pl.DataFrame:
     """The games as reviews, with the best and the worst rating."""
-    if len(liked) + len(disliked) > MOST_NAMED:
-        raise InputError(f"Name at most {MOST_NAMED} games. For a longer history, load it as a user.")
     good, shunned = pick_sides(connection, liked, disliked)
     rows = [(game, float(game not in shunned), game in shunned) for game in sorted(good + shunned)]
     return pl.DataFrame(rows, {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean}, orient="row")

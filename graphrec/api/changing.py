@@ -22,12 +22,11 @@ from graphrec.scale import Scale
 def review(connection: Connection, user: str, name: str, rating: float | None, hours: float | None) -> Listing:
     import polars as pl
 
-    from graphrec.dataset import GAMES, REVIEWS, Dataset
+    from graphrec.dataset import GAMES, LONGEST_ID, REVIEWS, Dataset, liking
     from graphrec.graph.data import write_dataset
-    from graphrec.read import limits, numbers
 
-    if not user.strip() or user != user.strip() or len(user) > limits.ID:
-        raise InputError(f"A user's id has 1 to {limits.ID} characters, and no space at either end.")
+    if not user.strip() or user != user.strip() or len(user) > LONGEST_ID:
+        raise InputError(f"A user's id has 1 to {LONGEST_ID} characters, and no space at either end.")
     if hours is not None and not 0 <= hours < math.inf:
         raise InputError(f"Hours are 0 or more, not {hours:g}.")
     database = connection.database
@@ -41,7 +40,7 @@ def review(connection: Connection, user: str, name: str, rating: float | None, h
         newest = database.read("newest_review", user=user, hash=fingerprint(user))[0]["at"]
         row = user, game.game, rating, None, hours, max(_now(), (newest or 0) + 1)
         games = pl.DataFrame([{"id": game.game}], GAMES)
-        reviews = pl.DataFrame([row], REVIEWS, orient="row").with_columns(liked=numbers.liked(pl.lit(scale.value)))
+        reviews = pl.DataFrame([row], REVIEWS, orient="row").with_columns(liked=liking(pl.lit(scale.value)))
         write_dataset(database, Dataset(reviews, games))
     return game
 

@@ -14,9 +14,9 @@ from graphrec.folders import cache_folder
 from graphrec.graph.foreign import query_rows
 from graphrec.merge import core
 from graphrec.progress import Progress
-from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read
+from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read, read_ids
 from graphrec.scale import Scale
-from graphrec.shape import need_lists
+from graphrec.shape import ShapeOptions, need_lists
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,13 @@ class Input:
         if least and dataset.reviews.is_empty():
             raise InputError(f"No users and games are left with {least} reviews each. Lower --core.")
         return dataset
+
+
+def shape_from_files(among: Path | None, exclude: Path | None) -> ShapeOptions:
+    shape = ShapeOptions(exclude=read_ids(exclude) if exclude else ())
+    if among:
+        shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
+    return shape
 
 
 def _foreign_rows(query: str) -> Iterable[dict[str, object]]:

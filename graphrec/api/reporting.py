@@ -1,5 +1,7 @@
 """Gathering what the report shows."""
 
+from functools import partial
+
 from graphrec.api.by_method import read_material
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
@@ -10,6 +12,7 @@ from graphrec.graph.models import stored_models
 from graphrec.graph.state import read_state
 from graphrec.learn.communities import find_communities
 from graphrec.learn.curve import learning_curve
+from graphrec.learn.map import lay_out
 from graphrec.report.page import game_map, render
 
 
@@ -22,7 +25,7 @@ def report_page(connection: Connection) -> str:
     with progress.step("Laying out the map"):
         model = read_model(database, stored_models(database)[active])
         found = find_communities(model, dataset.games)
-        mapped = game_map(dataset, model, found.communities, found.of_game)
+        mapped = game_map(dataset, model, found.communities, found.of_game, partial(lay_out, model, dataset.games))
     with progress.step("Watching item2vec train"):
         curve = learning_curve(dataset)
     evaluation: Evaluation | str

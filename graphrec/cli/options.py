@@ -36,12 +36,9 @@ def shape_options(
 ) -> ShapeOptions:
     shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
     if among or exclude:
-        from graphrec.read import read_ids
+        from graphrec.api.reading import shape_from_files
 
-        if among:
-            shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
-        if exclude:
-            shape["exclude"] = read_ids(exclude)
+        shape |= shape_from_files(among, exclude)
     return shape
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.evaluate.intervals import Statistic
 from graphrec.evaluate.metrics import accuracy, coverage, novelty, rating_errors
 from graphrec.evaluation import EVERYONE, Group
 from graphrec.learn.matrices import diagonal
 from graphrec.methods.data import Data, People
-from graphrec.model import Flags, Floats, Ints
 
 HISTORY_LENGTHS = {"1": (1, 1), "2": (2, 2), "3-4": (3, 4), "5-9": (5, 9), "10+": (10, np.inf)}
 GAME_REVIEWS = {"0": (0, 0), "1-4": (1, 4), "5+": (5, np.inf)}

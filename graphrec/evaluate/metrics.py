@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats, Ints, entries
 from graphrec.evaluate.intervals import Statistic
-from graphrec.learn.matrices import entries
-from graphrec.model import Flags, Floats, Ints
 
 
 def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:

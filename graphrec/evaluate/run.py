@@ -9,11 +9,11 @@ import polars as pl
 
 from graphrec.dataset import Dataset
 from graphrec.errors import InputError
+from graphrec.evaluate.contest import Contest
 from graphrec.evaluate.intervals import Statistic, figures
 from graphrec.evaluate.judge import Judge
 from graphrec.evaluate.material import Material
 from graphrec.evaluate.splits import Holdout, hold_out
-from graphrec.evaluate.trial import Trial
 from graphrec.evaluation import BASELINE, HYBRID, SCORED_USERS, Evaluation, Protocol, RatingResult, Result, Split
 from graphrec.methods.contract import Method, RatingMethod
 from graphrec.methods.data import Data
@@ -61,13 +61,13 @@ def evaluate(material: Material, plan: Plan, progress: Progress = SILENT) -> Eva
     names = plan.names(data)
     methods = {name: need_runnable(parse(name), name, data) for name in names if name != HYBRID}
     judge = Judge(data, held.answers)
-    trial = Trial(data, material.listings, plan.shape, judge.users, progress)
+    contest = Contest(data, material.listings, plan.shape, judge.users, progress)
 
-    hybrids = {part: judge.measure(lists) for part, lists in trial.hybrid(plan.ablate)} if HYBRID in names else {}
+    hybrids = {part: judge.measure(lists) for part, lists in contest.hybrid(plan.ablate)} if HYBRID in names else {}
     measured, errors = {HYBRID: hybrids[None]} if hybrids else {}, {}
     for name, unfitted in methods.items():
         method = copy(unfitted)  # So that only one fitted method is in memory at a time.
-        measured[name] = judge.measure(trial.classic(name, method))
+        measured[name] = judge.measure(contest.classic(name, method))
         if isinstance(method, RatingMethod) and data.rated and judge.ratings:
             errors[name] = judge.errors(method.predict)
     return Evaluation(

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from graphrec.communities import Community
-from graphrec.graph.database import Database, statement
+from graphrec.graph.database import Database
 from graphrec.graph.state import update_state
 from graphrec.results import Listing
+from graphrec.statements import statement
 
 UNFINISHED = 0
 

@@ -5,17 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
-from importlib import resources
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import neo4j
 from neo4j import exceptions
 
 from graphrec.errors import BusyError, GraphrecError, InputError, ServerError, StoreError
+from graphrec.statements import statement
 
-STATEMENTS = Path(str(resources.files("graphrec.cypher")))
 CONNECT_SECONDS = 4
 WRITERS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
@@ -27,13 +24,6 @@ class Batch(NamedTuple):
     parameters: dict[str, Any]
     size: int
     changes: tuple[int, int] | None = None
-
-
-@cache
-def statement(name: str) -> str:
-    """Without comments and indentation, as the server decodes and hashes the whole text at every call."""
-    lines = map(str.strip, (STATEMENTS / f"{name}.cypher").read_text(encoding="utf-8").splitlines())
-    return "\n".join(line for line in lines if line and not line.startswith("//"))
 
 
 def open_driver(uri: str, username: str, password: str | None, **options: Any) -> neo4j.Driver:

@@ -8,13 +8,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats, entries
 from graphrec.errors import NotReadyError
 from graphrec.graph.candidates import NARROW
-from graphrec.graph.database import Batch, Database, statement
+from graphrec.graph.database import Batch, Database
 from graphrec.graph.models import held_out, index_of, label_of
-from graphrec.model import LIST_UNIT, Flags, Floats, Memory, Model
+from graphrec.model import LIST_UNIT, Memory, Model
 from graphrec.progress import Progress
 from graphrec.results import LISTS, PARTS
+from graphrec.statements import statement
 
 BATCH = 400
 READ_AT_ONCE = 2000
@@ -98,29 +100,25 @@ def _rows(model: Model, points: Floats, first: int) -> Iterator[list[dict[str, A
                     "key": first + row,
                     "prior": model.prior[row].tolist(),
                     "borrowed": bool(model.borrowed[row]),
-                    **entries,
+                    **listed,
                 },
             }
-            for row, (source, entries) in enumerate(zip(sources, lists, strict=True), start)
+            for row, (source, listed) in enumerate(zip(sources, lists, strict=True), start)
         ]
 
 
 def _merged_lists(lists: dict[str, csr_array], followed: csr_array, first: int) -> Iterator[dict[str, list[Any]]]:
     """Each game's lists over one list of keys. Those of `together` come first, as older reviews read no others."""
     places = sum(lists.values()).tocoo()  # type: ignore[union-attr]
-    columns = {name: _at(table, places.row, places.col) for name, table in lists.items()}
+    columns = {name: entries(table, places.row, places.col) for name, table in lists.items()}
     order = np.lexsort((columns["together"] == 0, places.row))
     values = {name: np.rint(column[order] / LIST_UNIT).astype(np.int64) for name, column in columns.items()}
     values["keys"] = first + places.col[order].astype(np.int64)
-    values["followed"] = _at(followed, places.row, places.col)[order].astype(bool)
+    values["followed"] = entries(followed, places.row, places.col)[order].astype(bool)
     listed = {name: column.tolist() for name, column in values.items()}
     bounds = np.searchsorted(places.row[order], np.arange(followed.shape[0] + 1)).tolist()
     for start, end, together in zip(bounds, bounds[1:], np.diff(lists["together"].indptr).tolist(), strict=False):
         yield {name: column[start : start + together if name == "together" else end] for name, column in listed.items()}
-
-
-def _at(table: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return table[rows, columns] if len(rows) else np.zeros(0)
 
 
 def read_model(database: Database, stored: dict[str, Any]) -> Model:

@@ -9,8 +9,8 @@ from graphrec.errors import InputError, NotFoundError
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
 from graphrec.results import Listing
+from graphrec.shape import LONGEST_NAME
 
-LONGEST_NAME = 1000
 SEARCH_WORDS = 12
 SEARCH_HITS = 150
 

@@ -2,7 +2,8 @@
 
 import hashlib
 
-from graphrec.graph.database import Database, statement
+from graphrec.graph.database import Database
+from graphrec.statements import statement
 
 
 def fingerprint(user: str) -> str:

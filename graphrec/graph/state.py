@@ -9,7 +9,8 @@ from neo4j import exceptions
 
 from graphrec.errors import BusyError, NotReadyError, StoreError
 from graphrec.formats import FORMAT, need_known_format
-from graphrec.graph.database import STATEMENTS, Database, statement
+from graphrec.graph.database import Database
+from graphrec.statements import STATEMENTS, statement
 
 EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
 

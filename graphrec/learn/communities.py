@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Ints
 from graphrec.communities import Community
 from graphrec.dataset import listings_of
 from graphrec.learn.community_names import name_communities
 from graphrec.learn.matrices import matrix, strongest, unit_rows
-from graphrec.model import Ints, Model
+from graphrec.model import Model
 
 LIST_WEIGHTS = {"next": 1.0, "together": 1.0, "text": 0.5}
 CANDIDATES = 20

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from graphrec.arrays import Ints
 from graphrec.communities import Community
 from graphrec.dataset import keyword_links
 from graphrec.editions import words
-from graphrec.model import Ints
 
 KEPT = 5
 IN_NAME = 3

@@ -10,12 +10,13 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints, entries
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.evidence import closest_sources, listing_sources, shared_keywords
 from graphrec.learn.histories import Histories
 from graphrec.learn.kernels import Lists, Rows
-from graphrec.learn.matrices import diagonal, entries
-from graphrec.model import Floats, Ints, Model
+from graphrec.learn.matrices import diagonal
+from graphrec.model import Model
 from graphrec.reasons import COMMONPLACE, KEYWORDS_CITED, Grounds, sentence
 from graphrec.results import FROM_GAMES, LISTS, PARTS, Recommendation
 
@@ -40,8 +41,8 @@ class Describer:
 
     def lists(self, users: Ints, lists: Lists) -> Iterator[list[Recommendation]]:
         rows, places = np.nonzero(lists.games >= 0)
-        games, scores, personal = (column[rows, places] for column in lists)
-        scores, personal = scores.astype(float).round(6), personal.T.astype(float, "C").round(6)
+        games, scores = lists.games[rows, places], lists.scores[rows, places].astype(float).round(6)
+        personal = lists.parts[rows, places].T.astype(float, "C").round(6)
         parts = np.vstack([personal, (scores - personal.sum(axis=0)).round(6)]) + 0.0
         evidence = self._evidence(users, rows, games, Grounds.of(dict(zip(PARTS, parts, strict=True))))
         found = self._entries(places + 1, games, scores, parts, evidence)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from graphrec.arrays import Ints
 from graphrec.dataset import Dataset
 from graphrec.diversity import diversify, number_series
 from graphrec.learn.catalogue import Catalogue
@@ -15,7 +16,7 @@ from graphrec.learn.kernels import Lists
 from graphrec.learn.matrices import in_pieces, matrix
 from graphrec.learn.rules import Rules
 from graphrec.learn.scoring import Ranker
-from graphrec.model import Ints, Model
+from graphrec.model import Model
 from graphrec.results import Recommendation
 from graphrec.shape import Shape
 
@@ -27,13 +28,13 @@ def rank_everyone(
     model: Model, dataset: Dataset, listings: pl.DataFrame, shape: Shape, popularity: float = 1.0
 ) -> Iterator[tuple[str, list[Recommendation]]]:
     """Each user and their list. `listings` has each game's `id`, `work` and `hidden`."""
-    chooser = Chooser(model, dataset, listings, shape, popularity)
-    describer = Describer(chooser.model, chooser.catalogue, chooser.histories)
-    for users, lists in chooser:
-        yield from zip(chooser.users[users].to_list(), describer.lists(users, lists), strict=True)
+    batches = Batches(model, dataset, listings, shape, popularity)
+    describer = Describer(batches.model, batches.catalogue, batches.histories)
+    for users, lists in batches:
+        yield from zip(batches.users[users].to_list(), describer.lists(users, lists), strict=True)
 
 
-class Chooser:
+class Batches:
     """Gives each batch of users with their lists."""
 
     def __init__(

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.kernels import Rows
-from graphrec.model import Floats, Ints
 
 
 @njit(nogil=True, cache=True)

@@ -8,8 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.learn.matrices import matrix, shares
-from graphrec.model import Flags, Floats, Ints, Memory
+from graphrec.model import Memory
 
 # How much a bad review counts. recommend.cypher has the same number.
 BAD_REVIEW = 0.5

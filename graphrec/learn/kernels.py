@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.model import Flags, Floats, Ints
+from graphrec.arrays import Flags, Floats, Ints
 
 # The two lists from reviews count ln(1 + SATURATION * sum): a second sign adds less than the first.
 SATURATION = np.float32(30)

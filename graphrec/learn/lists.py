@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import diagonal, in_parallel, in_pieces, matrix, strongest, strongest_product
 from graphrec.learn.pairs import Pairs
-from graphrec.model import Floats, Ints
 
 NEIGHBOURS = 70
 RIDGE_GAMES = 6000

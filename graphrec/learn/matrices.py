@@ -14,8 +14,8 @@ from scipy.sparse import csr_array
 from sparse_dot_topn import sp_matmul_topn
 from threadpoolctl import ThreadpoolController
 
+from graphrec.arrays import Floats
 from graphrec.learn.kernels import Rows, multiply
-from graphrec.model import Floats, Ints
 
 THREADS = min(os.cpu_count() or 1, 8)
 T = TypeVar("T")
@@ -39,14 +39,6 @@ def _libraries() -> ThreadpoolController:
 
 def in_pieces(rows: NDArray[Any], size: int) -> list[NDArray[Any]]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]
-
-
-def entries(table: csr_array, rows: Ints, columns: Ints) -> Floats:
-    """table[rows, columns] as a dense array, for indices that broadcast together."""
-    rows, columns = np.broadcast_arrays(rows, columns)
-    if not rows.size:
-        return np.zeros(rows.shape, np.float32)
-    return table[rows.ravel(), columns.ravel()].reshape(rows.shape)  # type: ignore[no-any-return]
 
 
 def matrix(values: ArrayLike, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> csr_array:

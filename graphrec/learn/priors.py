@@ -4,10 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import cg
 
+from graphrec.arrays import Floats
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import diagonal, unit
 from graphrec.learn.pairs import Pairs
-from graphrec.model import Floats, Model
+from graphrec.model import Model
 
 TREND_HALF_LIFE_DAYS = 30
 # So many users stand in for everyone, and `vector` is taken to have about this weight.

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories, places
 from graphrec.learn.kernels import Lists, Rows, Sieve, sift
 from graphrec.learn.matrices import matrix
-from graphrec.model import Flags, Floats, Ints
 from graphrec.shape import Shape
 
 

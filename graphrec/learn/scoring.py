@@ -9,19 +9,20 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn import kernels
 from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.groups import grouped
 from graphrec.learn.histories import Histories
 from graphrec.learn.kernels import Lists, Rows
-from graphrec.learn.matrices import in_parallel, in_pieces, matrix, shares, unit
+from graphrec.learn.matrices import in_parallel, in_pieces, unit
 from graphrec.learn.rules import Rules
-from graphrec.model import Floats, Ints, Model
+from graphrec.model import Model
 from graphrec.results import LISTS, PARTS
 
 # Up to this many allowed games, every one is scored for every user.
 EXACT_GAMES = 2000
 GAMES_PER_GROUP = 32
-SAMPLED_PER_GROUP = 32
 MOST_GROUPS = 2048
 GROUPS_AT_ONCE = 16
 ENTRIES_AT_ONCE = 2**22
@@ -62,7 +63,9 @@ class Ranker:
 
         in_parallel(aim, in_pieces(np.arange(len(users)), 2048))
         is_exact = (~self._rules.barred).sum() <= EXACT_GAMES
-        group, centres = self._grouped(aims, 1 if is_exact else len(self._games.points) // GAMES_PER_GROUP)
+        group, centres = grouped(
+            aims, self._stretch, 1 if is_exact else min(len(self._games.points) // GAMES_PER_GROUP, MOST_GROUPS)
+        )
 
         def rank_groups(groups: Ints) -> None:
             rows = np.flatnonzero((groups[0] <= group) & (group <= groups[-1]))
@@ -84,19 +87,3 @@ class Ranker:
     def _longest_paths(self, recent: csr_array) -> Floats:
         """For each user, a bound on what any game gets from keyword paths."""
         return np.sqrt((recent @ self._keywords).power(2) @ self._rarity, dtype=np.float32)  # type: ignore[no-any-return]
-
-    def _grouped(self, aims: Floats, most: int) -> tuple[Ints, Floats]:
-        """Each user's group, and each group's mean aim: k-means, with one round on a sample and one on all."""
-        count = max(1, min(most, MOST_GROUPS, len(aims)))
-        sample = aims[:: max(1, len(aims) // (count * SAMPLED_PER_GROUP))]
-        centres = sample[:: len(sample) // count][:count]
-        for some in sample, aims:
-            stretched = centres * np.square(self._stretch)
-            offset = (stretched * centres).sum(axis=1) / 2
-
-            def nearest(rows: Floats, stretched: Floats = stretched, offset: Floats = offset) -> Ints:
-                return (rows @ stretched.T - offset).argmax(axis=1)  # type: ignore[no-any-return]
-
-            group = np.unique(np.concatenate(in_parallel(nearest, in_pieces(some, 1024))), return_inverse=True)[1]
-            centres = shares(matrix(1, group, np.arange(len(some)), (group.max() + 1, len(some)))) @ some
-        return group, centres

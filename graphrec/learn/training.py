@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats
 from graphrec.dataset import Dataset
 from graphrec.learn.borrowing import borrow
 from graphrec.learn.histories import Histories
@@ -18,7 +19,7 @@ from graphrec.learn.scoring import Ranker
 from graphrec.learn.trial import Trial
 from graphrec.learn.vectors import Item2Vec
 from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
-from graphrec.model import IN_ORDER, LIST_UNIT, Floats, Model, Pair
+from graphrec.model import IN_ORDER, LIST_UNIT, Model, Pair
 from graphrec.progress import SILENT, Progress
 from graphrec.results import PARTS, HeldOut
 from graphrec.shape import Shape

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from graphrec.arrays import Floats, Ints
 from graphrec.dataset import Dataset, listings_of
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
 from graphrec.learn.order import has_order, shuffled
 from graphrec.learn.rules import Rules
-from graphrec.model import IN_ANY_ORDER, IN_ORDER, Floats, Ints
+from graphrec.model import IN_ANY_ORDER, IN_ORDER
 from graphrec.shape import Shape
 
 HELD_OUT_USERS = 10_000

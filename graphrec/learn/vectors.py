@@ -8,11 +8,11 @@ import polars as pl
 from gensim.models import Word2Vec
 from scipy import sparse
 
+from graphrec.arrays import Floats
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import THREADS, diagonal, left_vectors, product, unit, unit_rows
 from graphrec.learn.pairs import Pairs
-from graphrec.model import Floats
 
 MOST_DIMENSIONS = 128
 GAMES_PER_DIMENSION = 8

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.learn.kernels import Lists
 from graphrec.learn.matrices import inverse
-from graphrec.model import Flags, Floats, Ints, Pair
+from graphrec.model import Pair
 from graphrec.results import PARTS
 
 # Where learning starts and what it is drawn back to, so a store with few reviews keeps about these.

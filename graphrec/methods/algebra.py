@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-from graphrec.model import Floats, Ints
+from graphrec.arrays import Floats, Ints
 
 DIRECTIONS = 32
 

@@ -6,13 +6,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from graphrec.learn.matrices import diagonal, entries, matrix
+from graphrec.arrays import Ints, entries
+from graphrec.learn.matrices import diagonal, matrix
 from graphrec.methods.algebra import leading, match, row_numbers
 from graphrec.methods.contract import Method, Parts, Reasons, between
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import terms
 from graphrec.methods.selection import Selecting
-from graphrec.model import Ints
 
 # A game's pairs grow as the square of its keywords, so only its commonest are paired.
 PAIRED_KEYWORDS = 20

@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.methods.contract import Parts, Reasons
 from graphrec.methods.data import People
 from graphrec.methods.evidence import cite_shared, terms
 from graphrec.methods.selection import Selecting
-from graphrec.model import Floats, Ints
 
 # Each class starts with this many imaginary games.
 IMAGINED = 2

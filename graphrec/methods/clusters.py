@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import inverse, matrix, unit, unit_rows
 from graphrec.methods.algebra import directions
 from graphrec.methods.contract import Parts, RatingMethod, Reasons, between, lacking_ratings
 from graphrec.methods.data import Data, People
-from graphrec.model import Floats, Ints
 
 
 class Clustering:

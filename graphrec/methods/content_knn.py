@@ -7,12 +7,12 @@ import numpy as np
 from scipy.cluster.vq import kmeans
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import inverse, unit
 from graphrec.methods.contract import Parts, RatingMethod, Reasons, between
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import cite_shared
 from graphrec.methods.selection import Selecting
-from graphrec.model import Floats, Ints
 
 
 @dataclass(frozen=True)

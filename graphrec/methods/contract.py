@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from graphrec.arrays import Floats, Ints
 from graphrec.methods.data import Data, People
-from graphrec.model import Floats, Ints
 
 Number = TypeVar("Number", int, float)
 Parts = dict[str, Floats]

@@ -10,11 +10,11 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.dataset import Dataset
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories, places
 from graphrec.learn.matrices import in_pieces, matrix
-from graphrec.model import Floats, Ints
 from graphrec.scale import Scale
 
 Weighting = Literal["raw", "centred", "liked"]

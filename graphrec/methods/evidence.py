@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.learn.matrices import entries
+from graphrec.arrays import Floats, Ints, entries
 from graphrec.methods.algebra import leading, row_numbers
 from graphrec.methods.contract import Reasons
-from graphrec.model import Floats, Ints
 from graphrec.reasons import KEYWORDS_CITED
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from threadpoolctl import threadpool_limits
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import unit
 from graphrec.methods.contract import Method, Parts, RatingMethod, Reasons, between, lacking_ratings
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import cite, likeness
-from graphrec.model import Floats, Ints
 
 
 @dataclass

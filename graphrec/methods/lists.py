@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from graphrec.arrays import Floats, Ints
 from graphrec.diversity import diversify, number_series
 from graphrec.learn.matrices import inverse, unit, unit_rows
 from graphrec.learn.rules import Rules
 from graphrec.methods.algebra import directions
 from graphrec.methods.contract import Method, Parts
 from graphrec.methods.data import Data, People
-from graphrec.model import Floats, Ints
 from graphrec.results import Recommendation
 from graphrec.shape import Shape
 

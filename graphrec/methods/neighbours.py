@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import inverse
 from graphrec.methods.algebra import row_numbers
 from graphrec.methods.contract import Parts, RatingMethod, Reasons, between, lacking_ratings
 from graphrec.methods.data import Data, People, Weighting
 from graphrec.methods.evidence import cite, terms
 from graphrec.methods.similarity import Measure, Neighbours
-from graphrec.model import Floats, Ints
 from graphrec.text import counted
 
 

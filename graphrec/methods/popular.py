@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphrec.arrays import Ints
 from graphrec.methods.contract import Method, Parts, Reasons
 from graphrec.methods.data import People
-from graphrec.model import Ints
 from graphrec.text import counted
 
 

@@ -10,13 +10,13 @@ from scipy import sparse
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 
+from graphrec.arrays import Ints
 from graphrec.learn.matrices import matrix, shares, unit_rows
 from graphrec.methods.algebra import match
 from graphrec.methods.contract import Method, Parts, Reasons, lacking_keywords, lacking_ratings
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import cite_shared, terms
 from graphrec.methods.words import cleaned
-from graphrec.model import Ints
 
 
 @dataclass

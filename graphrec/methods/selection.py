@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
+from graphrec.arrays import Floats
 from graphrec.learn.matrices import inverse
 from graphrec.methods.contract import Method, between, lacking_keywords
 from graphrec.methods.data import Data, People
-from graphrec.model import Floats
 
 Table = NDArray[np.float64]
 

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import strongest
 from graphrec.methods.algebra import row_numbers
-from graphrec.model import Floats, Ints
 
 Measure = Literal["cosine", "jaccard", "pearson", "euclidean"]
 BLOCK_CELLS = 2**22

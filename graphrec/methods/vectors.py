@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats, Ints
 from graphrec.learn.matrices import matrix, unit
 from graphrec.learn.rules import best
 from graphrec.methods.algebra import leading
 from graphrec.methods.contract import Method, Parts, Reasons, between, lacking_keywords
 from graphrec.methods.data import Data, People
 from graphrec.methods.evidence import cite, cite_shared, likeness, terms
-from graphrec.model import Floats, Ints
 
 
 @dataclass

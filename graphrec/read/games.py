@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from graphrec.dataset import DETAILS, GAMES, KINDS
+from graphrec.dataset import DETAILS, GAMES, KINDS, LONGEST_ID
 from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.read.meaning import Sheet
@@ -84,7 +84,7 @@ def merged(said: pl.DataFrame) -> pl.DataFrame:
     longest = pl.max_horizontal(pl.col(KINDS).list.eval(pl.element().str.len_chars()).list.max())
     for failed, cause in (
         (count > limits.KEYWORDS_PER_GAME, f"more than {limits.KEYWORDS_PER_GAME:,} keywords"),
-        (longest > limits.ID, f"a keyword longer than {limits.ID} characters"),
+        (longest > LONGEST_ID, f"a keyword longer than {LONGEST_ID} characters"),
     ):
         for game in games.filter(failed)["id"]:
             raise InputError(f"Game {game} has {cause}. If a column holds no keywords, add --column ignore=COLUMN")

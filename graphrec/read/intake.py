@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from graphrec.account import FileAccount
-from graphrec.dataset import REVIEWS, Dataset
+from graphrec.dataset import REVIEWS, Dataset, liking
 from graphrec.read import games, numbers
 from graphrec.read.columns import OF_REVIEWS, plain
 from graphrec.read.meaning import SKIPPED, Sheet, check_malformed
@@ -62,7 +62,7 @@ def _rated(sheet: Sheet, forced: Scale | None, stored: Scale | None) -> tuple[Sh
     usual = Scale(stated[0]) if len(stated) else numbers.SCALE_OF_COLUMN.get(plain(sheet.roles["rating"][0]))
     bare = sheet.rows.filter(pl.col("stated").is_null()).select("rating").drop_nulls()
     scale = forced or (numbers.fitting_scale(bare, (usual, stored)) if len(bare) else Scale(stated[0]))
-    liked = numbers.liked(pl.col("stated").fill_null(scale.value))
+    liked = liking(pl.col("stated").fill_null(scale.value))
     rows = sheet.rows.with_columns(sheet.rows.lazy().select(liked=liked).collect(engine="streaming"))
     off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
     if not rows.select(off.any()).item():

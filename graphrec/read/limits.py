@@ -4,7 +4,6 @@ LINE = 16_000_000
 # Python's own parser takes hundreds of bytes for each character of a literal.
 LITERAL_LINE = 1_000_000
 JSON_DOCUMENT = 128_000_000
-ID = 500
 COLUMNS = 2_000
 KEYWORDS_PER_GAME = 5_000
 SHEET_CELLS = 30_000_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.dataset import KINDS
+from graphrec.dataset import KINDS, LONGEST_ID
 from graphrec.errors import InputError
 from graphrec.read import dates, limits, numbers, prose
 from graphrec.read.columns import Roles
@@ -132,7 +132,7 @@ def _reason(roles: Roles) -> pl.Expr:
     for role in ("user", "game") if "user" in roles else ("game",):
         checks += [
             (f"no {role}", pl.col(role).is_null()),
-            (f"{role} id longer than {limits.ID} characters", pl.col(role).str.len_chars() > limits.ID),
+            (f"{role} id longer than {LONGEST_ID} characters", pl.col(role).str.len_chars() > LONGEST_ID),
             (f"a list in place of one {role}", pl.col(role).str.contains(r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$')),
             (f"{role} id rounded by a spreadsheet", pl.col(role).str.contains(r"^\d[.,]\d+[Ee]\+\d\d$")),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
+from graphrec.dataset import on_scale
 from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.scale import Scale
@@ -90,23 +91,8 @@ def split_ratings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     return split.struct.field("number"), split.struct.field("stated")
 
 
-def on_scale(scale: Scale) -> pl.Expr:
-    """Some sites write a thumb down as -1."""
-    return pl.col("rating").is_between(-1 if scale is Scale.thumbs else 0, scale.ends[1])
-
-
 def fitting_scale(ratings: pl.DataFrame, preferred: Iterable[Scale | None]) -> Scale:
     """The first preferred scale that fits, or else the narrowest. A few typing slips do not widen it."""
     scales = [scale for scale in (*preferred, *Scale) if scale]
     shares = {scale: ratings.select(on_scale(scale).mean()).item() for scale in scales}
     return next((scale for scale in scales if shares[scale] >= 1 - limits.MALFORMED_SHARE), Scale.percent)
-
-
-def liked(scale: pl.Expr) -> pl.Expr:
-    """The rating on 0..1, or null where it is off its scale."""
-    return pl.coalesce(
-        pl.when(scale == each.value, on_scale(each)).then(
-            ((pl.col("rating") - each.ends[0]) / (each.ends[1] - each.ends[0])).clip(0, 1)
-        )
-        for each in Scale
-    )

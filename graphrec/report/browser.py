@@ -7,6 +7,8 @@ import re
 from html import escape
 from importlib import resources
 
+from graphrec.statements import lines_of
+
 STYLE, GUIDE = "graphrec.grass", "graphrec.html"
 # Browser's usual 100 neighbours bury a game's similar games under its reviewers, and drawing every relationship
 # between the nodes of a result makes a tangle.
@@ -76,8 +78,7 @@ def query(name: str) -> str:
 
 def _body(name: str) -> str:
     """A statement without its version and comments, in which Browser would take a semicolon for its end."""
-    lines = resources.files("graphrec.cypher").joinpath(f"{name}.cypher").read_text(encoding="utf-8").splitlines()
-    return "\n".join(line for line in lines[1:] if line and not line.lstrip().startswith("//"))
+    return "\n".join(lines_of(name)[1:])
 
 
 def _one_line(text: str) -> str:

@@ -1,6 +1,7 @@
 """The report: one HTML file that asks nothing of the network and holds no user ids."""
 
 import json
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from string import Template
@@ -9,22 +10,25 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from graphrec.arrays import Floats, Ints
 from graphrec.communities import Community
 from graphrec.dataset import Dataset
 from graphrec.evaluation import Evaluation
-from graphrec.learn.catalogue import Catalogue
-from graphrec.learn.matrices import unit
-from graphrec.model import Ints, Model
+from graphrec.model import Model
 from graphrec.report import figures
-from graphrec.report.layout import lay_flat
 from graphrec.text import counted
 
 PAGES = Path(__file__).with_name("pages")
 MOST_MAPPED = 50_000
 
 
-def game_map(dataset: Dataset, model: Model, communities: list[Community], of_game: Ints) -> dict[str, Any]:
-    """What the page's script draws: the reviewed games that have a vector, the most reviewed first."""
+def game_map(
+    dataset: Dataset, model: Model, communities: list[Community], of_game: Ints, lay_out: Callable[[Ints, Ints], Floats]
+) -> dict[str, Any]:
+    """What the page's script draws: the reviewed games that have a vector, the most reviewed first.
+
+    `lay_out` gives their points, from their rows in the model and their numbers of reviews.
+    """
     games = (
         pl.DataFrame({"id": model.games, "community": of_game})
         .with_row_index("row")
@@ -34,11 +38,7 @@ def game_map(dataset: Dataset, model: Model, communities: list[Community], of_ga
         .sort(-pl.col("count").cast(int), "id")
         .head(MOST_MAPPED)
     )
-    # By its vector alone, each port of a game would lie with its console and far from its series.
-    alike = Catalogue(dataset.games.filter(pl.col("id").is_in(model.games))).alike
-    pull = np.minimum(2 * alike.max(axis=1).toarray() ** 2, 1)[:, None]
-    vectors = unit(model.source + pull * unit(alike.power(2) @ model.source))
-    points = lay_flat(vectors[games["row"].to_numpy()], games["count"].cast(int).to_numpy())
+    points = lay_out(games["row"].to_numpy(), games["count"].cast(int).to_numpy())
     x, y = np.round(points.astype(float), 4).T.tolist()
     return {
         "games": list(zip(games["name"], x, y, games["community"], games["count"], strict=True)),

@@ -16,7 +16,7 @@ FULL_DISK_MEGABYTES = 32
 KEPT, AGAIN = "What was stored is kept.", "and then the same command again."
 
 
-class Memory(NamedTuple):
+class Allowance(NamedTuple):
     """In megabytes. The heap and the page cache are limits, which the server grows into."""
 
     first_heap: int
@@ -24,11 +24,11 @@ class Memory(NamedTuple):
     page_cache: int
 
 
-def memory_for(available: int, store: int) -> Memory:
+def memory_for(available: int, store: int) -> Allowance:
     """Up to half of what is available. Even an empty store has room for millions of reviews to arrive."""
     heap = max(min(available // 4, max(3072, store)), 192)
     page_cache = max(min(available // 4 - 192, max(2048, 2 * store)), 32)
-    return Memory(min(heap // 2, 384 + 4 * store), heap, page_cache)
+    return Allowance(min(heap // 2, 384 + 4 * store), heap, page_cache)
 
 
 def available_megabytes() -> int:

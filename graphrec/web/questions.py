@@ -4,10 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from graphrec.shape import LONGEST_LIST, ShapeOptions
+from graphrec.shape import LONGEST_LIST, LONGEST_NAME, MOST_NAMED, ShapeOptions
 
-LONGEST_NAME = 1000
-MOST_NAMES = 100
 MOST_FILTERS = 20
 MOST_IDS = 100_000
 
@@ -47,9 +45,9 @@ class Shaped(Question):
 
 class Taste(Question):
     user: Name | None = Field(None, description="A user's id.")
-    liked: list[Name] = Field([], max_length=MOST_NAMES, description="Games to go by: ids or titles.")
-    disliked: list[Name] = Field([], max_length=MOST_NAMES, description="Games to steer away from: ids or titles.")
-    keyword: list[Name] = Field([], max_length=MOST_NAMES, description="Keywords to lean towards.")
+    liked: list[Name] = Field([], max_length=MOST_NAMED, description="Games to go by: ids or titles.")
+    disliked: list[Name] = Field([], max_length=MOST_NAMED, description="Games to steer away from: ids or titles.")
+    keyword: list[Name] = Field([], max_length=MOST_NAMED, description="Keywords to lean towards.")
 
 
 class OfUser(Question):

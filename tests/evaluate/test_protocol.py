@@ -12,7 +12,7 @@ from support import ROOT, SAMPLE, real_data
 
 import graphrec
 from graphrec.dataset import REVIEWS
-from graphrec.evaluate import trial
+from graphrec.evaluate import contest
 from graphrec.evaluate.judge import Judge
 from graphrec.evaluate.splits import hold_out
 from graphrec.evaluation import Split
@@ -124,8 +124,8 @@ def test_changing_every_answer_changes_nothing_that_is_learned(split, seen, monk
         game=pl.when(is_answer).then(other).otherwise("game"), rating=pl.when(is_answer).then(1).otherwise("rating")
     )
     # The hybrid trains on several threads, so its lists vary. What it is given must not.
-    given, train = [], trial.train
-    monkeypatch.setattr(trial, "train", lambda dataset, progress: given.append(dataset) or train(dataset, progress))
+    given, train = [], contest.train
+    monkeypatch.setattr(contest, "train", lambda dataset, progress: given.append(dataset) or train(dataset, progress))
 
     for each in reviews, changed:
         graphrec.connect().evaluate(each, SAMPLE[1], split=split, methods=["all"])

@@ -1,16 +1,28 @@
 """Game vectors laid flat for the map."""
 
 import numpy as np
+import polars as pl
 from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 
-from graphrec.model import Floats, Ints
+from graphrec.arrays import Floats, Ints
+from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.matrices import unit
+from graphrec.model import Model
 
 # t-SNE takes minutes for more games than this, so the others are placed beside their nearest among these.
 LANDMARKS = 6000
 
 
-def lay_flat(vectors: Floats, reviews: Ints) -> Floats:
+def lay_out(model: Model, games: pl.DataFrame, rows: Ints, reviews: Ints) -> Floats:
+    """A point for each of some rows of the model."""
+    # By its vector alone, each port of a game would lie with its console and far from its series.
+    alike = Catalogue(games.filter(pl.col("id").is_in(model.games))).alike
+    pull = np.minimum(2 * alike.max(axis=1).toarray() ** 2, 1)[:, None]
+    return _flattened(unit(model.source + pull * unit(alike.power(2) @ model.source))[rows], reviews)
+
+
+def _flattened(vectors: Floats, reviews: Ints) -> Floats:
     """A point in the unit square for each vector."""
     if len(vectors) < 5:
         return np.column_stack([np.linspace(0.2, 0.8, len(vectors))] * 2).astype(np.float32)

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import polars as pl
 
+from graphrec.arrays import Ints
 from graphrec.learn.rules import Rules
 from graphrec.learn.scoring import Ranker
 from graphrec.learn.training import ablations, train
 from graphrec.methods.contract import Method
 from graphrec.methods.data import Data
 from graphrec.methods.lists import totals_of
-from graphrec.model import Ints
 from graphrec.progress import Progress
 from graphrec.shape import Shape
 
 
-class Trial:
+class Contest:
     """Makes a row of `shape.top` game numbers for each of `users`, filled up with -1."""
 
     def __init__(self, data: Data, listings: pl.DataFrame, shape: Shape, users: Ints, progress: Progress) -> None:

@@ -1,0 +1,19 @@
+"""The text of the statements in cypher/."""
+
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+STATEMENTS = Path(str(resources.files("graphrec.cypher")))
+
+
+def lines_of(name: str) -> list[str]:
+    """A statement's lines, the first of which names its version of Cypher, without comments."""
+    lines = (STATEMENTS / f"{name}.cypher").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.lstrip().startswith("//")]
+
+
+@cache
+def statement(name: str) -> str:
+    """As short as can be, since the server decodes and hashes the whole text at every call."""
+    return "\n".join(map(str.strip, lines_of(name)))
