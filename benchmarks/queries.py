@@ -81,6 +81,9 @@ def one_list(bench: Bench) -> None:
     ours, theirs = np.array([(timed(bench.store.recommend, u), timed(co_review, u)) for u in bench.users(500)]).T
     for name, share in ("median", 0.5), ("p99", 0.99):
         bench.row(f"One list, {name}", np.quantile(ours, share), "co-review query", np.quantile(theirs, share))
+    # By turns, each side finds the processor's caches full of the other's data.
+    ours, theirs = (median_of(ask, bench.users(200, seed=6)) for ask in (bench.store.recommend, co_review))
+    bench.row("One list, median, each side alone", ours, "co-review query", theirs)
 
 
 def in_python(bench: Bench) -> None:
