@@ -19,7 +19,7 @@ import web
 from enlarge import enlarge
 from harness import FILES, HEADER, Bench
 
-BEFORE_LOADING = {"writing": bulk.writing, "learning": bulk.learning}
+BEFORE_LOADING = {"learning": bulk.learning, "writing": bulk.writing}
 AFTER_LOADING = {
     "list": queries.one_list,
     "queries": queries.in_python,

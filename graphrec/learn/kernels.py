@@ -62,7 +62,7 @@ class Askers(NamedTuple):
 
 
 class Leads(NamedTuple):
-    """For each group of users, every game's `rough` score and the games in falling `order` of it.
+    """For each group of users, every game's `rough` score, and an `order` whose first `sorted` are the best, falling.
 
     For each user, their `group`, and how far above its rough score a game can get by its point (`stray`) and by
     keyword paths (`sway`).
@@ -70,6 +70,7 @@ class Leads(NamedTuple):
 
     rough: Floats
     order: Ints
+    sorted: int
     group: Ints
     stray: Floats
     sway: Floats
@@ -197,7 +198,9 @@ def rank(model: Games, askers: Askers, sieve: Sieve, leads: Leads, keyword_count
                 if barred[game] or (
                     turn > count + FEWEST_LEADS and rough[group, game] + LIKELY * (stray + sway) < floor
                 ):
-                    break
+                    if turn - count < leads.sorted:
+                        break
+                    continue
                 if places[game]:
                     continue
             score += product(user, game, points.shape[1])
@@ -234,3 +237,19 @@ def multiply(left: Rows, right: Floats, rows: Ints, product: Floats) -> None:
             column, value = left.columns[entry], left.values[entry]
             for n in range(right.shape[1]):
                 product[row, n] += value * right[column, n]
+
+
+@njit(nogil=True, cache=True)
+def blocks(square: Rows, picks: NDArray[np.int32], order: Ints) -> Floats:
+    """For each row of `picks`, those rows and columns of a matrix. `order` sorts all the picks."""
+    size, row, unpacked = picks.shape[1], np.zeros(len(square.starts), np.float32), -1
+    found = np.empty((len(picks), size, size), np.float32)
+    for place in order:
+        block, line = divmod(place, size)
+        if picks[block, line] != unpacked:
+            unpacked, row[:] = picks[block, line], 0
+            for entry in range(square.starts[unpacked], square.starts[unpacked + 1]):
+                row[square.columns[entry]] = square.values[entry]
+        for n in range(size):
+            found[block, line, n] = row[np.uint32(picks[block, n])]
+    return found

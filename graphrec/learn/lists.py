@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Floats, Ints
+from graphrec.arrays import Floats
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import diagonal, in_parallel, in_pieces, matrix, strongest, strongest_product
+from graphrec.learn.kernels import Rows, blocks
+from graphrec.learn.matrices import diagonal, in_parallel, in_pieces, matrix, scaled, strongest, strongest_product
 from graphrec.learn.pairs import Pairs
 
 NEIGHBOURS = 70
@@ -17,18 +18,18 @@ RARE = 0.2
 
 def next_list(histories: Histories, pairs: Pairs) -> csr_array:
     """What follows each game, damped so that bestsellers do not follow everything."""
-    damping = diagonal((histories.count + 5) ** -0.45 * pairs.in_order)
-    return strongest_product(damping @ pairs.following(), damping, NEIGHBOURS)
+    damping = (histories.count + 5) ** -0.45 * pairs.in_order
+    return scaled(strongest_product(pairs.following, diagonal(damping), NEIGHBOURS), damping)
 
 
 def together_list(histories: Histories) -> csr_array:
-    """A pruned EASE: ridge regression predicts each much-reviewed game from its closest peers. Takes 150 MB."""
+    """A pruned EASE: ridge regression predicts each much-reviewed game from its closest peers."""
     shape = histories.games, histories.games
     games = np.argsort(-histories.count, kind="stable")[:RIDGE_GAMES]
     peers = min(RIDGE_PEERS, len(games) - 1)
     if not peers:
         return csr_array(shape, dtype=np.float32)
-    owned = diagonal(np.maximum(histories.length, 1) ** -0.25) @ histories.owned[:, games]
+    owned = scaled(histories.owned[:, games], np.maximum(histories.length, 1) ** -0.25)
     products = owned.T.tocsr() @ owned
     others = products - diagonal(products.diagonal())
     closest = strongest_product(others, diagonal((histories.count[games] + 5) ** -0.5), peers)
@@ -37,19 +38,20 @@ def together_list(histories: Histories) -> csr_array:
     near = np.full(met.shape, len(games), np.int32)
     near[met] = closest.indices
     products.resize(len(games) + 1, len(games) + 1)
-    gram, penalty = products.toarray(), RIDGE_PENALTY * np.eye(peers, dtype=np.float32)
+    picks = np.column_stack([near, np.arange(len(games), dtype=np.int32)])
+    grams = blocks(Rows.of(products), picks, np.argsort(picks, axis=None))
+    penalty = RIDGE_PENALTY * np.eye(peers, dtype=np.float32)
 
-    def regress(rows: Ints) -> Floats:
-        system = gram.take(near[rows, :, None] * len(gram) + near[rows, None, :]) + penalty
-        return np.linalg.solve(system, gram[rows[:, None], near[rows]][..., None])[..., 0]
+    def regress(some: Floats) -> Floats:
+        return np.linalg.solve(some[:, :-1, :-1] + penalty, some[:, :-1, -1:])[..., 0]
 
-    weights = np.concatenate(in_parallel(regress, in_pieces(np.arange(len(games)), 100)))
+    weights = np.concatenate(in_parallel(regress, in_pieces(grams, 100)))
     found = matrix(weights[met], games[near[met]], games[met.nonzero()[0]], shape)
     return favouring_rare(strongest(found, NEIGHBOURS), histories)
 
 
 def favouring_rare(entries: csr_array, histories: Histories) -> csr_array:
     """The same entries with the same total, but more of it between little-known games, of which little else tells."""
-    damping = diagonal((histories.count + 5) ** -RARE)
-    damped = damping @ entries @ damping
+    damping = (histories.count + 5) ** -RARE
+    damped = scaled(entries, damping, damping)
     return damped * np.float32(entries.sum() / damped.sum()) if damped.nnz else entries

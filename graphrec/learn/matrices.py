@@ -51,6 +51,16 @@ def diagonal(values: ArrayLike) -> csr_array:
     return sparse.diags_array(np.asarray(values, np.float32), format="csr")
 
 
+def scaled(table: csr_array, rows: ArrayLike | None = None, columns: ArrayLike | None = None) -> csr_array:
+    """With a factor for each row and each column. It is several times as fast as products with diagonals."""
+    table = csr_array(table, dtype=np.float32, copy=True)
+    if rows is not None:
+        table.data *= np.repeat(np.asarray(rows, np.float32), np.diff(table.indptr))
+    if columns is not None:
+        table.data *= np.asarray(columns, np.float32).take(table.indices)
+    return table
+
+
 def inverse(values: Any) -> Floats:
     """1 / values, and 0 where they are 0."""
     values = np.asarray(values, np.float32)
@@ -62,12 +72,12 @@ def unit(vectors: Floats) -> Floats:
 
 
 def unit_rows(rows: csr_array) -> csr_array:
-    return diagonal(inverse(np.sqrt(rows.power(2).sum(axis=1)))) @ rows
+    return scaled(rows, inverse(np.sqrt(rows.power(2).sum(axis=1))))
 
 
 def shares(rows: csr_array) -> csr_array:
     """Each row divided by the sum of its sizes."""
-    return diagonal(inverse(abs(rows).sum(axis=1))) @ rows
+    return scaled(rows, inverse(abs(rows).sum(axis=1)))
 
 
 def product(left: csr_array, right: Floats) -> Floats:

@@ -1,8 +1,12 @@
 """Which games people reviewed close to one another."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Floats
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import matrix
 from graphrec.model import IN_ORDER, Memory
@@ -14,9 +18,8 @@ REVERSE = 0.5
 
 
 class Pairs:
-    """At [i, j], `after` adds up DECAY ** (reviews in between) over the users who reviewed i and later j.
-
-    `before` is the same for j and later i. Where histories have no order, all pairs count alike.
+    """`following[i, j]` adds up DECAY ** (reviews in between) over the users who reviewed i and later j, and REVERSE
+    times that for j and later i. `preceding` is its transpose. Where histories have no order, all pairs count alike.
     """
 
     def __init__(self, histories: Histories, memory: Memory) -> None:
@@ -30,20 +33,21 @@ class Pairs:
         later = csr_array((weights[gaps], games, starts), (len(reviews), histories.games))
         # Transposing sorts each row, and sorted rows add up several times as fast.
         before = (matrix(1, histories.game, reviews, later.shape[::-1]) @ later).T.tocsr()
-        # As the two halves of one complex matrix they share their places, and any blend of them is cheap.
-        self._both = before.T.tocsr() + np.complex64(1j) * before
+        self.following = before.T.tocsr() + self._reverse * before
+        self.preceding = self._valued(self.following.T.tocsr().data)
 
-    def blend(self, after: float, before: float) -> csr_array:
-        """It has zeros among its entries where either weight is 0."""
-        both = self._both
-        return csr_array((after * both.data.real + before * both.data.imag, both.indices, both.indptr), both.shape)
+    def _valued(self, values: NDArray[Any]) -> csr_array:
+        """The places are symmetric and sorted, so every matrix here shares them."""
+        return csr_array((values, self.following.indices, self.following.indptr), self.following.shape)
 
     def either(self) -> csr_array:
-        return self.blend(1, 1)
+        """Both orders alike."""
+        return self._valued((self.following.data + self.preceding.data) / (1 + self._reverse))
 
-    def following(self) -> csr_array:
-        """What follows each game, with some credit for the reverse order."""
-        return self.blend(1, self._reverse)
+    def followed(self) -> csr_array:
+        """Whether anyone did review j after i."""
+        return self._valued(self.following.data > self._reverse * self.preceding.data)
 
-    def preceding(self) -> csr_array:
-        return self.blend(self._reverse, 1)
+    def steps(self) -> Floats:
+        """How much more came before each game than after it."""
+        return (self.preceding.sum(axis=1) - self.following.sum(axis=1)) / (1 - REVERSE)  # type: ignore[no-any-return]

@@ -24,8 +24,7 @@ def prior_signals(histories: Histories, pairs: Pairs, following: csr_array) -> d
     late = np.log1p(np.bincount(histories.game, 0.5**histories.back * ~is_first, histories.games))
     lateness = late - count
     # Least squares for "a game reviewed after another is one step newer", which needs no dates.
-    steps = pairs.blend(after=-1, before=1).sum(axis=1)
-    newer, _ = cg(diagonal(degree + 5) - both, steps, M=diagonal(1 / (degree + 5)), rtol=1e-3, maxiter=60)
+    newer, _ = cg(diagonal(degree + 5) - both, pairs.steps(), M=diagonal(1 / (degree + 5)), rtol=1e-3, maxiter=60)
     signals = {
         "count": count,
         "fame": (count - 3) ** 2 / 5,

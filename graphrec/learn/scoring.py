@@ -25,6 +25,8 @@ EXACT_GAMES = 2000
 GAMES_PER_GROUP = 32
 MOST_GROUPS = 2048
 GROUPS_AT_ONCE = 16
+# Few users get beyond this many leads, so the others are left unsorted.
+FEWEST_SORTED, SORTED_ONE_IN = 4096, 16
 ENTRIES_AT_ONCE = 2**22
 
 
@@ -76,7 +78,7 @@ class Ranker:
             stray = np.linalg.norm((askers.aims - centres[group[rows]]) * self._stretch, axis=1)
             sway = np.abs(askers.weights[:, PARTS.index("keywords")]) * self._longest_paths(recent[rows])
             stray += 1e6 if is_exact else 1e-4  # Enough to try every game, or else to allow for rounding.
-            leads = kernels.Leads(rough, np.argsort(-rough), group[rows] - groups[0], stray, sway)
+            leads = kernels.Leads(rough, *_best_first(rough), group[rows] - groups[0], stray, sway)
             found = Lists.empty(len(rows), top, len(PARTS) - 1)
             kernels.rank(self._games, askers, self._rules.sieve(users[rows]), leads, len(self._rarity), found)
             lists.games[rows], lists.scores[rows], lists.parts[rows] = found
@@ -87,3 +89,12 @@ class Ranker:
     def _longest_paths(self, recent: csr_array) -> Floats:
         """For each user, a bound on what any game gets from keyword paths."""
         return np.sqrt((recent @ self._keywords).power(2) @ self._rarity, dtype=np.float32)  # type: ignore[no-any-return]
+
+
+def _best_first(rough: Floats) -> tuple[Ints, int]:
+    """Each row's columns, and how many of the first are the best in falling order."""
+    count = min(max(FEWEST_SORTED, rough.shape[1] // SORTED_ONE_IN), rough.shape[1])
+    order = np.argpartition(-rough, count - 1)
+    best = order[:, :count]
+    best[:] = np.take_along_axis(best, np.argsort(-np.take_along_axis(rough, best, 1)), 1)
+    return order, count

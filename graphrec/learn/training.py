@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -58,30 +59,36 @@ class Training:
             final = aside.submit(lambda: self._count(trial.full, full.result()))
             item2vec = self._item2vec(trial.shown, shown.result())
             self._first = _with_vectors(first.result(), trial.shown, *item2vec.vectors(shown.result()))
-            if len(trial.shown.user) < 0.96 * len(trial.full.user):  # Too much was held out for one pass to make up.
-                item2vec = self._item2vec(trial.full, full.result())
-            else:
-                item2vec.train(trial.full.only((trial.full.length > trial.shown.length)[trial.full.user]), LAST_PASS)
-            self._final = _with_vectors(final.result(), trial.full, *item2vec.vectors(full.result()))
+        self._final = cache(partial(self._refit, item2vec, full.result(), final.result()))
 
     def model(self, without: str | None = None) -> Model:
         trial, priors = self._trial, self._first[1]
         dropped: set[str | None] = {*priors} if without == "popular" else {without}
         dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
-        with self._progress.step("Weighing the parts"):
+        with self._progress.step("Weighing the parts"), one_thread_of_blas(), ThreadPoolExecutor(1) as aside:
             users, rules = trial.learners, trial.rules_for(Shape(editions=True))
             ranker = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules)
             ranked = ranker.all_lists(users, CANDIDATES)
+            final = aside.submit(self._final)  # It takes the cores that the regression leaves idle.
             kept = {name: prior * (name not in dropped) for name, prior in priors.items()}
             about = trial.answers[users], trial.importance[users], trial.shown.log_length[users]
             weights = {**learn_weights(examples_of(ranked, usual, kept, *about), usual)}
             weights |= {name: (PRIOR_SHARE * weights[name][0], PRIOR_SHARE * weights[name][1]) for name in priors}
             held_out = self._test(_weigh(self._first, weights))
-            model = borrow(_weigh(self._final, weights), trial.catalogue)
+            model = borrow(_weigh(final.result(), weights), trial.catalogue)
         lists = {name: _rounded(entries) for name, entries in model.lists.items()}
         followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
         return replace(model, lists=lists, followed=followed, held_out=held_out)
+
+    def _refit(self, item2vec: Item2Vec, pairs: Pairs, counted: Fit) -> Fit:
+        """The fit on all reviews."""
+        full, shown = self._trial.full, self._trial.shown
+        if len(shown.user) < 0.96 * len(full.user):  # Too much was held out for one pass to make up.
+            item2vec = self._item2vec(full, pairs)
+        else:
+            item2vec.train(full.only((full.length > shown.length)[full.user]), LAST_PASS)
+        return _with_vectors(counted, full, *item2vec.vectors(pairs))
 
     def _item2vec(self, histories: Histories, pairs: Pairs) -> Item2Vec:
         item2vec = Item2Vec(histories, pairs, self._trial.catalogue)
@@ -100,7 +107,7 @@ class Training:
             target=nothing,
             prior=nothing,
             lists={"next": following, **lists},
-            followed=pairs.blend(after=1, before=0).multiply(following) > 0,
+            followed=pairs.followed().multiply(following) > 0,
             borrowed=histories.count == 0,
             weights={},
             unseen_prior=(0.0, 0.0),

@@ -11,7 +11,7 @@ from scipy import sparse
 from graphrec.arrays import Floats
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
-from graphrec.learn.matrices import THREADS, diagonal, left_vectors, product, unit, unit_rows
+from graphrec.learn.matrices import THREADS, left_vectors, product, scaled, unit, unit_rows
 from graphrec.learn.pairs import Pairs
 
 MOST_DIMENSIONS = 128
@@ -62,8 +62,8 @@ class Item2Vec:
         if len(self._rows):
             for side, learned in (inputs, unit(self._model.wv.vectors)), (outputs, unit(self._model.syn1neg)):
                 side[self._rows] = unit(learned - learned.mean(axis=0))
-        target = unit(1.5 * unit(product(pairs.preceding(), inputs)) + outputs)
-        return unit(unit(product(pairs.following(), target)) + inputs), target
+        target = unit(1.5 * unit(product(pairs.preceding, inputs)) + outputs)
+        return unit(unit(product(pairs.following, target)) + inputs), target
 
 
 def _sentences(histories: Histories) -> Histories:
@@ -71,8 +71,7 @@ def _sentences(histories: Histories) -> Histories:
 
 
 def _factorised(histories: Histories, pairs: Pairs, catalogue: Catalogue) -> Floats:
-    damping = diagonal((histories.count + 5) ** -0.5)
-    together = unit_rows(pairs.either().log1p() @ damping)
+    together = unit_rows(scaled(pairs.either().log1p(), columns=(histories.count + 5) ** -0.5))
     features = sparse.hstack([together, CONTENT_WEIGHT * catalogue.content], format="csr", dtype=np.float32)
     dimensions = min(MOST_DIMENSIONS, max(catalogue.size // GAMES_PER_DIMENSION, min(catalogue.size, 16)))
     left, strength = left_vectors(features, dimensions)
