@@ -52,12 +52,12 @@ def writing(bench: Bench) -> None:
 
 
 def learning(bench: Bench) -> None:
-    """Without the database on either side. Training is the median of three turns each, or one on a large set."""
+    """Without the database on either side. Training is the median of five turns each, or one on a large set."""
     dataset, models = bench.dataset, []
     users = dataset.reviews["user"].unique(maintain_order=True)
     owned = csr_matrix(Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids).owned)
     turns = []
-    for _ in range(3 if len(dataset.reviews) < 10**6 else 1):
+    for _ in range(5 if len(dataset.reviews) < 10**6 else 1):
         with threadpool_limits(1, "blas"):  # As implicit asks: it has threads of its own.
             als = AlternatingLeastSquares(factors=256, iterations=15, random_state=0)
             fitting = timed(als.fit, owned, show_progress=False)

@@ -21,6 +21,8 @@ MATCH (u:User {id: $user})-[:REVIEWED]->()<-[:REVIEWED]-()-[:REVIEWED]->(game)
 WHERE NOT (u)-[:REVIEWED]->(game)
 RETURN game.id, count(*) AS score ORDER BY score DESC LIMIT 10
 """
+# Java goes on compiling the query for about so many runs.
+WARMING_LISTS = 4000
 BARE_IMPORTS = "import neo4j, typer, rich.table"
 
 
@@ -75,10 +77,10 @@ def one_list(bench: Bench) -> None:
     def co_review(user: str) -> None:
         bench.cypher(CO_REVIEW, user=user)
 
-    for user in bench.users(1500, seed=1):
+    for user in bench.users(WARMING_LISTS, seed=1):
         bench.store.recommend(user)
     median_of(co_review, bench.users(100, seed=1))
-    ours, theirs = np.array([(timed(bench.store.recommend, u), timed(co_review, u)) for u in bench.users(500)]).T
+    ours, theirs = np.array([(timed(bench.store.recommend, u), timed(co_review, u)) for u in bench.users(1000)]).T
     for name, share in ("median", 0.5), ("p99", 0.99):
         bench.row(f"One list, {name}", np.quantile(ours, share), "co-review query", np.quantile(theirs, share))
     # By turns, each side finds the processor's caches full of the other's data.

@@ -17,6 +17,8 @@ from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
 BATCH_REVIEWS = 10_000
+# A larger batch touches each game less often. Small loads keep small ones, which suit a small heap.
+LARGEST_BATCH = 25_000
 BATCH_GAMES = 1000
 LISTINGS = pl.Schema({**dict.fromkeys(("id", "title", "edition_of", "work"), pl.String()), "hidden": pl.Boolean()})
 
@@ -122,7 +124,8 @@ def _review_batches(reviews: pl.DataFrame) -> Iterator[Batch]:
     if reviews.is_empty():
         return
     filled = [column.name for column in reviews if column.count()]
-    batched = reviews.with_row_index().select(*filled, batch=pl.col("index").min().over("user") // BATCH_REVIEWS)
+    size = min(max(len(reviews) // 10, BATCH_REVIEWS), LARGEST_BATCH)
+    batched = reviews.with_row_index().select(*filled, batch=pl.col("index").min().over("user") // size)
     for part in batched.partition_by("batch", include_key=False):
         users, games = part["user"].rle().struct.unnest(), part["game"].unique().sort()
         columns = part.drop("user").with_columns(pl.col("game").rank("dense") - 1).to_dict(as_series=False)

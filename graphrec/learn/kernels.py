@@ -103,16 +103,16 @@ def _offer(games: Ints, scores: Floats, game: int, score: float, works: Ints, me
     met[work] = mark
     if score < scores[place] or (score == scores[place] and game > games[place]):
         return
-    last, place, high = place, 0, place
-    while place < high:
-        middle = (place + high) // 2
-        if score > scores[middle] or (score == scores[middle] and game < games[middle]):
-            high = middle
-        else:
-            place = middle + 1
-    for n in range(last - 1, place - 1, -1):  # Unsigned places spare numba its checks for negative ones.
-        to, source = np.uint64(n + 1), np.uint64(n)
-        games[to], scores[to] = games[source], scores[source]
+    # Counting and two separate moves compile to wide instructions. Unsigned places spare checks for negative ones.
+    last, place = place, 0
+    for n in range(last):
+        place += scores[n] > score
+    while place < last and scores[place] == score and games[place] < game:
+        place += 1
+    for n in range(last - 1, place - 1, -1):
+        games[np.uint64(n + 1)] = games[np.uint64(n)]
+    for n in range(last - 1, place - 1, -1):
+        scores[np.uint64(n + 1)] = scores[np.uint64(n)]
     games[place], scores[place] = game, score
 
 
