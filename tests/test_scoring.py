@@ -54,15 +54,18 @@ def every_score(model, catalogue, histories):
     return scores
 
 
-@pytest.mark.parametrize("top", [10, 300])
-def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(shop, top):
+@pytest.mark.parametrize(("top", "sorted_leads"), [(10, SIZE), (300, SIZE), (300, 1)])
+def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(shop, top, sorted_leads, monkeypatch):
+    monkeypatch.setattr("graphrec.learn.scoring.FEWEST_SORTED", sorted_leads)
     lists, scores = shop
     found = lists(Shape(top))
     assert np.allclose(found.scores, np.take_along_axis(scores, found.games, 1), atol=1e-4)
     assert (found.scores >= np.partition(scores, -top)[:, -top, None] - 1e-4).mean() > 0.995
 
 
-def test_a_narrow_filter_is_scored_exactly(shop):
+@pytest.mark.parametrize("sorted_leads", [SIZE, 1])
+def test_a_narrow_filter_is_scored_exactly(shop, sorted_leads, monkeypatch):
+    monkeypatch.setattr("graphrec.learn.scoring.FEWEST_SORTED", sorted_leads)
     lists, scores = shop
     found = lists(Shape(with_=["k3"]))
     assert (found.games % 7 == 3).all()

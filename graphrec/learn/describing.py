@@ -1,6 +1,6 @@
 """Many lists at once, with the reason for each entry."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -35,9 +35,7 @@ class Describer:
         self._keywords = (catalogue.keywords @ diagonal(telling)).sorted_indices()
         details = catalogue.games.select("id", "title", "url", "image", "price", "year")
         self._details = np.array([column.to_list() for column in details], object)
-        self._names = [*catalogue.games.select(pl.coalesce("title", "id")).to_series().to_list(), None]
-        self._keyword_names = catalogue.keyword_table["name"].to_list()
-        self._reason = lru_cache(SENTENCES_KEPT)(self._worded)
+        self._reason = _wording(catalogue)
 
     def lists(self, users: Ints, lists: Lists) -> Iterator[list[Recommendation]]:
         rows, places = np.nonzero(lists.games >= 0)
@@ -59,12 +57,8 @@ class Describer:
             reasons = map(self._reason, *evidence.tolist())
             yield from map(Recommendation, ranks.tolist(), ids, titles, scores.tolist(), named, reasons, *details)
 
-    def _worded(self, lead: int, source: int, is_popular: bool, followed: bool, borrowed: bool, *keywords: int) -> str:
-        shared = [self._keyword_names[keyword] for keyword in keywords if keyword >= 0]
-        return sentence(lead, self._names[source], shared, is_popular, followed, borrowed)
-
     def _evidence(self, users: Ints, rows: Ints, games: Ints, grounds: Grounds) -> Ints:
-        """A row for each argument of `_worded`, and a column for each entry."""
+        """A row for each argument of `_reason`, and a column for each entry."""
         model, (recent, whole) = self._model, self._histories.taste(self._model.memory, users)
         sources, by_game = np.full(len(games), -1), np.argsort(games)
         for lead, part in enumerate(FROM_GAMES):
@@ -77,7 +71,7 @@ class Describer:
         followed, led = np.zeros(len(games), bool), grounds.lead == FROM_GAMES.index("next")
         followed[led] = entries(model.followed, sources[led], games[led])
         profiles, held = Rows.of(self._signed(recent, "keywords", users) @ self._keywords), Rows.of(self._keywords)
-        keywords = shared_keywords(profiles, held, len(self._keyword_names), rows, games, KEYWORDS_CITED)
+        keywords = shared_keywords(profiles, held, self._keywords.shape[1], rows, games, KEYWORDS_CITED)
         keywords[~grounds.keywords] = -1
         is_popular = grounds.popularity & (sources < 0)  # Nothing else asks, and so fewer sentences differ.
         return np.vstack([grounds.lead, sources, is_popular, followed, model.borrowed[games], keywords.T])
@@ -87,3 +81,16 @@ class Describer:
         a, b = self._model.weights[part]
         signs: Floats = np.sign(a + b * self._histories.log_length[users])
         return (diagonal(signs) @ histories).sorted_indices()
+
+
+def _wording(catalogue: Catalogue) -> Callable[..., str]:
+    """`sentence` for games and keywords by their numbers. Most entries repeat the reason of an earlier one."""
+    names = [*catalogue.games.select(pl.coalesce("title", "id")).to_series().to_list(), None]
+    keyword_names = catalogue.keyword_table["name"].to_list()
+
+    @lru_cache(SENTENCES_KEPT)
+    def worded(lead: int, source: int, is_popular: bool, followed: bool, borrowed: bool, *keywords: int) -> str:
+        shared = [keyword_names[keyword] for keyword in keywords if keyword >= 0]
+        return sentence(lead, names[source], shared, is_popular, followed, borrowed)
+
+    return worded

@@ -1,4 +1,4 @@
-"""The innermost loops, compiled by numba. They share a file because its cache misses changes in any other."""
+"""The innermost loops, compiled by numba. Its cache misses changes in other files, so none of them calls out."""
 
 import math
 from typing import Any, NamedTuple

@@ -65,9 +65,8 @@ class Ranker:
 
         in_parallel(aim, in_pieces(np.arange(len(users)), 2048))
         is_exact = (~self._rules.barred).sum() <= EXACT_GAMES
-        group, centres = grouped(
-            aims, self._stretch, 1 if is_exact else min(len(self._games.points) // GAMES_PER_GROUP, MOST_GROUPS)
-        )
+        most = 1 if is_exact else min(len(self._games.points) // GAMES_PER_GROUP, MOST_GROUPS)
+        group, centres = grouped(aims, self._stretch, most)
 
         def rank_groups(groups: Ints) -> None:
             rows = np.flatnonzero((groups[0] <= group) & (group <= groups[-1]))

@@ -57,9 +57,9 @@ class Training:
             _ = trial.catalogue.content  # Both threads need it.
             first = aside.submit(self._count, trial.shown, shown.result())
             final = aside.submit(lambda: self._count(trial.full, full.result()))
-            item2vec = self._item2vec(trial.shown, shown.result())
+            item2vec = _trained(trial, trial.shown, shown.result())
             self._first = _with_vectors(first.result(), trial.shown, *item2vec.vectors(shown.result()))
-        self._final = cache(partial(self._refit, item2vec, full.result(), final.result()))
+        self._final = cache(partial(_refit, trial, item2vec, full.result(), final.result()))
 
     def model(self, without: str | None = None) -> Model:
         trial, priors = self._trial, self._first[1]
@@ -80,20 +80,6 @@ class Training:
         lists = {name: _rounded(entries) for name, entries in model.lists.items()}
         followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
         return replace(model, lists=lists, followed=followed, held_out=held_out)
-
-    def _refit(self, item2vec: Item2Vec, pairs: Pairs, counted: Fit) -> Fit:
-        """The fit on all reviews."""
-        full, shown = self._trial.full, self._trial.shown
-        if len(shown.user) < 0.96 * len(full.user):  # Too much was held out for one pass to make up.
-            item2vec = self._item2vec(full, pairs)
-        else:
-            item2vec.train(full.only((full.length > shown.length)[full.user]), LAST_PASS)
-        return _with_vectors(counted, full, *item2vec.vectors(pairs))
-
-    def _item2vec(self, histories: Histories, pairs: Pairs) -> Item2Vec:
-        item2vec = Item2Vec(histories, pairs, self._trial.catalogue)
-        item2vec.train(histories, FIRST_PASS)
-        return item2vec
 
     def _count(self, histories: Histories, pairs: Pairs) -> Fit:
         """All of a fit that needs no vectors."""
@@ -127,6 +113,22 @@ class Training:
         rankers = (Ranker(each, trial.catalogue, trial.shown, trial.rules) for each in (model, popular))
         hits = (trial.hits(ranker.all_lists(users, 10).games, users) for ranker in rankers)
         return HeldOut(len(users), *(found / len(users) for found in hits))
+
+
+def _trained(trial: Trial, histories: Histories, pairs: Pairs) -> Item2Vec:
+    item2vec = Item2Vec(histories, pairs, trial.catalogue)
+    item2vec.train(histories, FIRST_PASS)
+    return item2vec
+
+
+def _refit(trial: Trial, item2vec: Item2Vec, pairs: Pairs, counted: Fit) -> Fit:
+    """The fit on all reviews."""
+    full, shown = trial.full, trial.shown
+    if len(shown.user) < 0.96 * len(full.user):  # Too much was held out for one pass to make up.
+        item2vec = _trained(trial, full, pairs)
+    else:
+        item2vec.train(full.only((full.length > shown.length)[full.user]), LAST_PASS)
+    return _with_vectors(counted, full, *item2vec.vectors(pairs))
 
 
 def _with_vectors(fit: Fit, histories: Histories, source: Floats, target: Floats) -> Fit:
