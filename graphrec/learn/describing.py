@@ -10,12 +10,12 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Floats, Ints, entries
+from graphrec.arrays import Ints, entries
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.evidence import closest_sources, listing_sources, shared_keywords
 from graphrec.learn.histories import Histories
 from graphrec.learn.kernels import Lists, Rows
-from graphrec.learn.matrices import diagonal
+from graphrec.learn.matrices import diagonal, scaled
 from graphrec.model import Model
 from graphrec.reasons import COMMONPLACE, KEYWORDS_CITED, Grounds, sentence
 from graphrec.results import FROM_GAMES, LISTS, PARTS, Recommendation
@@ -79,8 +79,7 @@ class Describer:
     def _signed(self, histories: csr_array, part: str, users: Ints) -> csr_array:
         """Under a negative weight, what is least like a game speaks for it. Sorted, so that ties break by id."""
         a, b = self._model.weights[part]
-        signs: Floats = np.sign(a + b * self._histories.log_length[users])
-        return (diagonal(signs) @ histories).sorted_indices()
+        return scaled(histories, np.sign(a + b * self._histories.log_length[users])).sorted_indices()
 
 
 def _wording(catalogue: Catalogue) -> Callable[..., str]:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from graphrec.arrays import Floats, Ints
 from graphrec.dataset import Dataset, listings_of
@@ -41,7 +42,11 @@ class Trial:
         return self.rules_for(Shape())
 
     def rules_for(self, shape: Shape) -> Rules:
-        return Rules(self.catalogue, self.shown, self._users, listings_of(self.catalogue.games), shape)
+        return Rules(self.catalogue, self.shown, self._users, self._listings, shape)
+
+    @cached_property
+    def _listings(self) -> pl.DataFrame:
+        return listings_of(self.catalogue.games)
 
     def hits(self, games: Ints, users: Ints) -> int:
         """How many of the users have their held-out game in their row of `games`."""
