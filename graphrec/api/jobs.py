@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from graphrec.graph.database import Database
-from graphrec.graph.state import claim, hold_lock
+from graphrec.graph.locks import hold_lock
+from graphrec.graph.state import claim
 
 JOB_PATIENCE = 1.0
 DATA_PATIENCE = 30.0

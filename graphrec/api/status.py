@@ -6,8 +6,9 @@ from dataclasses import replace
 from graphrec.api.connection import Connection
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database
+from graphrec.graph.locks import is_locked
 from graphrec.graph.models import describe, stored_models
-from graphrec.graph.state import EMPTY, State, is_locked, read_state
+from graphrec.graph.state import EMPTY, State, read_state
 from graphrec.results import Status
 
 

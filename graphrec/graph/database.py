@@ -16,6 +16,7 @@ from graphrec.statements import statement
 CONNECT_SECONDS = 4
 WRITERS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
+BUSY = "Another graphrec command is writing to this store. Try again when it has finished."
 
 
 class Batch(NamedTuple):
@@ -131,10 +132,15 @@ class Database:
             return ServerError(f"{self.uri} refused the user name or password. {check('USERNAME', 'PASSWORD')}")
         if code.endswith("DatabaseNotFound"):
             return ServerError(f"{self.uri} has no database of that name. {check('DATABASE')}")
-        if "LockClientStopped" in code or "TransactionTimedOut" in code:
-            return BusyError("Another graphrec command is writing to this store. Try again when it has finished.")
+        if code.endswith("LockAcquisitionTimeout"):
+            return BusyError(BUSY)
         if shortage := self._shortage(f"{code} {error}"):
             return ServerError(shortage)
+        if "TransactionTimedOut" in code or code.endswith(("LockClientStopped", "Terminated")):
+            return ServerError(
+                f"{self.uri} ended a transaction before it was done. Run the command again. If this keeps "
+                "happening, raise the server's db.transaction.timeout."
+            )
         if not isinstance(error, exceptions.Neo4jError) or code.endswith("DatabaseUnavailable"):
             return ServerError(f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}")
         return StoreError(f"Neo4j refused: {error.message}")

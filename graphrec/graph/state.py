@@ -1,16 +1,12 @@
-"""The store's own node: its format, its active model and its locks."""
+"""The store's own node: its format, its active model and what is unfinished."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from typing import Any
 
-from neo4j import exceptions
-
-from graphrec.errors import BusyError, NotReadyError, StoreError
+from graphrec.errors import NotReadyError, StoreError
 from graphrec.formats import FORMAT, need_known_format
 from graphrec.graph.database import Database
-from graphrec.statements import STATEMENTS, statement
+from graphrec.statements import STATEMENTS
 
 EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
 
@@ -94,35 +90,3 @@ def claim(database: Database) -> None:
 
 def update_state(database: Database, **values: Any) -> None:
     database.write("update_store", values=values)
-
-
-@contextmanager
-def hold_lock(database: Database, name: str, patience: float) -> Iterator[Callable[[], None]]:
-    """Hold a lock in an open transaction, which the server ends if we die. Yields a check that it is still ours.
-
-    `job` is held through a load, a training or a restore, and `data` only while users and games are being written.
-    """
-    with database.session() as session:
-        # A time-out would also end the transaction that holds the lock, so the waiting is done in one of its own.
-        with session.begin_transaction(timeout=patience) as waiting:
-            waiting.run(statement("lock"), name=name).consume()
-            waiting.rollback()
-        holding = session.begin_transaction()
-
-        def confirm() -> None:
-            holding.run(statement("lock"), name=name).consume()
-
-        try:
-            confirm()
-            yield confirm
-        finally:
-            with suppress(exceptions.DriverError, exceptions.Neo4jError):
-                holding.close()
-
-
-def is_locked(database: Database, name: str) -> bool:
-    try:
-        with hold_lock(database, name, patience=0.5):
-            return False
-    except BusyError:
-        return True

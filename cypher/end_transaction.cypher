@@ -1,0 +1,3 @@
+CYPHER 5
+// End one of our own transactions. Parameters: id.
+TERMINATE TRANSACTION $id
