@@ -11,5 +11,5 @@ class Scale(StrEnum):
 
     @property
     def ends(self) -> tuple[int, int]:
-        """The ratings that mean `liked` 0 and `liked` 1. Half a star, or none, also means 0."""
+        """The ratings that mean `liked` 0 and `liked` 1. Half a star, or 0 out of ten, also means 0."""
         return {"thumbs": (0, 1), "stars": (1, 5), "ten": (1, 10), "percent": (0, 100)}[self.value]

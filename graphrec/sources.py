@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from graphrec.scale import Scale
-
 
 class ReadOptions(TypedDict, total=False):
     """`query` is Cypher for the graph at NEO4J_URI. The others are as the command line's options of the same name."""
@@ -14,6 +12,6 @@ class ReadOptions(TypedDict, total=False):
     columns: Sequence[str]
     dates: Literal["dmy", "mdy"] | None
     decimal: Literal["point", "comma"] | None
-    scale: Scale | str | None
+    scale: str | Sequence[str] | None
     encoding: str | None
     core: int

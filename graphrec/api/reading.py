@@ -14,8 +14,7 @@ from graphrec.folders import cache_folder
 from graphrec.graph.foreign import query_rows
 from graphrec.merge import core
 from graphrec.progress import Progress
-from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read, read_ids
-from graphrec.scale import Scale
+from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read, read_among, read_excluded
 from graphrec.shape import ShapeOptions, need_lists
 
 
@@ -29,14 +28,12 @@ class Input:
     columns: Sequence[str] = ()
     dates: Literal["dmy", "mdy"] | None = None
     decimal: Literal["point", "comma"] | None = None
-    scale: Scale | str | None = None
+    scale: str | Sequence[str] | None = None
     encoding: str | None = None
     core: int = 0
 
     def __post_init__(self) -> None:
         need_lists(columns=self.columns)
-        if self.scale not in (None, *Scale):
-            raise InputError(f"scale is one of {', '.join(Scale)}, not {self.scale}.")
 
     @property
     def name(self) -> str:
@@ -53,8 +50,7 @@ class Input:
             sources.append(Rows("the query", _foreign_rows(self.query)))
         if not sources:
             raise InputError("Name something to load: files or folders, - for standard input, --dataset or --query.")
-        scale = Scale(self.scale) if self.scale else None
-        return read(sources, Options(self.columns, self.dates, scale, self.encoding, self.decimal), progress)
+        return read(sources, Options(self.columns, self.dates, self.scale, self.encoding, self.decimal), progress)
 
     def chosen_part(self, intake: Intake) -> Dataset:
         # A published catalogue lists several times more products than its reviews mention.
@@ -66,9 +62,9 @@ class Input:
 
 
 def shape_from_files(among: Path | None, exclude: Path | None) -> ShapeOptions:
-    shape = ShapeOptions(exclude=read_ids(exclude) if exclude else ())
+    shape = ShapeOptions(exclude=read_excluded(exclude) if exclude else ())
     if among:
-        shape["among"] = [row if isinstance(row, str) else row[1] for row in read_ids(among)]
+        shape["among"] = read_among(among)
     return shape
 
 

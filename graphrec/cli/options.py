@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from graphrec.scale import Scale
 from graphrec.shape import LONGEST_LIST, ShapeOptions
 from graphrec.sources import ReadOptions
 
@@ -29,7 +28,9 @@ def shape_options(
         list[str] | None, repeated("--with", "KEYWORD", 'Only games that have it; "PC|Wii" is either.')
     ] = None,
     without: Annotated[list[str] | None, repeated("--without", "KEYWORD", "Only games that lack it.")] = None,
-    among: Annotated[Path | None, typer.Option(metavar="FILE", help="Only the game ids in this file.")] = None,
+    among: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only this file's games that are in stock.")
+    ] = None,
     exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="None of this file's (user, game) rows.")] = None,
     editions: Editions = False,
     diversity: Annotated[float, typer.Option(min=0, max=1, help="How hard to push like games apart.")] = 0,
@@ -50,7 +51,9 @@ def read_options(
     columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
     dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
-    scale: Annotated[Scale | None, typer.Option(help="The scale of the ratings.")] = None,
+    scale: Annotated[
+        list[str] | None, repeated("--scale", "SCALE", "thumbs, stars, ten or percent, or FILE:SCALE.")
+    ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
     core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
 ) -> ReadOptions:

@@ -57,6 +57,11 @@ def plain(name: str) -> str:
     return re.sub(r"\(.*\)\s*$|[\W_]", "", name.casefold())
 
 
+def covers(file: str, table: str) -> bool:
+    """The FILE of an option may be any whole part of a table's name, such as the archive that holds it."""
+    return not file or f"/{PurePath(file).as_posix()}/" in f"/{PurePath(table).as_posix()}/"
+
+
 @dataclass
 class Choice:
     """One `--column`."""
@@ -78,10 +83,6 @@ class Choice:
             )
         return cls(typed, found[1] or "", role, found[3].strip())
 
-    def covers(self, table: str) -> bool:
-        """FILE may be any whole part of the table's name, such as the archive that holds it."""
-        return not self.file or f"/{PurePath(self.file).as_posix()}/" in f"/{PurePath(table).as_posix()}/"
-
     def names(self, column: str) -> bool:
         return self.column.casefold() == column.casefold()
 
@@ -97,7 +98,7 @@ class Chooser:
     @cached_property
     def mine(self) -> list[Choice]:
         """Those for this table alone come first, and so win."""
-        return sorted((c for c in self.choices if c.covers(self.table)), key=lambda choice: not choice.file)
+        return sorted((c for c in self.choices if covers(c.file, self.table)), key=lambda choice: not choice.file)
 
     def within(self, part: str) -> "Chooser":
         return Chooser(f"{self.table}/{part}", self.choices)

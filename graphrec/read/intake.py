@@ -8,9 +8,11 @@ import polars as pl
 
 from graphrec.account import FileAccount
 from graphrec.dataset import REVIEWS, Dataset, liking
-from graphrec.read import games, numbers
-from graphrec.read.columns import OF_REVIEWS, plain
+from graphrec.read import games
+from graphrec.read.columns import OF_REVIEWS
+from graphrec.read.files import Note
 from graphrec.read.meaning import SKIPPED, Sheet, check_malformed
+from graphrec.read.scales import ScaleChoice, scales_of
 from graphrec.scale import Scale
 
 
@@ -30,48 +32,59 @@ class Reading:
     """Sources read and checked, with no store in sight."""
 
     sheets: tuple[Sheet, ...]
-    scale: Scale | None
+    scales: tuple[ScaleChoice, ...]
     notes: tuple[str, ...]
 
     def settle(self, scale: Scale | None = None, stored_games: Callable[[], pl.DataFrame] | None = None) -> Intake:
         """Fit the reading to a store with this scale. `stored_games` gives its ids and titles, if they can matter."""
-        rated = [_rated(sheet, self.scale, scale) for sheet in self.sheets]
-        sheets = [sheet for sheet, _ in rated]
-        files = tuple(_account(*pair) for pair in rated)
+        notes = list(self.notes)
+        scales = scales_of(self.sheets, self.scales, scale)
+        sheets = [
+            _rated(sheet, own, notes.append) if own else sheet for sheet, own in zip(self.sheets, scales, strict=True)
+        ]
+        files = tuple(map(_account, sheets, scales))
         said, moves = games.join_by_title(games.gathered([games.mentions(sheet) for sheet in sheets]), stored_games)
         logs = [_reviews(sheet, moves) for sheet in sheets if "user" in sheet.roles]
         dataset = Dataset(pl.concat([REVIEWS.to_frame(), *logs], how="diagonal"), games.merged(said))
         skipped = [sheet.skipped.with_columns(file=pl.lit(sheet.name)) for sheet in sheets]
         empty = pl.DataFrame(schema={"file": pl.String, **SKIPPED})
-        kept = self.scale or scale or next((file.scale for file in files if file.scale), None)
-        notes = [
+        kept = scale or _commonest(sheets, scales)
+        notes += [
             f"{file.name} is rated on the scale {file.scale}, and the store on {kept}. Each is mapped to 0..1."
             for file in files
             if file.scale not in (None, kept)
         ]
         if moves:
             notes.append(f"Games joined by title: {len(moves):,}.")
-        return Intake(dataset, kept, files, pl.concat([empty, *skipped], how="diagonal"), (*self.notes, *notes))
+        return Intake(dataset, kept, files, pl.concat([empty, *skipped], how="diagonal"), tuple(notes))
 
 
-def _rated(sheet: Sheet, forced: Scale | None, stored: Scale | None) -> tuple[Sheet, Scale | None]:
+def _commonest(sheets: list[Sheet], scales: list[Scale | None]) -> Scale | None:
+    """The scale of most ratings. A tie goes to the narrower, so that the order of the files makes no difference."""
+    ratings: Counter[Scale | None] = Counter()
+    for sheet, scale in zip(sheets, scales, strict=True):
+        ratings[scale] += sheet.ratings
+    return max((scale for scale in Scale if scale in ratings), key=lambda scale: ratings[scale], default=None)
+
+
+def _rated(sheet: Sheet, scale: Scale, note: Note) -> Sheet:
     """Add `liked`, and skip the ratings that are off the file's scale."""
-    if "rating" not in sheet.roles or not sheet.rows["rating"].count():
-        return sheet, None
-    stated = sheet.rows["stated"].drop_nulls()
-    usual = Scale(stated[0]) if len(stated) else numbers.SCALE_OF_COLUMN.get(plain(sheet.roles["rating"][0]))
-    bare = sheet.rows.filter(pl.col("stated").is_null()).select("rating").drop_nulls()
-    scale = forced or (numbers.fitting_scale(bare, (usual, stored)) if len(bare) else Scale(stated[0]))
+    rows = sheet.rows
+    # Stars start at 1, and exports write 0 where a user gave none.
+    unrated = (pl.col("rating") == 0) & pl.col("stated").is_null()
+    if scale is Scale.stars and (zeros := rows.select(unrated.sum()).item()):
+        note(f"{sheet.name}: ratings of 0 read as no rating, since stars go from 1 to 5: {zeros:,}.")
+        rows = rows.with_columns(rating=pl.when(~unrated).then("rating"))
     liked = liking(pl.col("stated").fill_null(scale.value))
-    rows = sheet.rows.with_columns(sheet.rows.lazy().select(liked=liked).collect(engine="streaming"))
+    rows = rows.with_columns(rows.lazy().select(liked=liked).collect(engine="streaming"))
     off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
     if not rows.select(off.any()).item():
-        return replace(sheet, rows=rows), scale
+        return replace(sheet, rows=rows)
     text = pl.format("user={}, game={}, rating={}, scale={}", "user", "game", "rating", pl.lit(scale.value))
     lost = rows.filter(off).select("line", reason=pl.lit("rating off the scale"), text=text)
     sheet = replace(sheet, rows=rows.filter(~off), skipped=pl.concat([sheet.skipped, lost.cast(SKIPPED)]).sort("line"))
     check_malformed(sheet)
-    return sheet, scale
+    return sheet
 
 
 def _reviews(sheet: Sheet, moves: dict[str, str]) -> pl.DataFrame:

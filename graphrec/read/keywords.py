@@ -23,11 +23,11 @@ def keywords(cells: pl.Series, kind: str) -> pl.Series:
     def convert(distinct: pl.Series) -> pl.Series:
         lists = {cell: listed(cell) for cell in distinct}
         tidy = cache(clean)
-        separator = _separator([cell for cell, entries in lists.items() if entries is None], kind)
+        separators = _separators([cell for cell, entries in lists.items() if entries is None], kind)
         paths = {cell: [tidy(entry) for entry in entries] for cell, entries in lists.items() if entries is not None}
         if _scraped(cells.name, [entries for entries in lists.values() if entries]):
             paths = _pruned(paths, Counter(cells))
-        split = [paths[cell] if cell in paths else _split(cell, separator) for cell in distinct]
+        split = [paths[cell] if cell in paths else _split(cell, separators) for cell in distinct]
         # Building one string per cell is many times faster than building one list.
         joined = ["\n".join(entry for entry in entries if entry.lower() not in NOTHING) for entries in split]
         return pl.Series(joined, dtype=pl.String)
@@ -35,16 +35,25 @@ def keywords(cells: pl.Series, kind: str) -> pl.Series:
     return per_value(cells, convert).fill_null("").str.split("\n").list.filter(pl.element() != "")
 
 
-def _separator(cells: list[str], kind: str) -> str:
-    """A column has one separator, so "Cases, Covers" survives among bars. Commas never split "Making Fun, Inc."."""
-    text = ENTITY.sub("", "".join(cells))
-    return next((mark for mark in "|;" if mark in text), "|" if kind == "maker" else ",")
+def _separators(cells: list[str], kind: str) -> str:
+    """A column's separator is the bar or the semicolon, whichever more cells have, and failing both the comma.
+
+    So "Cases, Covers" survives among bars, and "Lotte|EoD" among semicolons. Makers are always split at semicolons,
+    and never at the comma of "Making Fun, Inc.".
+    """
+    bars = sum("|" in cell for cell in cells)
+    semicolons = sum(";" in ENTITY.sub("", cell) for cell in cells if ";" in cell)
+    if kind == "maker":
+        return "|;" if bars > semicolons else ";"
+    if semicolons > bars:
+        return ";"
+    return "|" if bars else ","
 
 
-def _split(cell: str, separator: str) -> list[str]:
+def _split(cell: str, separators: str) -> list[str]:
     """Line breaks and the steps of a path separate too. A scraped brand may start with a line that says "by"."""
-    line = clean(re.sub(r"^by\s*\n", "", cell).replace("\n", separator))
-    return [entry.strip() for entry in line.replace(" > ", separator).split(separator)]
+    line = clean(re.sub(r"^by\s*\n", "", cell).replace("\n", separators[0]))
+    return [entry.strip() for entry in re.split(f"[{separators}]| > ", line)]
 
 
 def _scraped(column: str, lists: list[list[str]]) -> bool:

@@ -1,5 +1,6 @@
 """What a table means: its cells as values, and the rows that have to be left out."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,6 +18,9 @@ from graphrec.read.table import LINE, Table
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
 TOTALS = "totals row"
+FUTURE = "date in the future"
+# A local time that is read as UTC can be 14 hours ahead, and clocks differ.
+MILLISECONDS_AHEAD = dates.DAY
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Sheet:
     def titled(self) -> bool:
         """Whether its games have no ids, and go by their titles."""
         return "game" not in self.roles
+
+    @property
+    def ratings(self) -> int:
+        return self.rows["rating"].count() if "rating" in self.roles else 0
 
 
 def understand(table: Table, options: Options, note: Note) -> Sheet:
@@ -58,7 +66,8 @@ def check_malformed(sheet: Sheet) -> None:
     malformed, total = sheet.skipped.filter(pl.col("reason") != TOTALS), len(sheet.rows) + len(sheet.skipped)
     if len(malformed) > limits.MALFORMED_SHARE * total:
         examples = "".join(f"  line {line}: {reason} ({text})\n" for line, reason, text in malformed.head(3).rows())
-        options = {"bad date": "--dates or --column", "rating off the scale": "--scale or --column"}
+        options = dict.fromkeys(("bad date", FUTURE), "--dates or --column")
+        options["rating off the scale"] = "--scale or --column"
         raise InputError(
             f"{sheet.name}: {len(malformed):,} of {total:,} rows are malformed, over {limits.MALFORMED_SHARE:.0%}.\n"
             f"{examples}Mend the file or, if it is misread, say how with "
@@ -144,5 +153,7 @@ def _reason(roles: Roles) -> pl.Expr:
                     pl.col(role) < 0
                 )
             checks.append((f"bad {role}", unread))
+    if "date" in roles:
+        checks.append((FUTURE, pl.col("date") > int(time.time() * 1000) + MILLISECONDS_AHEAD))
     reasons = pl.Enum([reason for reason, _ in checks])
     return pl.coalesce(pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks)

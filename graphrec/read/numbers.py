@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
-from graphrec.dataset import on_scale
 from graphrec.errors import InputError
-from graphrec.read import limits
 from graphrec.scale import Scale
 
 BLANK = r"(?i)^(n/?a|nan|nat|null|none|nil|unknown|unrated|\\N|[-\u2013\u2014?]+|#n/a)$"
@@ -89,10 +87,3 @@ def split_ratings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     both = pl.struct(number=number.str.replace("|".join(MARKS.values()), ""), stated=stated.cast(pl.Enum(Scale)))
     split = per_value(cells, lambda distinct: distinct.to_frame().select(both).to_series())
     return split.struct.field("number"), split.struct.field("stated")
-
-
-def fitting_scale(ratings: pl.DataFrame, preferred: Iterable[Scale | None]) -> Scale:
-    """The first preferred scale that fits, or else the narrowest. A few typing slips do not widen it."""
-    scales = [scale for scale in (*preferred, *Scale) if scale]
-    shares = {scale: ratings.select(on_scale(scale).mean()).item() for scale in scales}
-    return next((scale for scale in scales if shares[scale] >= 1 - limits.MALFORMED_SHARE), Scale.percent)

@@ -13,10 +13,11 @@ from python_calamine import CalamineError
 from graphrec.errors import InputError
 from graphrec.progress import SILENT, Progress
 from graphrec.read import files, formats, records
-from graphrec.read.columns import Choice, Chooser
+from graphrec.read.columns import Choice, Chooser, covers
 from graphrec.read.intake import Reading
 from graphrec.read.meaning import understand
 from graphrec.read.request import Options, Rows, Source
+from graphrec.read.scales import ScaleChoice
 from graphrec.read.table import Table
 
 DEFAULTS = Options()
@@ -34,6 +35,8 @@ def read(sources: Iterable[Source] | Source, options: Options = DEFAULTS, progre
     """Read and check files, folders, "-" for standard input, frames and rows. Memory grows only with what is kept."""
     _check_encoding(options.encoding)
     choices = [Choice.parse(typed) for typed in options.columns]
+    typed_scales = [options.scale] if isinstance(options.scale, str) else options.scale or ()
+    scales = tuple(ScaleChoice.parse(typed) for typed in typed_scales)
     notes: list[str] = []
     sheets = []
     for source in [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources:
@@ -44,7 +47,11 @@ def read(sources: Iterable[Source] | Source, options: Options = DEFAULTS, progre
         if not choice.used:
             found = "; ".join(f"{sheet.name} has {', '.join(sheet.header)}" for sheet in sheets)
             raise InputError(f"--column {choice.typed} matches no column of any file. {found}")
-    return Reading(tuple(sheets), options.scale, tuple(notes))
+    for file, scale in scales:
+        if not any(covers(file, sheet.name) for sheet in sheets):
+            names = ", ".join(sheet.name for sheet in sheets)
+            raise InputError(f"--scale {file}:{scale} matches no file. The files are {names}")
+    return Reading(tuple(sheets), scales, tuple(notes))
 
 
 def _check_encoding(encoding: str | None) -> None:

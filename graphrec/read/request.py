@@ -7,8 +7,6 @@ from typing import Any, Literal, TypeAlias
 
 import polars as pl
 
-from graphrec.scale import Scale
-
 
 @dataclass(frozen=True)
 class Rows:
@@ -26,11 +24,11 @@ class Options:
     """Answers to what a file cannot say for itself.
 
     Each of `columns` is "ROLE=COLUMN" or "FILE:ROLE=COLUMN", where COLUMN is a name or a position from 1.
-    The role "ignore" leaves a column out.
+    The role "ignore" leaves a column out. `scale` is one or more of "SCALE" and "FILE:SCALE".
     """
 
     columns: Sequence[str] = ()
     dates: Literal["dmy", "mdy"] | None = None
-    scale: Scale | None = None
+    scale: str | Sequence[str] | None = None
     encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None

@@ -82,6 +82,19 @@ def test_keyword_cells_are_split(column, cell, kind, expected):
     assert games({column: cell})[kind].to_list() == [expected]
 
 
+@pytest.mark.parametrize(
+    ("column", "kind", "cells", "expected"),
+    [
+        ("developer", "maker", ["Valve;Hidden Path", "Lotte|EoD"], [["Valve", "Hidden Path"], ["Lotte|EoD"]]),
+        ("developer", "maker", ["A|B", "C|D", "E; F"], [["A", "B"], ["C", "D"], ["E", "F"]]),
+        ("tags", "tag", ["A;B", "C;D", "E|F"], [["A", "B"], ["C", "D"], ["E|F"]]),
+        ("tags", "tag", ["A|B", "Steins;Gate"], [["A", "B"], ["Steins;Gate"]]),
+    ],
+)
+def test_one_odd_cell_does_not_change_how_a_column_is_split(column, kind, cells, expected):
+    assert games(*({column: cell} for cell in cells))[kind].to_list() == expected
+
+
 def test_category_paths_lose_the_sales_talk_that_they_run_on_into():
     path = ["Video Games", "Kids &amp; Family", "Games"]
     talk = ["Dual Screen", "Explore a vast world with up to four friends.", "</span></span>"]

@@ -22,7 +22,7 @@ seeded = settings(
 HEADER = ["user_id", "sku", "stars", "date"]
 ids = st.text("019aZé中 ,;|\"'\\\t\n=<&", min_size=1, max_size=8).map(str.strip).filter(bool)
 reviews = st.lists(
-    st.tuples(ids, ids, st.sampled_from([1.0, 2.5, 5.0]), st.integers(10**9, 2 * 10**9)), min_size=1, max_size=6
+    st.tuples(ids, ids, st.sampled_from([1.0, 2.5, 5.0]), st.integers(10**9, 17 * 10**8)), min_size=1, max_size=6
 )
 SPELLINGS = ["%Y-%m-%dT%H:%M:%SZ", "%d/%m/%Y %H:%M:%S", "%b %d, %Y %I:%M:%S %p", "%d.%m.%y %H:%M:%S"]
 

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import polars as pl
 import pytest
 
@@ -36,6 +38,15 @@ def test_a_time_is_brought_to_utc(cell):
     assert settle("date", [cell]).dataset.reviews["at"].to_list() == [1584192600000]
 
 
+def test_a_future_date_is_skipped_but_not_a_clock_in_the_east_or_a_coming_release():
+    now = datetime.now(UTC)
+    days = ["2020-03-14"] * 30 + [(now + timedelta(hours=hours)).isoformat() for hours in (15, 48)]
+    frame = pl.DataFrame({"user": "u", "game": [f"g{n}" for n in range(32)], "date": days, "release_year": 2091})
+    intake = read([frame]).settle()
+    assert intake.skipped.select("line", "reason").rows() == [(32, "date in the future")]
+    assert intake.dataset.games["year"].to_list() == [2091] * 31
+
+
 def test_one_clear_date_or_the_option_settles_day_and_month():
     assert settle("date", ["03/04/2020", "13/04/2020"]).dataset.reviews["at"][0] == 1585872000000
     assert settle("date", ["03/04/2020"], dates="mdy").dataset.reviews["at"][0] == 1583280000000
@@ -48,6 +59,7 @@ def test_one_clear_date_or_the_option_settles_day_and_month():
         ("date", ["13/01/2020", "01/13/2020"], "01/13/2020 has the month first, but 13/01/2020 has the day first"),
         ("date", ["2020-02-30"], "bad date"),
         ("date", ["yesterday"], "bad date"),
+        ("date", ["2091-01-01"], "date in the future"),
         ("hours", ["12", "1,234"], r"line 2: the comma in 1,234 .*\n.*--decimal"),
         ("hours", ["-3"], "bad hours"),
         ("rating", ["inf"], "bad rating"),
@@ -91,11 +103,6 @@ def test_ratings_are_mapped_from_their_scale(cells, stored, scale, liked):
     intake = settle("rating", cells, stored)
     assert (intake.files[0].scale, intake.scale) == (scale, stored or scale)
     assert intake.dataset.reviews["liked"].to_list() == pytest.approx(liked)
-
-
-def test_the_scale_option_beats_the_store():
-    intake = settle("rating", ["4"], Scale.stars, scale=Scale.percent)
-    assert (intake.scale, intake.dataset.reviews["liked"].to_list()) == ("percent", [0.04])
 
 
 def test_one_slip_does_not_change_the_scale():
