@@ -1,5 +1,6 @@
 import hashlib
 import threading
+import traceback
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -51,6 +52,14 @@ def test_a_failed_download_says_what_to_do(mirror, tmp_path):
     mirror[1].unlink()
     with pytest.raises(ServerError, match="run the command again"):
         install([JAR], tmp_path / "cache", SILENT, mirror[0])
+
+
+@pytest.mark.parametrize("address", ["http://me:se@cret@{host}", "http://me:secret@{host}:not-a-port"])
+def test_a_failed_download_never_shows_the_mirrors_password(mirror, tmp_path, address):
+    mirror[1].unlink()
+    with pytest.raises(ServerError, match="Could not download") as failure:
+        install([JAR], tmp_path / "cache", SILENT, address.format(host=mirror[0].removeprefix("http://")))
+    assert "cret" not in "".join(traceback.format_exception(failure.value))
 
 
 def test_the_server_and_browser_are_pinned():

@@ -3,14 +3,17 @@
 import gzip
 import os
 import zlib
+from base64 import b64encode
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
-from urllib.request import urlopen
+from urllib.parse import unquote
+from urllib.request import Request, urlopen
 
 from filelock import FileLock
 
 from graphrec.errors import InputError
+from graphrec.mirrors import LOGIN, mirror_url, without_login
 from graphrec.progress import SILENT, Progress
 
 PUBLISHER = "https://mcauleylab.ucsd.edu/public_datasets/data/"
@@ -47,7 +50,7 @@ def fetch(name: str, cache: Path, progress: Progress = SILENT) -> tuple[list[Pat
     if name not in DATASETS:
         raise InputError(f"No data set is called {name}. Choose one of: {', '.join(DATASETS)}")
     published = DATASETS[name]
-    base = (os.environ.get("GRAPHREC_DATASET_URL") or PUBLISHER).rstrip("/")
+    base = mirror_url("GRAPHREC_DATASET_URL") or PUBLISHER.rstrip("/")
     files = {cache / name / Path(path).name: f"{base}/{path}" for path in (published.reviews, published.games)}
     for file, url in files.items():
         try:
@@ -57,7 +60,8 @@ def fetch(name: str, cache: Path, progress: Progress = SILENT) -> tuple[list[Pat
                     _download(url, file, progress)
         except (OSError, HTTPException, ValueError) as error:
             raise InputError(
-                f"Cannot fetch {url}: {error}.\nRun the command again, or download the file and load it by its path."
+                f"Cannot fetch {without_login(url)}: {error}.\n"
+                "Run the command again, or download the file and load it by its path."
             ) from error
     return list(files), f"Amazon reviews by {published.authors}, from {PUBLISHER}"
 
@@ -65,7 +69,7 @@ def fetch(name: str, cache: Path, progress: Progress = SILENT) -> tuple[list[Pat
 def _download(url: str, file: Path, progress: Progress) -> None:
     partial = file.with_name(f".{file.name}.part")
     with (
-        urlopen(url, timeout=60) as response,
+        urlopen(_request(url), timeout=60) as response,
         partial.open("wb") as out,
         progress.step(f"Downloading {file.name}", int(response.headers.get("Content-Length", 0)) or None) as advance,
     ):
@@ -75,6 +79,15 @@ def _download(url: str, file: Path, progress: Progress) -> None:
         partial.unlink()
         raise OSError("the download is cut short or is not a gzip file")
     partial.replace(file)
+
+
+def _request(url: str) -> Request:
+    """urllib would take a login for part of the host's name, and repeat it in its errors."""
+    request = Request(without_login(url))
+    if found := LOGIN.search(url):
+        login = unquote(found[0].removesuffix("@"))
+        request.add_unredirected_header("Authorization", f"Basic {b64encode(login.encode()).decode()}")
+    return request
 
 
 def _whole(file: Path) -> bool:

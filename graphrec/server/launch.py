@@ -12,6 +12,7 @@ import psutil
 
 from graphrec.errors import ServerError
 from graphrec.folders import cache_folder
+from graphrec.mirrors import mirror_url
 from graphrec.progress import Progress
 from graphrec.server.guide import Guide, connect_commands, with_guide
 from graphrec.server.install import find_java, install, pinned_jars
@@ -48,7 +49,7 @@ class Launcher:
 
     def __init__(self, folder: Path, guide: Guide, progress: Progress) -> None:
         self._folder, self._guide = folder, guide
-        self._jars = install(pinned_jars(), cache_folder(), progress, os.environ.get("GRAPHREC_MAVEN_URL"))
+        self._jars = install(pinned_jars(), cache_folder(), progress, mirror_url("GRAPHREC_MAVEN_URL"))
         self._jars = with_guide(guide, self._jars, folder)
         self._java = find_java()
         self._memory = memory_for(available_megabytes(), megabytes_in(folder / "data" / "databases"))

@@ -1,5 +1,6 @@
 import gzip
 import threading
+import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -18,6 +19,7 @@ def publisher(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
+            server.login = self.headers["Authorization"]
             if self.path not in FILES:
                 return self.send_error(404)
             self.send_response(200)
@@ -56,6 +58,22 @@ def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):
 def test_a_set_that_cannot_be_had_is_refused(publisher, tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         fetch(name, tmp_path)
+
+
+def test_a_mirrors_login_is_sent(publisher, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"http://me:se%2Fcret@127.0.0.1:{publisher.server_port}")
+    fetch("amazon-games-2018", tmp_path)
+    assert publisher.login == "Basic bWU6c2UvY3JldA=="
+
+
+@pytest.mark.parametrize(
+    ("start", "says"), [("http://me:secret", "404"), ("http://me:secret/1", "%2F"), ("me:secret", "not of the form")]
+)
+def test_a_mirrors_password_is_never_shown(publisher, tmp_path, monkeypatch, start, says):
+    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"{start}@127.0.0.1:{publisher.server_port}")
+    with pytest.raises(InputError, match=says) as failure:
+        fetch("amazon-games-2014", tmp_path)
+    assert "secret" not in "".join(traceback.format_exception(failure.value))
 
 
 # Review rows, users, games and skipped rows, counted with the csv, json and ast modules alone.
