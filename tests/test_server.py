@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import stat
 import subprocess
@@ -13,10 +14,15 @@ from support import COMMAND, run, write
 import graphrec
 from graphrec.server import PrivateServer
 from graphrec.server.install import find_java
+from graphrec.server.launch import last_ran_elsewhere
 
 
 def process_of(home):
     return psutil.Process(int((home / "neo4j/server.pid").read_text()))
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
 def test_the_server_listens_on_loopback_only(server):
@@ -60,6 +66,7 @@ def test_a_server_outlives_races_busy_ports_a_stale_pid_and_a_lost_password(serv
         assert private.ports != server.private.ports
         assert run("load", write(tmp_path, r="user,game / a,1"), "--no-train", "--home", home).returncode == 0
         assert run("stop", "--home", home).stderr == "Neo4j has stopped.\n"
+        assert not last_ran_elsewhere(home / "neo4j")
         assert "stopped" in run("status", "--home", home).stdout
 
         (home / "neo4j/server.pid").write_text(str(os.getpid()))
@@ -73,6 +80,37 @@ def test_a_server_outlives_races_busy_ports_a_stale_pid_and_a_lost_password(serv
         assert graphrec.connect(home).status().reviews == 1
     finally:
         private.stop()
+
+
+def test_a_copied_home_is_a_stranger_and_a_moved_one_keeps_to_one_server(tmp_path):
+    original, copy, moved = (PrivateServer(tmp_path / name) for name in ("original", "copy", "moved"))
+    try:
+        with graphrec.connect(original.home) as store:
+            store.load(write(tmp_path, r="user,game / a,1"), train=False)
+            store.stop()
+        shutil.copytree(original.home, copy.home)
+        with graphrec.connect(copy.home) as store:
+            store.review("b", "1")
+        assert copy.password != original.password
+        assert copy.ports != original.ports
+
+        shutil.copytree(copy.home, tmp_path / "copied while running")
+        assert not graphrec.connect(tmp_path / "copied while running").stop()
+
+        before = process_of(copy.home)
+        copy.home.rename(moved.home)
+        with graphrec.connect(moved.home) as store:
+            assert store.status().reviews == 2
+        assert has_ended(before)
+
+        before = process_of(moved.home)
+        moved.home.rename(copy.home)
+        assert graphrec.connect(copy.home).stop()
+        assert has_ended(before)
+        assert not moved.home.exists()
+    finally:
+        for private in original, copy, moved:
+            private.stop()
 
 
 def test_a_java_that_neo4j_does_not_support_is_passed_over(tmp_path, monkeypatch):

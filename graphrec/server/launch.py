@@ -14,10 +14,11 @@ from graphrec.errors import ServerError
 from graphrec.folders import cache_folder
 from graphrec.mirrors import mirror_url
 from graphrec.progress import Progress
-from graphrec.server.guide import Guide, connect_commands, with_guide
+from graphrec.server.guide import JAR, Guide, connect_commands, with_guide
 from graphrec.server.install import find_java, install, pinned_jars
 from graphrec.server.room import available_megabytes, megabytes_in, memory_for
 
+ARGUMENTS = "arguments"
 JVM_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -70,7 +71,7 @@ class Launcher:
         command = self._command("org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password)
         places = {"NEO4J_HOME": str(self._folder), "NEO4J_CONF": str(self._folder / "conf")}
         done = subprocess.run(command, cwd=self._folder, env=os.environ | places, capture_output=True, text=True)
-        (self._folder / "arguments").unlink()
+        (self._folder / ARGUMENTS).unlink()
         if done.returncode:
             raise ServerError(f"Neo4j's password could not be set: {done.stderr or done.stdout}")
         _write_private(file.with_suffix(".new"), password).replace(file)
@@ -93,9 +94,19 @@ class Launcher:
     def _command(self, *words: str) -> list[str]:
         # In a file, a password stays out of the process list and the class path within a command's length.
         arguments = [*JVM_OPTIONS, "-cp", os.pathsep.join(map(str, self._jars)), *words]
-        escaped = (word.replace("\\", "\\\\").replace('"', '\\"') for word in arguments)
-        _write_private(self._folder / "arguments", "\n".join(f'"{word}"' for word in escaped))
-        return [self._java, "@arguments"]
+        _write_private(self._folder / ARGUMENTS, "\n".join(f'"{_escaped(word)}"' for word in arguments))
+        return [self._java, f"@{ARGUMENTS}"]
+
+
+def last_ran_elsewhere(folder: Path) -> bool:
+    """Whether the folder is a copy, or was moved. The class path of its last launch says where it was then."""
+    arguments = folder / ARGUMENTS
+    own_jar = os.pathsep + _escaped(str(folder / JAR))
+    return arguments.exists() and own_jar not in arguments.read_text(errors="replace")
+
+
+def _escaped(word: str) -> str:
+    return word.replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _write_private(path: Path, text: str) -> Path:

@@ -16,6 +16,7 @@ from graphrec.server.guide import Guide, is_current
 START_SECONDS = 180
 STOP_SECONDS = 60
 ATTEMPTS = 3
+HOME_OPTION = "--home-dir="
 
 
 class Ports(NamedTuple):
@@ -34,8 +35,7 @@ class PrivateServer:
         self._ports_file = self._folder / "ports"
         # Written only once the server is ready.
         self._pid_file = self._folder / "server.pid"
-        # Tells our process from whichever has its number now.
-        self._marker = f"--home-dir={self._folder}"
+        self._marker = f"{HOME_OPTION}{self._folder}"
 
     @property
     def exists(self) -> bool:
@@ -44,7 +44,7 @@ class PrivateServer:
     @property
     def is_wanted(self) -> bool:
         """Whether it was started and not stopped. It may have died since."""
-        return self._pid_file.exists() or self._find() is not None
+        return self._pid_file.exists() or bool(self._find())
 
     @property
     def password(self) -> str:
@@ -101,8 +101,12 @@ class PrivateServer:
         return FileLock(self._folder / "server.lock")
 
     def _start(self, guide: Guide, progress: Progress) -> None:
-        from graphrec.server.launch import Launcher, free_ports
+        from graphrec.server.launch import Launcher, free_ports, last_ran_elsewhere
 
+        if last_ran_elsewhere(self._folder):
+            # With the same ports and password, the original's clients would take this server for theirs.
+            self.password_file.unlink(missing_ok=True)
+            self._ports_file.unlink(missing_ok=True)
         self.log.unlink(missing_ok=True)
         if shortage := self.shortage(""):  # On a full disk, Neo4j neither starts nor gives up.
             raise ServerError(shortage)
@@ -124,26 +128,60 @@ class PrivateServer:
         raise ServerError(self.shortage(causes[-1]) or f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}")
 
     def _is_ready(self) -> bool:
-        with suppress(OSError, ValueError, OverflowError, psutil.Error):
-            process = psutil.Process(int(self._pid_file.read_text()))
-            return self._marker in process.cmdline() and self.password_file.exists() and all(self.ports)
+        with suppress(ValueError, OverflowError, psutil.Error):
+            if (pid := self._pid()) and self._is_in_place(psutil.Process(pid)):
+                return self.password_file.exists() and all(self.ports)
         return False
 
-    def _find(self) -> psutil.Process | None:
-        return next((p for p in psutil.process_iter(["cmdline"]) if self._marker in (p.info["cmdline"] or ())), None)
+    def _pid(self) -> int | None:
+        try:
+            return int(self._pid_file.read_text())
+        except (OSError, ValueError):
+            return None
+
+    def _is_in_place(self, process: psutil.Process) -> bool:
+        """Whether it is this home's server, and the home is still where it was at the start."""
+        return self._marker in process.cmdline() and _folder_of(process) == self._folder.resolve()
+
+    def _find(self) -> list[psutil.Process]:
+        """The servers that may write here: by the path that they were given, or through files that have moved here."""
+        found = []
+        for process in psutil.process_iter(["cmdline"]):
+            words = process.info["cmdline"] or ()
+            if any(word.startswith(HOME_OPTION) for word in words) and (folder := _folder_of(process)):
+                # A move to another disk copies the files and deletes the server's folder.
+                left_behind = process.pid == self._pid() and not folder.exists()
+                if self._marker in words or folder == self._folder.resolve() or left_behind:
+                    found.append(process)
+        return found
 
     def _terminate(self) -> bool:
+        processes = self._find()
         self._pid_file.unlink(missing_ok=True)
-        if (process := self._find()) is None:
-            return False
-        with suppress(psutil.NoSuchProcess):
-            process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            while process.status() != psutil.STATUS_ZOMBIE:
-                if time.monotonic() > deadline:
-                    process.kill()
-                time.sleep(0.05)
-        return True
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                # Shutting down, a moved server would write part of the store to its old path. Killed, it writes
+                # nothing, and the next start recovers all that was committed.
+                _end(process, STOP_SECONDS if self._is_in_place(process) else 0)
+        return bool(processes)
+
+
+def _folder_of(process: psutil.Process) -> Path | None:
+    """A server's working folder, which follows a move of its home."""
+    try:
+        return Path(process.cwd())
+    except psutil.Error:
+        return None
+
+
+def _end(process: psutil.Process, patience_seconds: float) -> None:
+    deadline = time.monotonic() + patience_seconds
+    if patience_seconds:
+        process.terminate()
+    while process.status() != psutil.STATUS_ZOMBIE:
+        if time.monotonic() >= deadline:
+            process.kill()
+        time.sleep(0.05)
 
 
 def _becomes_ready(process: psutil.Popen, ports: Ports) -> bool:
