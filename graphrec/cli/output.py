@@ -117,5 +117,5 @@ def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
         print("\n]")
     else:
         for ranking in rankings:
-            say(f"\n{printable(ranking.user or '')}", "bold", stderr=False)
+            console().print(f"\n{printable(ranking.user or '')}", style="bold", soft_wrap=True)
             print_games(ranking.games)

@@ -1,9 +1,11 @@
 """Notes and progress, on stderr."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 
@@ -14,14 +16,22 @@ from graphrec.text import printable
 PIPE_WIDTH = 400
 
 
-def console(stderr: bool = False) -> Console:
-    """A console that takes no text for markup."""
+class _Commentary(Console):
+    """For what is said along the way. The work goes on when nobody reads it, as in `graphrec load FILE | head -1`."""
+
+    def on_broken_pipe(self) -> None:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), self.file.fileno())
+
+
+def console(stderr: bool = False, kind: type[Console] = Console) -> Console:
+    """A console that takes no text for markup. A plain one ends the command when its reader has gone."""
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else PIPE_WIDTH
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    return kind(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
 def say(text: str, style: str | None = None, stderr: bool = True) -> None:
-    console(stderr).print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
+    console(stderr, _Commentary).print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
 
 
 class TerminalProgress(Progress):
@@ -39,7 +49,8 @@ class TerminalProgress(Progress):
         clocks = progress.TaskProgressColumn(), progress.TimeElapsedColumn()
         quiet = not sys.stderr.isatty()
         options = {"transient": True, "redirect_stdout": False, "disable": quiet, "refresh_per_second": 4}
-        with progress.Progress(*columns, *clocks, console=console(stderr=True), **options) as bar:  # type: ignore[arg-type]
+        screen = console(stderr=True, kind=_Commentary)
+        with progress.Progress(*columns, *clocks, console=screen, **options) as bar:  # type: ignore[arg-type]
             task = bar.add_task(printable(label), total=total)
             yield lambda amount: bar.advance(task, amount)
         if (seconds := time.monotonic() - started) >= 0.05:
