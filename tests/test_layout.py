@@ -1,3 +1,4 @@
+import ast
 import re
 
 import pytest
@@ -31,7 +32,17 @@ def test_the_plain_types_import_no_layer():
     assert imported_by(PACKAGE.glob("[a-z]*.py")).isdisjoint(MAY_IMPORT)
 
 
+def strings_passed(file):
+    """The strings that a file hands to a function or keeps under a name, whole. Comments and docstrings are neither."""
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if not isinstance(node, ast.Expr | ast.JoinedStr):
+            yield from (child.value for child in ast.iter_child_nodes(node) if isinstance(child, ast.Constant))
+
+
 def test_every_statement_is_used():
-    source = "".join(file.read_text("utf-8") for file in PACKAGE.rglob("*.py"))
-    named = [*ROOT.glob("cypher/*.cypher"), *ROOT.glob("cypher/communities/*.cypher")]
-    assert [file.name for file in named if f'{file.stem}"' not in source] == []
+    # Only these layers run statements, and they run all of schema/ and guide/ by listing the folder.
+    files = [file for layer in ("graph", "api", "report") for file in (PACKAGE / layer).glob("*.py")]
+    used = {string for file in files for string in strings_passed(file)}
+    statements = [file.relative_to(ROOT / "cypher").with_suffix("") for file in ROOT.glob("cypher/**/*.cypher")]
+    named = {path.as_posix() for path in statements if path.parts[0] not in ("schema", "guide")}
+    assert named - used == set()

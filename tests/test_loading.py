@@ -1,11 +1,13 @@
 import csv
 import json
+import os
+import subprocess
 import threading
 from contextlib import contextmanager
 
 import polars as pl
 import pytest
-from support import run, write
+from support import COMMAND, run, write
 
 import graphrec
 from graphrec.api.jobs import job
@@ -93,6 +95,24 @@ def test_the_store_remembers_what_a_rating_of_one_means(store, server, tmp_path,
     assert server.data()["reviews"][-1][4] == liked
 
 
+def test_stars_keep_their_meaning_around_a_load_on_another_scale(store, server, files, tmp_path):
+    store.load(files, train=False)
+    before = server.data()["reviews"]
+    critics = write(tmp_path / "critics", critics="user,game,rating / critic,p1,4")
+    assert server.run("load", critics, "--scale", "critics.csv:ten", "--no-train").returncode == 0
+    assert store.load(files, train=False).changes.reviews_known == 3
+    *stars, critic = server.data()["reviews"]
+    assert (stars, critic[4]) == (before, pytest.approx(1 / 3))
+
+
+def test_a_load_trains_though_nobody_reads_its_output(store, server, files):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed_pipe:
+        done = subprocess.run([*COMMAND, "load", files, "--home", server.home], stdout=closed_pipe, stderr=closed_pipe)
+    assert (done.returncode, store.status().model) == (0, 1)
+
+
 def test_a_bad_last_file_means_that_nothing_is_written(store, server, files, tmp_path):
     bad = write(tmp_path / "bad", notes="user,thing,when / a,b,c")
     done = server.run("load", files, bad / "notes.csv")
@@ -103,10 +123,11 @@ def test_a_bad_last_file_means_that_nothing_is_written(store, server, files, tmp
 
 def test_skipped_rows_go_to_a_file_with_their_lines(store, tmp_path):
     rows = " / ".join(f"u{user},g,4" for user in range(40))
-    account = store.load(write(tmp_path, reviews=f"user,game,rating / {rows} / =cmd(),,4"), train=False)
+    # A row's text starts with the name of a column, which a spreadsheet must not run as a formula.
+    account = store.load(write(tmp_path, reviews=f"=user,game,rating / {rows} / late,,4"), train=False)
     (skipped,) = csv.DictReader(account.skipped_file.open())
-    assert skipped["line"] == "42"
-    assert not skipped["text"].startswith("=")
+    assert (skipped["line"], skipped["reason"]) == ("42", "no game")
+    assert skipped["text"] == "'=user=late, game=, rating=4"
     assert store.status().reviews == 40
 
 
@@ -227,5 +248,11 @@ def test_a_query_cannot_write(store, server, tmp_path):
 
 
 def test_neo4j_uri_is_never_written_to(store, server, files, tmp_path):
-    done = run("status", "--format", "json", "--home", tmp_path / "home", env=server.settings("NEO4J"))
-    assert json.loads(done.stdout)["uri"] is None
+    home = tmp_path / "home"
+    try:
+        assert run("load", files, "--no-train", "--home", home, env=server.settings("NEO4J")).returncode == 0
+        assert server.cypher("MATCH (node) RETURN count(node)") == [(0,)]
+        with graphrec.connect(home) as own:
+            assert own.status().reviews == 3
+    finally:
+        graphrec.connect(home).stop()
