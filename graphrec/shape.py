@@ -1,24 +1,28 @@
 """What a list should look like."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict, Unpack
 
 from graphrec.errors import InputError
+from graphrec.ids import Id, as_id, as_ids, need_lists
 
 LONGEST_LIST = 1000
 LONGEST_NAME = 1000
 MOST_NAMED = 100
 # A diverse list is picked from one this many times as long.
 DIVERSITY_DEPTH = 4
+# In a filter, a bar means "or", unless a backslash makes it part of a keyword's name.
+EITHER = re.compile(r"(?<!\\)\|")
 
 
 class ShapeOptions(TypedDict, total=False):
     top: int
     with_: Sequence[str]
     without: Sequence[str]
-    among: Collection[str] | None
-    exclude: Collection[str | tuple[str, str]]
+    among: Collection[Id] | None
+    exclude: Collection[Id | tuple[Id, Id]]
     editions: bool
     diversity: float
 
@@ -39,6 +43,17 @@ class Shape:
     editions: bool = False
     diversity: float = 0.0
 
+    @classmethod
+    def of(cls, **options: Unpack[ShapeOptions]) -> "Shape":
+        """From a caller's options, whose ids and names can come in any form that `as_id` takes."""
+        given: dict[str, Any] = dict(options)
+        for name in "with_", "without", "among":
+            if given.get(name) is not None:
+                given[name] = as_ids(name, given[name])
+        need_lists(exclude=(excluded := given.get("exclude", ())))
+        given["exclude"] = [_exclusion(entry) for entry in excluded]
+        return cls(**given)
+
     def __post_init__(self) -> None:
         need_length(self.top)
         if not 0 <= self.diversity <= 1:
@@ -52,11 +67,11 @@ class Shape:
     @property
     def required(self) -> list[list[str]]:
         """Groups of keyword keys. A game needs one keyword of every group."""
-        return [list(dict.fromkeys(map(keyword_key, group.split("|")))) for group in self.with_]
+        return [list(dict.fromkeys(map(keyword_key, alternatives(group)))) for group in self.with_]
 
     @property
     def unwanted(self) -> list[str]:
-        return [keyword_key(name) for group in self.without for name in group.split("|")]
+        return [keyword_key(name) for group in self.without for name in alternatives(group)]
 
     @property
     def keywords(self) -> list[str]:
@@ -67,8 +82,27 @@ class Shape:
         return [game for whose, game in pairs if whose == user]
 
 
+def _exclusion(entry: Id | tuple[Id, Id]) -> str | tuple[str, str]:
+    if not isinstance(entry, tuple | list):
+        return as_ids("exclude", [entry])[0]
+    if len(entry) != 2:
+        raise InputError(f"exclude holds game ids or (user, game) pairs, not {entry!r}.")
+    user, game = as_ids("exclude", entry)
+    return user, game
+
+
+def alternatives(group: str) -> list[str]:
+    """The names of the keywords that meet a filter."""
+    return [name.replace(r"\|", "|") for name in EITHER.split(group)]
+
+
+def only(keyword: str) -> str:
+    """The filter that this one keyword meets, even if its name has a bar."""
+    return keyword.replace("|", r"\|")
+
+
 def keyword_key(name: str) -> str:
-    return name.strip().lower()
+    return as_id(name).strip().lower()
 
 
 def need_length(top: int) -> None:
@@ -76,14 +110,6 @@ def need_length(top: int) -> None:
         raise InputError(f"top is from 1 to {LONGEST_LIST}, not {top}.")
 
 
-def need_lists(**values: object) -> None:
-    """A string would pass for a list of its letters."""
-    for name, value in values.items():
-        if isinstance(value, str):
-            raise InputError(f"{name} takes a list: {name}=[{value!r}]")
-
-
 def need_few(**named: Sequence[str]) -> None:
-    need_lists(**named)
     if sum(map(len, named.values())) > MOST_NAMED:
         raise InputError(f"Name at most {MOST_NAMED} games and keywords. For a longer history, load it as a user.")

@@ -8,11 +8,11 @@ from neo4j import Record
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
 from graphrec.graph.database import Database
-from graphrec.graph.finding import find_listings
+from graphrec.graph.finding import find_games
 from graphrec.graph.ranking import ask_for, contributions, rank, recommendation
 from graphrec.graph.state import read_state
 from graphrec.results import PARTS, Explanation, Listing, Ranking, Recommendation
-from graphrec.shape import Shape, keyword_key, need_few
+from graphrec.shape import Shape, alternatives, keyword_key, need_few
 
 # Likeness matters more on a product page than what sells. Some of the prior keeps obscure games from leading.
 SIMILAR_POPULARITY = 0.3
@@ -41,7 +41,7 @@ def recommend(
 
 def pick_games(connection: Connection, names: Sequence[str]) -> list[Listing]:
     """One listing for each id or title, with a note where there was a choice."""
-    found = find_listings(connection.database, names)
+    found = [match.listings for match in find_games(connection.database, names, connection.progress)]
     for name, (first, *others) in zip(names, found, strict=True):
         if others:
             connection.progress.note(f'"{name}": took {first.name}, the most reviewed of {len(others) + 1} listings.')
@@ -79,16 +79,14 @@ def explain(connection: Connection, user: str, game: str, shape: Shape) -> Expla
     rows = _rows(database, ask, shape)
     listed = [recommendation(row, place) for place, row in enumerate(rows, 1)]
     # A title means whichever listing of its work is in the list.
-    meant = find_listings(database, [game])[0]
+    meant = find_games(database, [game], connection.progress)[0].listings
     entry = next((entry for entry in listed if any(entry.game == listing.game for listing in meant)), None)
     if entry:
         row, why_not = rows[entry.rank - 1], None
     else:
-        alone = {"user": user, "top": 1, "among": [listing.game for listing in meant]}
-        (row,) = rank(database, alone | {"unruled": True})
+        row, barred = _nearest_miss(database, user, meant, listed, shape)
         entry = recommendation(row, 0)
-        listing = next(listing for listing in meant if listing.game == entry.game)
-        why_not = _barred(database, user, listing, listed, shape) or _outscored(entry, listed)
+        why_not = barred or _outscored(entry, listed)
     return Explanation(
         user=user,
         game=entry.game,
@@ -103,9 +101,33 @@ def explain(connection: Connection, user: str, game: str, shape: Shape) -> Expla
     )
 
 
-def _barred(database: Database, user: str, game: Listing, listed: list[Recommendation], shape: Shape) -> str | None:
-    facts = database.read("show_game", game=game.game, user=user)[0]
+def _nearest_miss(
+    database: Database, user: str, meant: list[Listing], listed: list[Recommendation], shape: Shape
+) -> tuple[Record, str | None]:
+    """The row of the listing that came closest to the list, and the rule that bars it, if any does."""
+    listings = {listing.game: listing for listing in meant}
+    ask = {"user": user, "top": len(meant), "among": list(listings), "editions": True, "unruled": True}
+    rows = {row["game"]: row for row in rank(database, ask)}
+    facts = {game: database.read("show_game", game=game, user=user)[0] for game in rows}
+    # A filter is to blame only if no listing gets past it.
+    passing = [game for game in rows if not _filtered_out(game, facts[game], shape)] or list(rows)
+    barred = {game: _barred(user, listings[game], facts[game], listed, shape) for game in passing}
+    nearest = next((game for game in passing if not barred[game]), passing[0])
+    return rows[nearest], barred[nearest]
+
+
+def _filtered_out(game: str, facts: Record, shape: Shape) -> str | None:
     keys = {keyword_key(name) for name, _ in facts["keywords"]}
+    if lacking := [asked for asked, group in zip(shape.with_, shape.required, strict=True) if keys.isdisjoint(group)]:
+        return f"it is filtered out: it lacks {'|'.join(alternatives(lacking[0]))}"
+    if unwanted := [name for name, _ in facts["keywords"] if keyword_key(name) in shape.unwanted]:
+        return f"it is filtered out: it has {unwanted[0]}"
+    if shape.among is not None and game not in shape.among:
+        return "it is filtered out: it is not among the games allowed"
+    return None
+
+
+def _barred(user: str, game: Listing, facts: Record, listed: list[Recommendation], shape: Shape) -> str | None:
     editions = {} if shape.editions else {listing[0]: Listing(*listing) for listing in facts["editions"]}
     if game.game in facts["reviewed"]:
         return f"{user} has reviewed it"
@@ -113,12 +135,8 @@ def _barred(database: Database, user: str, game: Listing, listed: list[Recommend
         return "it is hidden"
     if owned := [editions[other] for other in facts["reviewed"] if other in editions]:
         return f"{user} has reviewed another edition, {owned[0].name}"
-    if lacking := [asked for asked, group in zip(shape.with_, shape.required, strict=True) if keys.isdisjoint(group)]:
-        return f"it is filtered out: it lacks {lacking[0]}"
-    if unwanted := [name for name, _ in facts["keywords"] if keyword_key(name) in shape.unwanted]:
-        return f"it is filtered out: it has {unwanted[0]}"
-    if shape.among is not None and game.game not in shape.among:
-        return "it is filtered out: it is not among the games allowed"
+    if filtered := _filtered_out(game.game, facts, shape):
+        return filtered
     if not {game.game, *editions}.isdisjoint(shape.excluded(user)):
         return "it is filtered out: it is excluded"
     if twins := [entry for entry in listed if entry.game in editions]:

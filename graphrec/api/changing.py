@@ -9,7 +9,7 @@ from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.errors import InputError, NotFoundError, NotReadyError
 from graphrec.graph.database import Database
-from graphrec.graph.finding import find_listings
+from graphrec.graph.finding import find_games
 from graphrec.graph.forgetting import fingerprint
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.ranking import need_user
@@ -45,9 +45,10 @@ def review(connection: Connection, user: str, name: str, rating: float | None, h
     return game
 
 
-def remove_review(database: Database, user: str, name: str) -> list[Listing]:
+def remove_review(connection: Connection, user: str, name: str) -> list[Listing]:
+    database = connection.database
     need_user(database, user)
-    (listings,) = find_listings(database, [name])
+    listings = find_games(database, [name], connection.progress)[0].listings
     with changing_data(database):
         removed = database.write("delete_reviews", user=user, games=[listing.game for listing in listings])
     if not removed:
@@ -55,9 +56,10 @@ def remove_review(database: Database, user: str, name: str) -> list[Listing]:
     return [listing for listing in listings if listing.game in removed[0]["games"]]
 
 
-def hide(database: Database, name: str, hidden: bool) -> list[Listing]:
+def hide(connection: Connection, name: str, hidden: bool) -> list[Listing]:
+    database = connection.database
     read_state(database).need_games()
-    (listings,) = find_listings(database, [name])
+    listings = find_games(database, [name], connection.progress)[0].listings
     rows = [{"id": listing.game, "hidden": hidden or None} for listing in listings if listing.hidden != hidden]
     database.write("set_games", changes=(0, len(rows)), rows=rows)
     return [Listing(listing.game, listing.title, listing.reviews, hidden) for listing in listings]

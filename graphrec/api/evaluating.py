@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Unpack
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError, file_errors
 from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
-from graphrec.shape import Shape, need_lists
+from graphrec.ids import need_lists
+from graphrec.shape import Shape
 from graphrec.sources import ReadOptions
 from graphrec.text import counted
 

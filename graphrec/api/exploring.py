@@ -11,6 +11,7 @@ from graphrec.errors import BusyError, NotFoundError, NotReadyError, file_errors
 from graphrec.graph.communities import point_guide_at, read_communities, read_members
 from graphrec.graph.ranking import need_user
 from graphrec.graph.state import read_state
+from graphrec.ids import Id, as_id
 from graphrec.shape import need_length
 
 
@@ -31,10 +32,11 @@ class Exploring:
         return CommunityView(**asdict(first), best=read_members(self._connection.database, first.id, top))
 
     @file_errors()
-    def browser(self, user: str | None = None) -> BrowserLogin:
+    def browser(self, user: Id | None = None) -> BrowserLogin:
         """Make the store ready for Neo4j Browser, with its guide about `user`, and return how to log in."""
         database, server, progress = self._connection.database, self._connection.server, self._connection.progress
         read_state(database).need_games()
+        user = as_id(user)
         need_user(database, user)
         point_guide_at(database, user)
         try:
@@ -55,11 +57,11 @@ class Exploring:
         return save_for_browser(Path(folder))
 
     @file_errors()
-    def export(self, path: str | Path, *, user: str | None = None, game: str | None = None) -> Exported:
+    def export(self, path: str | Path, *, user: Id | None = None, game: Id | None = None) -> Exported:
         """Write the graph, or its part around `user` or `game`, to .graphml, or the game vectors to .kv or .vec."""
         from graphrec.api.exporting import export
 
-        return export(self._connection, Path(path), user, game)
+        return export(self._connection, Path(path), as_id(user), as_id(game))
 
     @file_errors()
     def report(self, path: str | Path) -> None:

@@ -12,10 +12,11 @@ from graphrec.dataset import Dataset
 from graphrec.errors import InputError
 from graphrec.folders import cache_folder
 from graphrec.graph.foreign import query_rows
+from graphrec.ids import need_lists
 from graphrec.merge import core
 from graphrec.progress import Progress
 from graphrec.read import Intake, Options, Reading, Rows, Source, fetch, read, read_among, read_excluded
-from graphrec.shape import ShapeOptions, need_lists
+from graphrec.shape import ShapeOptions
 
 
 @dataclass(frozen=True)

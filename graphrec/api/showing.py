@@ -10,7 +10,7 @@ from graphrec.graph.communities import read_community_of
 from graphrec.graph.finding import find_keywords
 from graphrec.graph.ranking import need_user
 from graphrec.results import KeywordCount, KeywordView, Listing, Recommendation, Review, UserView
-from graphrec.shape import Shape, keyword_key, need_length
+from graphrec.shape import Shape, keyword_key, need_length, only
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -41,7 +41,7 @@ def show_game(connection: Connection, name: str, top: int) -> PlacedGame:
 
 def show_keyword(connection: Connection, name: str, top: int) -> KeywordView:
     (keyword,) = find_keywords(connection.database, [keyword_key(name)]).values()
-    best = _if_trained(connection, [], Shape(top, with_=[keyword.key]), 1.0)
+    best = _if_trained(connection, [], Shape(top, with_=[only(keyword.key)]), 1.0)
     return KeywordView(keyword.name, keyword.kind, keyword.games, best)
 
 

@@ -24,6 +24,7 @@ from graphrec.graph import finding
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.state import read_state
+from graphrec.ids import Id, as_id, as_ids
 from graphrec.progress import SILENT, Progress
 from graphrec.results import (
     Account,
@@ -80,10 +81,10 @@ class Store(Evaluating, Exploring):
 
     def recommend(
         self,
-        user: str | None = None,
+        user: Id | None = None,
         *,
-        liked: Sequence[str] = (),
-        disliked: Sequence[str] = (),
+        liked: Sequence[Id] = (),
+        disliked: Sequence[Id] = (),
         keywords: Sequence[str] = (),
         method: str = "hybrid",
         **shape: Unpack[ShapeOptions],
@@ -92,45 +93,49 @@ class Store(Evaluating, Exploring):
 
         Any `method` but the hybrid, such as "user-knn:similarity=pearson", is fitted on the spot.
         """
+        taste = as_id(user), as_ids("liked", liked), as_ids("disliked", disliked), as_ids("keywords", keywords)
         if method != "hybrid":
             from graphrec.api.by_method import recommend_by
 
-            return recommend_by(self._connection, method, user, liked, disliked, keywords, Shape(**shape))
-        return asking.recommend(self._connection, user, liked, disliked, keywords, Shape(**shape))
+            return recommend_by(self._connection, method, *taste, self._shape(shape))
+        return asking.recommend(self._connection, *taste, self._shape(shape))
 
     def recommend_all(self, *, method: str = "hybrid", **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """A list for every user. Holds the reviews and the model in memory, and makes lists as they are taken."""
         if method != "hybrid":
             from graphrec.api.by_method import recommend_all_by
 
-            return recommend_all_by(self._connection, method, Shape(**shape))
-        return self._rank_all(Shape(**shape), of_games=False)
+            return recommend_all_by(self._connection, method, self._shape(shape))
+        return self._rank_all(self._shape(shape), of_games=False)
 
-    def similar(self, game: str, **shape: Unpack[ShapeOptions]) -> Ranking:
+    def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
         """The games most like one game, whose id is the list's `user`."""
-        (found,) = asking.pick_games(self._connection, [game])
-        wanted = Shape(**shape)
+        (found,) = asking.pick_games(self._connection, [as_id(game)])
+        wanted = self._shape(shape)
         wanted = replace(wanted, exclude=wanted.excluded(found.game))
         ranking = asking.recommend(self._connection, None, [found.game], (), (), wanted, asking.SIMILAR_POPULARITY)
         return replace(ranking, user=found.game)
 
     def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """What `similar` gives, for every game."""
-        return self._rank_all(Shape(**shape), of_games=True)
+        return self._rank_all(self._shape(shape), of_games=True)
+
+    def _shape(self, options: ShapeOptions) -> Shape:
+        return finding.with_whole_keywords(self._connection.database, Shape.of(**options))
 
     def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
         from graphrec.api.everyone import rank_all
 
         return rank_all(self._connection.database, shape, of_games, self._connection.progress)
 
-    def explain(self, user: str, game: str, **shape: Unpack[ShapeOptions]) -> Explanation:
+    def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
         """Where a game's score for a user comes from and, if it is not in their list, why."""
-        return asking.explain(self._connection, user, game, Shape(**shape))
+        return asking.explain(self._connection, as_id(user), as_id(game), self._shape(shape))
 
     def search(self, text: str, top: int = 10, *, hidden: bool = False) -> list[Listing]:
         """Works by title, forgiving typos. Hidden games are found only with `hidden`."""
         need_length(top)
-        return finding.search(self._connection.database, text, top, hidden)
+        return finding.search(self._connection.database, as_id(text), top, hidden)
 
     def keywords(self, text: str = "", top: int = 10) -> list[KeywordCount]:
         """The commonest keywords whose name holds `text`."""
@@ -138,11 +143,11 @@ class Store(Evaluating, Exploring):
         rows = self._connection.database.read("list_keywords", text=keyword_key(text), top=top)
         return [KeywordCount(*row) for row in rows]
 
-    def user(self, user: str, top: int = 20) -> UserView:
-        return showing.show_user(self._connection, user, top)
+    def user(self, user: Id, top: int = 20) -> UserView:
+        return showing.show_user(self._connection, as_id(user), top)
 
-    def game(self, game: str, top: int = 10) -> PlacedGame:
-        return showing.show_game(self._connection, game, top)
+    def game(self, game: Id, top: int = 10) -> PlacedGame:
+        return showing.show_game(self._connection, as_id(game), top)
 
     def keyword(self, keyword: str, top: int = 10) -> KeywordView:
         return showing.show_keyword(self._connection, keyword, top)
@@ -199,23 +204,23 @@ class Store(Evaluating, Exploring):
         """Switch back to the model before the active one."""
         return changing.rollback(self._connection.database, self._connection.progress)
 
-    def review(self, user: str, game: str, rating: float | None = None, hours: float | None = None) -> Listing:
+    def review(self, user: Id, game: Id, rating: float | None = None, hours: float | None = None) -> Listing:
         """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""
-        return changing.review(self._connection, user, game, rating, hours)
+        return changing.review(self._connection, as_id(user), as_id(game), rating, hours)
 
-    def remove_review(self, user: str, game: str) -> list[Listing]:
-        return changing.remove_review(self._connection.database, user, game)
+    def remove_review(self, user: Id, game: Id) -> list[Listing]:
+        return changing.remove_review(self._connection, as_id(user), as_id(game))
 
-    def hide(self, game: str) -> list[Listing]:
+    def hide(self, game: Id) -> list[Listing]:
         """Keep a game out of every list: one listing by its id, or all of a work by its title."""
-        return changing.hide(self._connection.database, game, True)
+        return changing.hide(self._connection, as_id(game), True)
 
-    def unhide(self, game: str) -> list[Listing]:
-        return changing.hide(self._connection.database, game, False)
+    def unhide(self, game: Id) -> list[Listing]:
+        return changing.hide(self._connection, as_id(game), False)
 
-    def forget(self, user: str) -> int:
+    def forget(self, user: Id) -> int:
         """Delete a user, keep later loads from bringing them back, and return how many reviews went."""
-        return changing.forget(self._connection.database, user)
+        return changing.forget(self._connection.database, as_id(user))
 
     @file_errors()
     def backup(self, path: str | Path) -> None:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphrec.editions import plain_title, words
 from graphrec.errors import InputError, NotFoundError
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
+from graphrec.progress import Progress
 from graphrec.results import Listing
-from graphrec.shape import LONGEST_NAME
+from graphrec.shape import LONGEST_NAME, Shape, keyword_key, only
 
 SEARCH_WORDS = 12
 SEARCH_HITS = 150
@@ -39,24 +40,74 @@ def find_keywords(database: Database, keys: Sequence[str]) -> dict[str, Keyword]
     return found
 
 
-def find_listings(database: Database, names: Sequence[str]) -> list[list[Listing]]:
-    """For each id or title, the listings that it means, the likeliest first.
+def with_whole_keywords(database: Database, shape: Shape) -> Shape:
+    """A filter that is the very name of a keyword means that keyword, and not a choice between its parts."""
+    keys = [keyword_key(group) for group in (*shape.with_, *shape.without) if "|" in group]
+    if not keys:
+        return shape
+    known = {row["key"] for row in database.read("find_keywords", keys=keys)}
 
-    An id means one listing, and a title all of its work. A title with a platform or edition means those so titled.
-    """
+    def settled(groups: Sequence[str]) -> list[str]:
+        return [only(group) if keyword_key(group) in known else group for group in groups]
+
+    return replace(shape, with_=settled(shape.with_), without=settled(shape.without))
+
+
+@dataclass(frozen=True)
+class Match:
+    """What a name can mean: the game that has it as its id, and the listings of the work that has it as its title."""
+
+    name: str
+    by_id: Listing | None
+    work: list[Listing]
+
+    @property
+    def so_titled(self) -> list[Listing]:
+        """A plain title means all of its work. One with a platform or an edition means the listings so titled."""
+        typed = words(self.name)
+        if typed.endswith(plain_title(self.name)):
+            return self.work
+        return [listing for listing in self.work if words(listing.title or "") == typed]
+
+    @property
+    def by_title(self) -> list[Listing]:
+        return self.so_titled or self.work
+
+    @property
+    def listings(self) -> list[Listing]:
+        """The likeliest first. An id comes before a title."""
+        return [self.by_id] if self.by_id else self.by_title
+
+    @property
+    def namesakes(self) -> list[Listing]:
+        """The games whose title this is, if it was taken as the id of some other game."""
+        return self.so_titled if self.by_id and self.by_id not in self.work else []
+
+
+def match_names(database: Database, names: Sequence[str]) -> list[Match]:
     if not names:
         return []
     _need_short(names)
     rows = database.read("find_listings", names=[{"text": name, "plain": plain_title(name) or None} for name in names])
-    found = []
-    for name, row in zip(names, rows, strict=True):
-        listings = [Listing(*listing) for listing in row["listings"]]
-        if not listings:
-            near = [listing.name for listing in search(database, name, 3, hidden=False)]
-            raise NotFoundError(f'No game has the id or title "{name}".{_nearest(near)}')
-        so_titled = [listing for listing in listings if words(listing.title or "") == words(name)]
-        found.append(listings if words(name).endswith(plain_title(name)) else so_titled or listings)
-    return found
+    return [
+        Match(name, row["by_id"] and Listing(*row["by_id"]), [Listing(*listing) for listing in row["work"]])
+        for name, row in zip(names, rows, strict=True)
+    ]
+
+
+def find_games(database: Database, names: Sequence[str], progress: Progress) -> list[Match]:
+    """What each id or title means. One that means nothing is an error, and one that means two things gets a note."""
+    matches = match_names(database, names)
+    for match in matches:
+        if not match.listings:
+            near = [listing.name for listing in search(database, match.name, 3, hidden=False)]
+            raise NotFoundError(f'No game has the id or title "{match.name}".{_nearest(near)}')
+        if match.namesakes:
+            progress.note(
+                f'"{match.name}" was taken as the id of {match.listings[0].name}. For the game of that title, '
+                f"give its id: {', '.join(listing.game for listing in match.namesakes)}"
+            )
+    return matches
 
 
 def search(database: Database, text: str, top: int, hidden: bool) -> list[Listing]:
