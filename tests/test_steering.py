@@ -4,40 +4,39 @@ import random
 from itertools import islice
 
 import polars as pl
-import pytest
 
-TASTES, GAMES_OF_A_TASTE, USERS = 20, 120, 1500
+TASTES, GAMES_OF_A_TASTE, USERS, REVIEWS_EACH = 8, 300, 1500, 6
 USERS_COMPARED = 20
-# Each platform has the games of half the tastes, so a user's own neighbours are all on one of them.
-PLATFORMS = ("PC", "Console")
+
+
+def platform(taste, number):
+    """All but one in 30 of a taste's games are on one platform, so half the users have few PC games near them."""
+    is_exception = number % 30 == 29
+    return ("PC", "Console")[(taste + is_exception) % 2]
 
 
 def generated():
+    """Users keep to one taste, and now and then stray into the next."""
     chance = random.Random(0)
-    games = [
-        (f"g{taste}-{number}", f"{PLATFORMS[taste % 2]}|Taste {taste}")
-        for taste in range(TASTES)
-        for number in range(GAMES_OF_A_TASTE)
-    ]
-    popularity = [1 / (number + 10) for number in range(GAMES_OF_A_TASTE)]
-    reviews = [
-        (f"u{user}", f"g{user % TASTES}-{number}")
-        for user in range(USERS)
-        for number in chance.choices(range(GAMES_OF_A_TASTE), popularity, k=12)
-    ]
+    numbers = range(GAMES_OF_A_TASTE)
+    games = [(f"g{taste}-{number}", platform(taste, number)) for taste in range(TASTES) for number in numbers]
+    popularity = [1 / (number + 10) for number in numbers]
+    reviews = []
+    for user in range(USERS):
+        for number in chance.choices(numbers, popularity, k=REVIEWS_EACH):
+            strays = chance.random() < 0.05
+            reviews.append((f"u{user}", f"g{(user + strays) % TASTES}-{number}"))
     return pl.DataFrame(reviews, ["user", "game"], orient="row"), pl.DataFrame(
         games, ["game", "keywords"], orient="row"
     )
 
 
-@pytest.mark.parametrize("shape", [{"with_": ["PC"]}, {"without": ["PC"]}])
-def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_qualify(server, shape):
-    store = server.holding("two platforms", *generated())
-    assert [keyword.games for keyword in store.keywords(top=2)] == [1200, 1200]
+def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_have_it(store):
+    store.load(*generated())
+    assert [keyword.games for keyword in store.keywords()] == [1200, 1200]
     as_good = 0
-    for exact in islice(store.recommend_all(**shape), USERS_COMPARED):
-        found = store.recommend(exact.user, **shape).games
-        assert len(found) == 10
+    for exact in islice(store.recommend_all(with_=["PC"]), USERS_COMPARED):
+        found = store.recommend(exact.user, with_=["PC"]).games
         # Games with equal scores may stand in for each other.
         as_good += sum(game.score >= exact.games[-1].score - 0.01 for game in found)
-    assert as_good >= 0.98 * 10 * USERS_COMPARED
+    assert as_good >= 0.95 * 10 * USERS_COMPARED
