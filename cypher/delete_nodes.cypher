@@ -1,4 +1,4 @@
 CYPHER 5
-// Delete the nodes of one of graphrec's labels, but for hidden games. The word in capitals is replaced by the label.
-MATCH (node:LABEL) WHERE NOT (node:Game AND node.hidden IS NOT NULL)
+// Delete the nodes of one of graphrec's labels. The word in capitals is replaced by the label.
+MATCH (node:LABEL)
 CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 2000 ROWS

@@ -1,10 +1,18 @@
 CYPHER 5
-// Remove a user and their reviews, and keep only a fingerprint. Parameters: user, hash, at (milliseconds).
-MATCH (store:Graphrec), (user:User {id: $user})
-WITH store, user, COUNT { (user)-[:REVIEWED]->() } AS reviews,
-     COLLECT { MATCH (user)-[review:REVIEWED]->() RETURN max(review.at.epochMillis) }[0] AS newest
-DETACH DELETE user
-SET store.review_changes = store.review_changes + reviews
+// Remove a user, if there is one, with all that is on them, and keep only a fingerprint. A review that is dated ahead
+// of the clock would pass for a new one when its file is loaded again, so those dates are kept too.
+// Parameters: ids (the ways to write the user's), hash, now (milliseconds).
+MATCH (store:Graphrec)
+WITH store, COLLECT {
+  MATCH (user:User) WHERE user.id IN $ids RETURN user
+  UNION
+  MATCH (user:GraphrecFormerUser) WHERE user.id IN $ids RETURN user
+} AS users
+WITH store, users, COLLECT { UNWIND users AS user MATCH (user)-[review:REVIEWED]->() RETURN review.at } AS dates
 MERGE (gone:GraphrecForgotten {hash: $hash})
-SET gone.at = datetime({epochMillis: CASE WHEN newest > $at THEN newest ELSE $at END})
-RETURN reviews
+WITH *, [date IN dates WHERE date IS :: ZONED DATETIME NOT NULL | date.epochMillis] AS times
+SET gone.at = datetime({epochMillis: $now}),
+    gone.ahead = [time IN coalesce(gone.ahead, []) + times WHERE time > $now],
+    store.review_changes = store.review_changes + size(dates)
+FOREACH (user IN users | DETACH DELETE user)
+RETURN size(dates) AS reviews

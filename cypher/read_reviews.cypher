@@ -11,9 +11,12 @@ CALL () {
   RETURN user
 }
 CALL (user) {
-  MATCH (user)-[review:REVIEWED]->(game)
+  MATCH (user)-[review:REVIEWED]->(game:Game)
   WITH review, game ORDER BY review.order
   RETURN collect(review) AS reviews, collect(game.id) AS games
 }
 RETURN user.id AS user, games AS game, [r IN reviews | r.rating] AS rating, [r IN reviews | r.liked] AS liked,
-       [r IN reviews | r.hours] AS hours, [r IN reviews | r.at.epochMillis] AS at, [r IN reviews | r.order] AS order
+       [r IN reviews | r.hours] AS hours,
+       // Someone may have written a date or a local time by hand.
+       [r IN reviews | CASE WHEN r.at IS :: ZONED DATETIME THEN r.at ELSE datetime(toString(r.at)) END.epochMillis] AS at,
+       [r IN reviews | r.order] AS order

@@ -20,7 +20,7 @@ CYPHER 5
 // A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/kernels.py has the same formula.
 MATCH (store:Graphrec {format: 1})
 WITH store.model AS active
-MATCH (model:Model {id: active})
+MATCH (model:Model {id: active}) WHERE model.index STARTS WITH 'graphrec_model_'
 OPTIONAL MATCH (user:User {id: $ask.user})
 WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 
@@ -174,7 +174,8 @@ CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, 
   WITH *, CASE WHEN e IS NULL
           THEN COLLECT { MATCH (game:Game {id: key}) USING INDEX SEEK game:Game(id) RETURN game }[0]
           ELSE modelled END AS game
-  WHERE all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
+  WHERE game.id IS :: STRING NOT NULL
+    AND all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
     AND none(keyword IN unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
     AND ($ask.among IS NULL OR game.id IN $ask.among)
   WITH *, coalesce(game.work, game) AS work

@@ -2,9 +2,10 @@ CYPHER 5
 // A user's newest reviews, and the keywords that best set their games apart. Parameters: user, top.
 MATCH (user:User {id: $user})
 CALL (user) {
-  MATCH (user)-[review:REVIEWED]->(game)
+  MATCH (user)-[review:REVIEWED]->(game:Game)
   WITH review, game ORDER BY review.order DESC LIMIT $top
-  RETURN collect([game.id, game.title, review.rating, review.hours, review.at.epochMillis]) AS history
+  WITH review, game, CASE WHEN review.at IS :: ZONED DATETIME THEN review.at ELSE datetime(toString(review.at)) END AS at
+  RETURN collect([game.id, game.title, review.rating, review.hours, at.epochMillis]) AS history
 }
 CALL (user) {
   MATCH (user)-[:REVIEWED]->()-[:HAS_KEYWORD]->(keyword)

@@ -1,5 +1,9 @@
 CYPHER 5
-// Remember that users are forgotten. Parameters: rows of {hash, at}.
+// Remember that users are forgotten, in place of what was remembered of them. Parameters: rows of {hash, at, ahead}.
+WITH [row IN $rows | row.hash] AS hashes
+CALL (hashes) {
+  MATCH (old:GraphrecForgotten) WHERE old.hash IN hashes
+  DETACH DELETE old
+}
 UNWIND $rows AS row
-MERGE (gone:GraphrecForgotten {hash: row.hash})
-SET gone.at = datetime({epochMillis: row.at})
+CREATE (:GraphrecForgotten {hash: row.hash, at: datetime({epochMillis: row.at}), ahead: row.ahead})

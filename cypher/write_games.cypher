@@ -4,8 +4,13 @@ UNWIND $rows AS row
 MERGE (game:Game {id: row.id})
 SET game += row.details
 WITH game, row
-CALL (game) {
-  MATCH (game)-[old:HAS_KEYWORD]->(:Keyword)
+CALL (game, row) {
+  // A link without `kinds` was made by hand, and stays unless it is about to be made again.
+  MATCH (game)-[old:HAS_KEYWORD]->(keyword:Keyword)
+  WHERE old.kinds IS NOT NULL OR keyword.key IN [link IN row.links | link.key]
+  FOREACH (_ IN CASE WHEN any(name IN keys(old) WHERE name <> 'kinds') THEN [1] ELSE [] END |
+    CREATE (game)-[added:GRAPHREC_FORMER]->(keyword)
+    SET added = properties(old), added.kinds = null)
   DELETE old
 }
 UNWIND row.links AS link

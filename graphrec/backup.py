@@ -17,6 +17,7 @@ from graphrec.dataset import FORGOTTEN, GAMES, REVIEWS, Dataset
 from graphrec.drafts import draft_of
 from graphrec.errors import InputError
 from graphrec.formats import FORMAT, need_known_format
+from graphrec.hiding import Hiding
 from graphrec.model import Memory, Model
 from graphrec.results import LISTS, HeldOut
 
@@ -38,6 +39,7 @@ class Snapshot:
     tables: dict[str, pl.DataFrame]
     state: dict[str, Any]
     models: list[tuple[dict[str, Any], Model]]
+    hiding: Hiding
 
     @property
     def dataset(self) -> Dataset:
@@ -72,7 +74,8 @@ def _members(snapshot: Snapshot) -> dict[str, bytes]:
             members[f"{folder}/{name}.npz"] = written(sparse.save_npz, table, compressed=False)
         scalars = {name: getattr(model, name) for name in ("games", "weights", "unseen_prior", "memory", "reviews")}
         models.append({"stamp": stamp, "held_out": model.held_out and asdict(model.held_out), **scalars})
-    return {MANIFEST: json.dumps({"format": FORMAT, "state": snapshot.state, "models": models}).encode(), **members}
+    manifest = {"format": FORMAT, "state": snapshot.state, "models": models, "hiding": snapshot.hiding.as_lists()}
+    return {MANIFEST: json.dumps(manifest).encode(), **members}
 
 
 def is_backup(path: Path) -> bool:
@@ -90,8 +93,10 @@ def load(path: Path) -> Snapshot:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             need_known_format(manifest["format"], f"The backup {path}")
-            tables = {name: pl.read_parquet(archive.read(f"{name}.parquet")).cast(TABLES[name]) for name in TABLES}
-            return Snapshot(tables, manifest["state"], [_model(archive, **entry) for entry in manifest["models"]])
+            tables = {name: _table(archive, name) for name in TABLES}
+            models = [_model(archive, **entry) for entry in manifest["models"]]
+            hiding = Hiding.from_lists(manifest.get("hiding", {})) | Hiding(set(tables["hidden"]["id"]))
+            return Snapshot(tables, manifest["state"], models, hiding)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -102,6 +107,13 @@ def load(path: Path) -> Snapshot:
         pl.exceptions.PolarsError,
     ) as error:
         raise InputError(f"{path} is not a graphrec backup, or is damaged or cut short: {error}") from error
+
+
+def _table(archive: zipfile.ZipFile, name: str) -> pl.DataFrame:
+    table = pl.read_parquet(archive.read(f"{name}.parquet"))
+    if name == "forgotten" and "ahead" not in table:  # The first backups lack it.
+        table = table.with_columns(ahead=pl.lit([], FORGOTTEN["ahead"]))
+    return table.cast(TABLES[name])
 
 
 def _model(

@@ -35,8 +35,8 @@ DETAILS = pl.Schema(
     }
 )
 GAMES = pl.Schema({"id": pl.String(), **DETAILS, **dict.fromkeys(KINDS, pl.List(pl.String))})
-# A forgotten user's fingerprint, and when they were forgotten.
-FORGOTTEN = pl.Schema({"hash": pl.String(), "at": pl.Int64()})
+# A forgotten user's fingerprint, when they were forgotten, and those of their reviews' dates that were `ahead` of that.
+FORGOTTEN = pl.Schema({"hash": pl.String(), "at": pl.Int64(), "ahead": pl.List(pl.Int64)})
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Ids and names from a caller, in the form that a load stores them."""
 
+import hashlib
 import unicodedata
 from collections.abc import Iterable
 from numbers import Integral
@@ -35,6 +36,11 @@ def as_ids(argument: str, values: Iterable[Id]) -> list[str]:
     if None in ids:
         raise InputError(f"{argument} holds None, which is no id or name.")
     return ids
+
+
+def fingerprint(user: str) -> str:
+    """What is kept of a forgotten user, to know them again in a later file."""
+    return hashlib.sha256(as_id(user).encode(errors="replace")).hexdigest()
 
 
 def need_lists(**values: object) -> None:

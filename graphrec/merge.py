@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from graphrec.clock import latest_credible
 from graphrec.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset
 from graphrec.results import Changes
 
@@ -11,23 +12,25 @@ REVIEW = ["user", "game"]
 VALUES = ["rating", "liked", "hours", "at"]
 
 
-def merge_reviews(*arrivals: pl.DataFrame) -> pl.DataFrame:
+def merge_reviews(*arrivals: pl.DataFrame, latest: int | None = None) -> pl.DataFrame:
     """One review for each user and game, in each user's order, which the new column `order` numbers.
 
     The later by date wins, and any date beats none; what the winner leaves blank is kept from the others. Reviews are
-    ordered by date, with ties and undated ones in order of arrival.
+    ordered by date, with ties and undated ones in order of arrival. A date after `latest`, which is tomorrow unless
+    given, counts as none.
     """
+    credible = pl.when(pl.col("at") <= (latest or latest_credible())).then("at")
     rows = pl.concat(table.select(REVIEWS.names()) for table in arrivals).with_row_index("arrival")
     repeated = rows.select(pl.struct(REVIEW).is_duplicated()).to_series()
     winners = (
         rows.filter(repeated)
-        .sort("at", "arrival")
-        .with_columns(pl.col("arrival").min().over(*REVIEW, "at"))
+        .sort(credible, "arrival")
+        .with_columns(pl.col("arrival").min().over(*REVIEW, credible))
         .group_by(REVIEW)
         .agg(pl.col("arrival", *VALUES).drop_nulls().last())
     )
     rows = pl.concat([rows.filter(~repeated), winners.select(rows.columns)]).sort("arrival")
-    date = pl.col("at").fill_null(pl.col("at").cum_max().forward_fill().over("user"))
+    date = credible.fill_null(credible.cum_max().forward_fill().over("user"))
     ordered = rows.sort(pl.col("arrival").min().over("user"), date, "arrival")
     return ordered.select(*REVIEWS, order=pl.int_range(pl.len()).over("user"))
 
@@ -71,11 +74,13 @@ class Difference:
     changes: Changes
 
 
-def difference(arrived: Dataset, games: pl.DataFrame, reviews: pl.DataFrame, users: pl.Series) -> Difference:
+def difference(
+    arrived: Dataset, games: pl.DataFrame, reviews: pl.DataFrame, users: pl.Series, latest: int | None = None
+) -> Difference:
     """Compare a dataset with the store's `games`, `reviews` and `users`, as far as the dataset mentions them."""
     merged_games = merge_games(games, arrived.games)
     new_games = differing_games(games, merged_games)
-    merged = merge_reviews(reviews, arrived.reviews)
+    merged = merge_reviews(reviews, arrived.reviews, latest=latest)
     is_known = pl.col("user").is_in(users.implode())
     known = merged.filter(is_known).join(
         reviews, on=merged.columns, how="anti", nulls_equal=True, maintain_order="left"

@@ -1,4 +1,5 @@
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 import polars as pl
@@ -6,7 +7,7 @@ import pytest
 from support import SAMPLE, write
 
 import graphrec
-from graphrec.api import training
+from graphrec.api import changing, training
 from graphrec.api.jobs import job
 from graphrec.results import HeldOut
 
@@ -127,3 +128,39 @@ def test_readers_see_no_error_and_no_mixed_list_during_switches(store):
     by_model = {ranking.model: ranking for ranking in seen}
     assert {1, 2} <= by_model.keys()
     assert all(ranking == by_model[ranking.model] for ranking in seen)
+
+
+@pytest.mark.parametrize(("rating", "fits"), [(0, False), (0.5, True), (5, True), (5.5, False)])
+def test_a_rating_must_be_on_the_stores_scale(store, tmp_path, rating, fits):
+    store.load(write(tmp_path, reviews=REVIEWS), train=False)
+    with nullcontext() if fits else pytest.raises(graphrec.InputError, match="from 1 to 5"):
+        store.review("dee", "br", rating)
+    assert store.status().reviews == 5 + fits
+
+
+@pytest.mark.parametrize(("game", "stored"), [("br", []), ("p1", [(5.0, pytest.approx(4 / 9))])])
+def test_a_review_that_waits_for_a_replacing_load_meets_the_new_data(
+    store, server, tmp_path, monkeypatch, game, stored
+):
+    store.load(write(tmp_path / "old", reviews=REVIEWS), train=False)
+    take_lock = changing.changing_data
+
+    def after_a_load(database):
+        store.load(write(tmp_path / "new", reviews="user,game,rating / zed,p1,9"), replace=True, train=False)
+        return take_lock(database)
+
+    monkeypatch.setattr(changing, "changing_data", after_a_load)
+    with nullcontext() if stored else pytest.raises(graphrec.NotFoundError):
+        store.review("dee", game, 5)
+    assert server.cypher("MATCH (:User {id: 'dee'})-[review]->() RETURN review.rating, review.liked") == stored
+    assert store.status().games == 1
+
+
+def test_loading_the_same_file_again_does_not_undo_a_rollback(store, files, tmp_path):
+    new = write(tmp_path / "new", reviews="user,game,rating / dee,br,4")
+    store.load(new)
+    store.rollback()
+    assert store.load(new).model is None
+    assert store.status().model == 1
+    store.review("dee", "Fez")
+    assert store.load(new).model.id == 3

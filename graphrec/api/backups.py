@@ -7,11 +7,16 @@ from graphrec import backup
 from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
-from graphrec.errors import InputError
+from graphrec.api.sample import is_untouched_sample, leave_sample
+from graphrec.api.skipped import purge_skipped
+from graphrec.errors import InputError, StoreError
 from graphrec.folders import dated_file, delete_older
+from graphrec.graph.flaws import set_flaws_aside
+from graphrec.graph.forgetting import read_forgotten
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.snapshots import clear, put_snapshot, take_snapshot
-from graphrec.graph.state import State, read_state
+from graphrec.graph.state import PART_OF_SAMPLE, State, create_schema, read_state, update_state
+from graphrec.text import counted
 
 BACKUPS_KEPT = 5
 
@@ -25,7 +30,7 @@ def back_up(connection: Connection, path: Path) -> None:
     read_state(database).need_games()
     with connection.progress.step("Backing up"):
         with job(database), changing_data(database):
-            snapshot = take_snapshot(database)
+            snapshot = take_snapshot(database, connection.progress)
         backup.save(snapshot, path)
 
 
@@ -33,18 +38,38 @@ def restore(connection: Connection, path: Path) -> None:
     snapshot = backup.load(path)
     database = connection.database
     with job(database), changing_data(database):
-        keep_backup(connection, read_state(database), spare=path)
-        with connection.progress.step("Clearing the store"):
-            clear(database, f"restore of {path}", everything=True)
+        create_schema(database)
+        untouched = is_untouched_sample(database, read_state(database))
+        for_sample = snapshot.state["sample"] is not None
+        clear_store(connection, f"restore of {path}", untouched, for_sample=for_sample, spare=path)
         put_snapshot(database, snapshot, connection.progress)
+        purge_skipped(connection, read_forgotten(database)["hash"])
         follow_model(database, connection.progress)
     warm_up(database)
 
 
-def keep_backup(connection: Connection, state: State, spare: Path | None = None) -> None:
-    """Back up a store that is about to be cleared. The caller holds both locks."""
-    if state.is_empty or state.is_untouched_sample:
-        return
+def clear_store(
+    connection: Connection, command: str, untouched_sample: bool, *, for_sample: bool = False, spare: Path | None = None
+) -> None:
+    """Back up the store, without pushing out the backup `spare`, and clear it. The caller holds both locks."""
+    database, progress = connection.database, connection.progress
+    state = read_state(database)
+    if untouched_sample:
+        update_state(database, sample=PART_OF_SAMPLE)
+    elif not state.is_empty:
+        _keep_backup(connection, state, spare)
+    with progress.step("Clearing the store"):
+        if state.sample is not None and not for_sample:
+            leave_sample(database)
+        clear(database, command)
+    if read_state(database).set_aside:
+        progress.note(
+            "What was added by hand stays in the graph. A user or a game that has any of it is labelled "
+            "GraphrecFormerUser or GraphrecFormerGame for as long as the data lacks its id."
+        )
+
+
+def _keep_backup(connection: Connection, state: State, spare: Path | None) -> None:
     database = connection.database
     # Each server has a folder, so that work on one never pushes out the backups of another.
     owner = (
@@ -52,7 +77,22 @@ def keep_backup(connection: Connection, state: State, spare: Path | None = None)
     )
     path = dated_file(connection.folder("backups", owner), ".graphrec")
     with connection.progress.step("Backing up"):
-        backup.save(take_snapshot(database), path)
+        backup.save(_snapshot_despite_flaws(connection), path)
     connection.progress.note(f"The store as it was is kept. To return to it: graphrec restore {path}")
     if not state.unfinished:  # Or a run of failed attempts would push out the last whole store.
         delete_older(path, BACKUPS_KEPT, spare)
+
+
+def _snapshot_despite_flaws(connection: Connection) -> backup.Snapshot:
+    """A store that edits have broken is the one that most needs to be replaced."""
+    database, progress = connection.database, connection.progress
+    try:
+        return take_snapshot(database, progress)
+    except StoreError:
+        if not (flaws := set_flaws_aside(database)):
+            raise
+    progress.note(
+        f"The backup cannot hold {counted(flaws, 'value')} of the wrong type. Each stays in the graph, in a property "
+        "that ends in _by_hand or on a node whose label begins with GraphrecFormer."
+    )
+    return take_snapshot(database, progress)

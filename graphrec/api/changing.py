@@ -1,16 +1,17 @@
 """Small changes that the next query sees."""
 
 import math
-import time
+from dataclasses import replace
 
+from graphrec import clock
 from graphrec.api.asking import pick_games
 from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
 from graphrec.errors import InputError, NotFoundError, NotReadyError
+from graphrec.graph import hiding
 from graphrec.graph.database import Database
 from graphrec.graph.finding import find_games
-from graphrec.graph.forgetting import fingerprint
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.ranking import need_user
 from graphrec.graph.state import read_state, update_state
@@ -22,56 +23,79 @@ from graphrec.scale import Scale
 def review(connection: Connection, user: str, name: str, rating: float | None, hours: float | None) -> Listing:
     import polars as pl
 
-    from graphrec.dataset import GAMES, LONGEST_ID, REVIEWS, Dataset, liking
-    from graphrec.graph.data import write_dataset
+    from graphrec.dataset import REVIEWS, liking
+    from graphrec.graph.data import write_review
 
-    if not user.strip() or user != user.strip() or len(user) > LONGEST_ID:
-        raise InputError(f"A user's id has 1 to {LONGEST_ID} characters, and no space at either end.")
+    _need_valid_id(user)
     if hours is not None and not 0 <= hours < math.inf:
         raise InputError(f"Hours are 0 or more, not {hours:g}.")
     database = connection.database
-    scale = Scale(read_state(database).scale or Scale.stars)
-    worst, best = scale.ends
-    if rating is not None and not 0 <= rating <= best:
-        raise InputError(f"This store's ratings go from {worst} to {best}, so {rating:g} does not fit.")
-    (game,) = pick_games(connection, [name])
+    # The scale and the game are looked up under the lock, as a load that we wait for can replace both.
     with changing_data(database):
-        # Later than all else of this user's, even if a file's dates ran ahead of the clock.
-        newest = database.read("newest_review", user=user, hash=fingerprint(user))[0]["at"]
-        row = user, game.game, rating, None, hours, max(_now(), (newest or 0) + 1)
-        games = pl.DataFrame([{"id": game.game}], GAMES)
-        reviews = pl.DataFrame([row], REVIEWS, orient="row").with_columns(liked=liking(pl.lit(scale.value)))
-        write_dataset(database, Dataset(reviews, games))
+        scale = Scale(read_state(database).scale or Scale.stars)
+        _need_on_scale(rating, scale)
+        (game,) = pick_games(connection, [name])
+        row = pl.DataFrame([(user, game.game, rating, None, hours, clock.now())], REVIEWS, orient="row")
+        write_review(database, row.with_columns(liked=liking(pl.lit(scale.value))))
     return game
+
+
+def _need_valid_id(user: str) -> None:
+    from graphrec.dataset import LONGEST_ID
+
+    if not user or user != user.strip() or len(user) > LONGEST_ID:
+        raise InputError(f"A user's id has 1 to {LONGEST_ID} characters, and no space at either end.")
+
+
+def _need_on_scale(rating: float | None, scale: Scale) -> None:
+    worst, best = scale.ends
+    half_a_star = worst / 2  # Many sites that count from 1 allow it.
+    if rating is not None and not half_a_star <= rating <= best:
+        raise InputError(f"This store's ratings go from {worst} to {best}, so {rating:g} does not fit.")
 
 
 def remove_review(connection: Connection, user: str, name: str) -> list[Listing]:
     database = connection.database
-    need_user(database, user)
-    listings = find_games(database, [name], connection.progress)[0].listings
     with changing_data(database):
+        need_user(database, user)
+        listings = find_games(database, [name], connection.progress)[0].listings
         removed = database.write("delete_reviews", user=user, games=[listing.game for listing in listings])
     if not removed:
         raise NotFoundError(f'{user} has no review of "{name}".')
     return [listing for listing in listings if listing.game in removed[0]["games"]]
 
 
-def hide(connection: Connection, name: str, hidden: bool) -> list[Listing]:
+def hide(connection: Connection, name: str) -> list[Listing]:
     database = connection.database
-    read_state(database).need_games()
-    listings = find_games(database, [name], connection.progress)[0].listings
-    rows = [{"id": listing.game, "hidden": hidden or None} for listing in listings if listing.hidden != hidden]
-    database.write("set_games", changes=(0, len(rows)), rows=rows)
-    return [Listing(listing.game, listing.title, listing.reviews, hidden) for listing in listings]
-
-
-def forget(database: Database, user: str) -> int:
-    read_state(database).need_games()
     with changing_data(database):
-        removed = database.write("forget_user", user=user, hash=fingerprint(user), at=_now())
-    if not removed:
-        raise NotFoundError(f'No user has the id "{user}".')
-    return int(removed[0]["reviews"])
+        (match,) = find_games(database, [name], connection.progress)
+        hiding.hide(database, match)
+    return [replace(listing, hidden=True) for listing in match.editions]
+
+
+def unhide(connection: Connection, name: str) -> list[Listing]:
+    database = connection.database
+    with changing_data(database):
+        try:
+            (match,) = find_games(database, [name], connection.progress)
+        except NotFoundError:
+            if hiding.unhide_absent(database, name):
+                return [Listing(name, None, 0, hidden=False)]
+            raise
+        hiding.unhide(database, match)
+    return [replace(listing, hidden=False) for listing in match.editions]
+
+
+def forget(connection: Connection, user: str) -> int:
+    from graphrec.api.skipped import purge_skipped
+    from graphrec.graph.forgetting import forget_user, read_forgotten
+
+    _need_valid_id(user)
+    database = connection.database
+    with changing_data(database):
+        reviews = forget_user(database, user)
+        purge_skipped(connection, read_forgotten(database)["hash"])
+    return reviews
 
 
 def rollback(database: Database, progress: Progress) -> ModelInfo:
@@ -83,7 +107,3 @@ def rollback(database: Database, progress: Progress) -> ModelInfo:
         update_state(database, model=state.previous, previous=None)
         follow_model(database, progress)
         return describe(stored_models(database)[state.previous], state.previous)
-
-
-def _now() -> int:
-    return int(time.time() * 1000)

@@ -22,5 +22,6 @@ def job(database: Database) -> Iterator[Callable[[], None]]:
 @contextmanager
 def changing_data(database: Database) -> Iterator[None]:
     """Be the one to write users and games. A training does not stand in the way."""
+    claim(database)
     with hold_lock(database, "data", DATA_PATIENCE):
         yield

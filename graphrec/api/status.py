@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphrec.api.connection import Connection
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database
+from graphrec.graph.flaws import describe_flaws, find_flaws
 from graphrec.graph.locks import is_locked
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.state import EMPTY, State, read_state
@@ -53,6 +54,8 @@ def _problems(database: Database, state: State) -> Iterator[str]:
     if (state.unfinished or state.training) and is_locked(database, "job"):
         yield f"A {state.unfinished or 'training'} is running. Other writers must wait for it."
         return
+    if database.read("additions/has_flawed_game")[0]["flawed"]:
+        yield from describe_flaws(find_flaws(database, ("Game",)))
     if state.unfinished:
         yield f"A {state.unfinished} was interrupted and is unfinished. Run the same command again."
     if state.training:

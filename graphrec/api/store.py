@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import neo4j
 
@@ -21,6 +22,7 @@ from graphrec.api.status import status
 from graphrec.communities import PlacedGame
 from graphrec.errors import InputError, file_errors
 from graphrec.graph import finding
+from graphrec.graph.flaws import naming_flaws
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.state import read_state
@@ -59,6 +61,21 @@ def connect(
     return Store(Connection(home, driver, database, progress))
 
 
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _naming_flaws(method: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[Store, P], R]:
+    """Where a value that was written by hand makes a question fail, the error names that value."""
+
+    @wraps(method)
+    def guarded(store: Store, /, *arguments: P.args, **options: P.kwargs) -> R:
+        with naming_flaws(lambda: store._connection.database):
+            return method(store, *arguments, **options)
+
+    return guarded
+
+
 class Store(Evaluating, Exploring):
     """Safe to share between threads. A game is named by its id or its title. `shape` takes the fields of `Shape`."""
 
@@ -79,6 +96,7 @@ class Store(Evaluating, Exploring):
         """Send notes and steps somewhere else from now on."""
         self._connection.progress = progress
 
+    @_naming_flaws
     def recommend(
         self,
         user: Id | None = None,
@@ -108,6 +126,7 @@ class Store(Evaluating, Exploring):
             return recommend_all_by(self._connection, method, self._shape(shape))
         return self._rank_all(self._shape(shape), of_games=False)
 
+    @_naming_flaws
     def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
         """The games most like one game, whose id is the list's `user`."""
         (found,) = asking.pick_games(self._connection, [as_id(game)])
@@ -128,10 +147,12 @@ class Store(Evaluating, Exploring):
 
         return rank_all(self._connection.database, shape, of_games, self._connection.progress)
 
+    @_naming_flaws
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
         """Where a game's score for a user comes from and, if it is not in their list, why."""
         return asking.explain(self._connection, as_id(user), as_id(game), self._shape(shape))
 
+    @_naming_flaws
     def search(self, text: str, top: int = 10, *, hidden: bool = False) -> list[Listing]:
         """Works by title, forgiving typos. Hidden games are found only with `hidden`."""
         need_length(top)
@@ -143,12 +164,15 @@ class Store(Evaluating, Exploring):
         rows = self._connection.database.read("list_keywords", text=keyword_key(text), top=top)
         return [KeywordCount(*row) for row in rows]
 
+    @_naming_flaws
     def user(self, user: Id, top: int = 20) -> UserView:
         return showing.show_user(self._connection, as_id(user), top)
 
+    @_naming_flaws
     def game(self, game: Id, top: int = 10) -> PlacedGame:
         return showing.show_game(self._connection, as_id(game), top)
 
+    @_naming_flaws
     def keyword(self, keyword: str, top: int = 10) -> KeywordView:
         return showing.show_keyword(self._connection, keyword, top)
 
@@ -179,10 +203,11 @@ class Store(Evaluating, Exploring):
         """Load and train on the simulated sample, unless it is there. A store of real data is refused."""
         from graphrec.api import loading
         from graphrec.api.reading import Input
+        from graphrec.api.sample import SAMPLE
 
         state = read_state(self._connection.database)
         if state.sample is None or state.unfinished or state.model is None:
-            loading.load(self._connection, loading.Request(Input(loading.SAMPLE), is_sample=True), lambda account: None)
+            loading.load(self._connection, loading.Request(Input(SAMPLE), is_sample=True), lambda account: None)
 
     @file_errors()
     def train(self, *, force: bool = False) -> ModelInfo:
@@ -204,23 +229,28 @@ class Store(Evaluating, Exploring):
         """Switch back to the model before the active one."""
         return changing.rollback(self._connection.database, self._connection.progress)
 
+    @_naming_flaws
     def review(self, user: Id, game: Id, rating: float | None = None, hours: float | None = None) -> Listing:
         """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""
         return changing.review(self._connection, as_id(user), as_id(game), rating, hours)
 
+    @_naming_flaws
     def remove_review(self, user: Id, game: Id) -> list[Listing]:
         return changing.remove_review(self._connection, as_id(user), as_id(game))
 
+    @_naming_flaws
     def hide(self, game: Id) -> list[Listing]:
-        """Keep a game out of every list: one listing by its id, or all of a work by its title."""
-        return changing.hide(self._connection, as_id(game), True)
+        """Keep a game out of every list: one listing by its id, or by its title all editions, later ones too."""
+        return changing.hide(self._connection, as_id(game))
 
+    @_naming_flaws
     def unhide(self, game: Id) -> list[Listing]:
-        return changing.hide(self._connection, as_id(game), False)
+        return changing.unhide(self._connection, as_id(game))
 
+    @file_errors()
     def forget(self, user: Id) -> int:
-        """Delete a user, keep later loads from bringing them back, and return how many reviews went."""
-        return changing.forget(self._connection.database, as_id(user))
+        """Delete a user, if present, keep later loads and restores from bringing them in, and count their reviews."""
+        return changing.forget(self._connection, as_id(user))
 
     @file_errors()
     def backup(self, path: str | Path) -> None:

@@ -1,15 +1,15 @@
 """Learning a model from the store and switching it on."""
 
 import math
-import time
 from collections.abc import Callable
 
+from graphrec import clock
 from graphrec.api.communities import follow_model
 from graphrec.errors import WorseModelError
 from graphrec.graph.data import read_dataset
 from graphrec.graph.database import Database
 from graphrec.graph.embeddings import write_model
-from graphrec.graph.models import describe, remove_models, stored_models
+from graphrec.graph.models import describe, model_ids, remove_models, stored_models
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.state import read_state, update_state
 from graphrec.learn.training import train
@@ -32,9 +32,9 @@ def train_store(database: Database, confirm: Callable[[], None], force: bool, pr
             f"{scores.popular_recall:.3f}, so model {state.model} stays on. Check the latest data, or run "
             "`graphrec train --force`."
         )
-    number = state.models + 1
+    number = max([state.models, *model_ids(database)]) + 1
     tallies = {"review_changes": state.review_changes, "game_changes": state.game_changes}
-    write_model(database, model, {"id": number, "trained": int(time.time() * 1000), **tallies}, progress)
+    write_model(database, model, {"id": number, "trained": clock.now(), **tallies}, progress)
     confirm()
     update_state(database, model=number, previous=state.model)
     with progress.step("Tidying up"):

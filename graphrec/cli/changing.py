@@ -58,10 +58,14 @@ def forget(store: "Store", user: User, yes: Yes = False) -> None:
     """
     if sys.stdin and sys.stdin.isatty():  # A script that names one user has said all that there is to confirm.
         confirm(f"Delete {user} and their reviews for good?", yes)
-    say(f"Forgot {user} and {counted(store.forget(user), 'review')}. Later loads leave out what they did until now.")
+    if reviews := store.forget(user):
+        say(f"Forgot {user} and {counted(reviews, 'review')}.")
+    else:
+        say(f"The store has no reviews by {user}, who is forgotten all the same.")
     say(
-        "This does not reach backups, exports, files of skipped rows, your own files or Neo4j's logs. Models hold no "
-        "user ids, but keep the reviews' effect until two more trainings have replaced them."
+        "Later loads and restores leave out what they did until now. This does not reach backups on disk, exports, "
+        "your own files or Neo4j's logs. Models hold no user ids, but keep the reviews' effect until two more "
+        "trainings have replaced them."
     )
 
 

@@ -40,7 +40,7 @@ def delete_communities(database: Database) -> None:
     """For a store that is being cleared. If it had communities, its next model gets its own."""
     if read_standing(database).made is not None:
         update_state(database, communities=UNFINISHED)
-        _delete_others(database, UNFINISHED, 0)
+    _delete_others(database, UNFINISHED, 0)
 
 
 def _delete_others(database: Database, model: int, keep: int) -> None:

@@ -7,12 +7,14 @@ from typing import Any
 
 import polars as pl
 
-from graphrec.dataset import DETAILS, FORGOTTEN, GAMES, KINDS, REVIEWS, Dataset, keyword_links, listings_of
+from graphrec.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset, keyword_links, listings_of
 from graphrec.editions import plain_title, words
+from graphrec.graph.additions import bring_back, bring_back_properties
 from graphrec.graph.database import Batch, Database
-from graphrec.graph.forgetting import fingerprint
+from graphrec.graph.flaws import naming_flaws
+from graphrec.graph.hiding import apply_hiding
 from graphrec.graph.state import read_state
-from graphrec.merge import VALUES, difference
+from graphrec.merge import VALUES, Difference, difference
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
@@ -24,8 +26,13 @@ LISTINGS = pl.Schema({**dict.fromkeys(("id", "title", "edition_of", "work"), pl.
 
 
 def read_table(database: Database, name: str, schema: pl.Schema, **parameters: Any) -> pl.DataFrame:
-    columns = zip(*map(tuple.__iter__, database.read(name, **parameters)), strict=True)
-    return pl.DataFrame([_series(*named, schema[named[0]]) for named in zip(schema, columns)] or None, schema)  # noqa: B905
+    """A statement's rows. The first column is an id, which every row must have."""
+    with naming_flaws(lambda: database):
+        columns = zip(*map(tuple.__iter__, database.read(name, **parameters)), strict=True)
+        table = pl.DataFrame([_series(*named, schema[named[0]]) for named in zip(schema, columns)] or None, schema)  # noqa: B905
+        if table.to_series().has_nulls():
+            raise ValueError(f"A row of {name} has no id.")
+        return table
 
 
 def _series(name: str, values: Sequence[Any], kind: pl.DataType) -> pl.Series:
@@ -43,7 +50,8 @@ def read_reviews(database: Database, users: list[str] | None = None) -> tuple[pl
     """The reviews of some or all users, with `order` and in it, and the ids of those users who exist."""
     lists = {name: pl.List(kind) for name, kind in {**REVIEWS, "order": pl.Int64()}.items() if name != "user"}
     table = read_table(database, "read_reviews", pl.Schema({"user": pl.String(), **lists}), users=users)
-    return table.filter(pl.col("game").list.len() > 0).explode(*lists), table["user"]
+    with naming_flaws(lambda: database):  # A game without an id leaves its list short.
+        return table.filter(pl.col("rating").list.len() > 0).explode(*lists), table["user"]
 
 
 def read_games(database: Database, games: list[str] | None = None) -> pl.DataFrame:
@@ -64,20 +72,43 @@ def write_dataset(database: Database, arrived: Dataset, progress: Progress = SIL
 
     Each game and each user is written whole or not at all, so an interrupted call is completed by making it again.
     """
-    welcome = _without_forgotten(database, arrived)
     with progress.step("Comparing with the store"):
-        state = read_state(database)
-        games = read_games(database, welcome.games["id"].to_list() if state.games else [])
-        users = welcome.reviews["user"].unique().to_list() if state.users else []
-        todo = difference(welcome, games, *read_reviews(database, users))
+        todo = _compare(database, arrived)
     with progress.step("Writing games", len(todo.games)) as advance:
         write_keywords(database, keyword_links(todo.games).select("key", "name", kind=pl.col("kinds").list.first()))
         parts = todo.games.iter_slices(BATCH_GAMES)
         database.write_all("write_games", (Batch({"rows": _game_rows(p)}, len(p), (0, len(p))) for p in parts), advance)
-        if any(welcome.games[kind].count() for kind in KINDS):
+        if any(arrived.games[kind].count() for kind in KINDS):
             database.write("delete_idle_keywords")
-        if welcome.games["title"].count() or welcome.games["edition_of"].count():
+        if arrived.games["title"].count() or arrived.games["edition_of"].count():
             _group_editions(database)
+        apply_hiding(database)
+    _write_reviews(database, todo, progress)
+    return todo.changes
+
+
+def write_review(database: Database, review: pl.DataFrame) -> None:
+    """Make one review, of a game that exists, its user's newest. The caller holds the `data` lock."""
+    games = pl.DataFrame([{"id": review["game"].item()}], GAMES)
+    _write_reviews(database, _compare(database, Dataset(review, games), latest=review["at"].item()), SILENT)
+
+
+def _compare(database: Database, arrived: Dataset, latest: int | None = None) -> Difference:
+    """Users and games that were set aside come back first, and count as added."""
+    state = read_state(database)
+    game_ids, user_ids = arrived.games["id"].to_list(), arrived.reviews["user"].unique().to_list()
+    games = read_games(database, game_ids if state.games else [])
+    reviews, users = read_reviews(database, user_ids if state.users else [])
+    returned = []
+    if state.set_aside:
+        bring_back(database, "Game", game_ids)
+        returned = bring_back(database, "User", user_ids)
+    todo = difference(arrived, games, reviews, pl.concat([users, pl.Series(returned, dtype=pl.String)]), latest)
+    added = todo.changes.users_added + len(returned)
+    return replace(todo, changes=replace(todo.changes, users_added=added, users_known=len(users)))
+
+
+def _write_reviews(database: Database, todo: Difference, progress: Progress) -> None:
     new, known = todo.reviews_of_new_users, todo.reviews_of_known_users
     reviewed = pl.concat([new["game"], known["game"]])
     with progress.step("Writing reviews", len(reviewed)) as advance:
@@ -85,7 +116,7 @@ def write_dataset(database: Database, arrived: Dataset, progress: Progress = SIL
         located = pl.col("game").replace_strict(ids, nodes, return_dtype=pl.String)
         for name, reviews in ("create_reviews", new.drop("order")), ("merge_reviews", known):
             database.write_all(name, _review_batches(reviews.with_columns(located)), advance)
-    return replace(todo.changes, forgotten=len(arrived.reviews) - len(welcome.reviews))
+        bring_back_properties(database)
 
 
 def write_keywords(database: Database, keywords: pl.DataFrame) -> None:
@@ -96,17 +127,6 @@ def write_keywords(database: Database, keywords: pl.DataFrame) -> None:
 def set_games(database: Database, values: pl.DataFrame) -> None:
     for batch in values.iter_slices(BATCH_REVIEWS):
         database.write("set_games", rows=batch.to_dicts())
-
-
-def _without_forgotten(database: Database, arrived: Dataset) -> Dataset:
-    """Leave out what a forgotten user did before being forgotten, and so all of it that has no date."""
-    gone = read_table(database, "read_forgotten", FORGOTTEN)
-    if gone.is_empty():
-        return arrived
-    when = dict(gone.iter_rows())
-    since = {user: when[mark] for user in arrived.reviews["user"].unique() if (mark := fingerprint(user)) in when}
-    forgotten = pl.col("user").replace_strict(since, default=None, return_dtype=pl.Int64)
-    return replace(arrived, reviews=arrived.reviews.filter(forgotten.is_null() | (pl.col("at") > forgotten)))
 
 
 def _game_rows(games: pl.DataFrame) -> list[dict[str, Any]]:

@@ -98,10 +98,14 @@ class Database:
             while running:
                 finish_oldest()
 
-    def run(self, text: str, /, **parameters: Any) -> None:
-        """Run a statement that makes its own transactions."""
+    def run(self, text: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run a statement that may make its own transactions."""
         with self.session() as session:
-            session.run(text, parameters).consume()
+            return list(session.run(text, parameters))
+
+    def run_on(self, label: str, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run a statement with `label` in place of the word LABEL, as a label in a parameter is not looked up fast."""
+        return self.run(statement(name).replace("LABEL", label), **parameters)
 
     @contextmanager
     def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:

@@ -122,11 +122,23 @@ def _merged_lists(lists: dict[str, csr_array], followed: csr_array, first: int) 
 
 
 def read_model(database: Database, stored: dict[str, Any]) -> Model:
-    pieces = [_read_piece(database, stored, start) for start in range(0, stored["games"], READ_AT_ONCE)]
+    """The model of those of its games that still exist."""
+    starts = range(0, stored["games"], READ_AT_ONCE)
+    pieces = [piece for start in starts if (piece := _read_piece(database, stored, start))]
+    if not pieces:
+        raise NotReadyError(f"Model {stored['id']} has lost all of its games. Run `graphrec train`.")
+    # Games may have been deleted, or given another id, since the model was written.
+    order = np.argsort(np.concatenate([piece["game"] for piece in pieces]), kind="stable")
+    written_rows = np.concatenate([piece["row"] for piece in pieces])[order]
+    is_as_written = np.array_equal(written_rows, np.arange(stored["games"]))
 
     def whole(name: str) -> Any:
+        """An array has a row for each game, and a sparse table a row and a column."""
         columns = [piece[name] for piece in pieces]
-        return sparse.vstack(columns, format="csr") if sparse.issparse(columns[0]) else np.concatenate(columns)
+        if not sparse.issparse(columns[0]):
+            return np.concatenate(columns)[order]
+        table = sparse.vstack(columns, format="csr")
+        return table if is_as_written else table[order][:, written_rows].sorted_indices()
 
     return Model(
         games=whole("game").tolist(),
@@ -144,10 +156,9 @@ def read_model(database: Database, stored: dict[str, Any]) -> Model:
 def _read_piece(database: Database, stored: dict[str, Any], start: int) -> dict[str, Any]:
     """Some games' rows as arrays. As the driver's lists, a whole model would take ten times the memory."""
     first, size, dimensions = stored["id"] * KEYS_PER_MODEL, stored["games"], stored["dimensions"]
-    count = min(READ_AT_ONCE, size - start)
-    records = database.read("read_embeddings", first=first + start, last=first + start + count - 1)
-    if len(records) != count:
-        raise NotReadyError(f"Model {stored['id']} has lost some of its games. Run `graphrec train`.")
+    records = database.read("read_embeddings", first=first + start, last=first + start + READ_AT_ONCE - 1)
+    if not (count := len(records)):
+        return {}
     column = dict(zip(records[0].keys(), zip(*map(tuple.__iter__, records), strict=True), strict=True))
 
     def table(name: str, unit: float) -> csr_array:
@@ -163,6 +174,7 @@ def _read_piece(database: Database, stored: dict[str, Any], start: int) -> dict[
         return np.array([vector[:dimensions] if vector else [0] * dimensions for vector in column[name]], np.float32)
 
     return {
+        "row": np.array(column["key"]) - first,
         "game": np.array(column["game"], object),
         "source": vectors("source"),
         "target": vectors("target"),

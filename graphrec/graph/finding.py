@@ -79,6 +79,16 @@ class Match:
         return [self.by_id] if self.by_id else self.by_title
 
     @property
+    def is_title(self) -> bool:
+        """In a catalogue without ids, a game's title is also its id."""
+        return self.by_id is None or (self.by_id.title == self.name and self.by_id in self.work)
+
+    @property
+    def editions(self) -> list[Listing]:
+        """What to hide: all that a title means, even if it is an id as well."""
+        return self.by_title if self.is_title else self.listings
+
+    @property
     def namesakes(self) -> list[Listing]:
         """The games whose title this is, if it was taken as the id of some other game."""
         return self.so_titled if self.by_id and self.by_id not in self.work else []

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from graphrec.graph.database import Database
-from graphrec.graph.forgetting import delete_nodes
 from graphrec.results import HeldOut, ModelInfo
 
 
@@ -32,10 +31,15 @@ def held_out(stored: dict[str, Any]) -> HeldOut | None:
     return HeldOut(stored["tested"], stored["recall"], stored["popular_recall"]) if "tested" in stored else None
 
 
+def model_ids(database: Database) -> set[int]:
+    """Of every model that anything is left of."""
+    return {*stored_models(database), *(row["model"] for row in database.read("read_model_labels"))}
+
+
 def remove_models(database: Database, *keep: int | None) -> None:
     """Remove all models but `keep`. Each one's node goes last, so that an interrupted removal is found again."""
-    for model in stored_models(database).keys() - keep:
+    for model in model_ids(database) - set(keep):
         database.write("mark_model", model=model, trained=None)
         database.write("drop_index", index=index_of(model))
-        delete_nodes(database, label_of(model))
+        database.run_on(label_of(model), "delete_nodes")
         database.write("delete_model", model=model)

@@ -1,57 +1,91 @@
 """A whole store, out of a database and into one."""
 
-import polars as pl
+from dataclasses import replace
+from typing import Any
 
 from graphrec.backup import TABLES, Snapshot
+from graphrec.errors import NotReadyError
+from graphrec.graph.additions import set_aside
 from graphrec.graph.communities import delete_communities
-from graphrec.graph.data import read_dataset, read_listings, read_table, set_games, write_dataset, write_keywords
+from graphrec.graph.data import read_dataset, read_listings, read_table, write_dataset, write_keywords
 from graphrec.graph.database import Database
 from graphrec.graph.embeddings import read_model, write_model
-from graphrec.graph.forgetting import delete_nodes
-from graphrec.graph.models import remove_models, stored_models
-from graphrec.graph.state import read_state, update_state
+from graphrec.graph.forgetting import add_forgotten, read_forgotten, without_forgotten
+from graphrec.graph.hiding import read_all_hiding, read_hiding, write_hiding
+from graphrec.graph.models import index_of, remove_models, stored_models
+from graphrec.graph.state import PART_OF_SAMPLE, read_state, update_state
+from graphrec.model import Model
 from graphrec.progress import Progress
+from graphrec.text import counted
 
 STAMP = ("id", "trained", "review_changes", "game_changes")
 STATE = ("model", "previous", "scale", "sample", "review_changes", "game_changes", "unfinished")
 
 
-def take_snapshot(database: Database) -> Snapshot:
+def take_snapshot(database: Database, progress: Progress) -> Snapshot:
     """The caller holds both locks."""
-    dataset, state = read_dataset(database), read_state(database)
+    dataset, state, hiding = read_dataset(database), read_state(database), read_all_hiding(database)
     tables = {
         "reviews": dataset.reviews,
         "games": dataset.games,
         "keywords": read_table(database, "read_keywords", TABLES["keywords"]),
         "hidden": read_listings(database).filter("hidden").select("id"),
-        "forgotten": read_table(database, "read_forgotten", TABLES["forgotten"]),
+        "forgotten": read_forgotten(database),
     }
-    whole = [stored for stored in stored_models(database).values() if stored["trained"] is not None]
-    models = [({name: stored[name] for name in STAMP}, read_model(database, stored)) for stored in whole]
-    return Snapshot(tables, {name: getattr(state, name) for name in STATE}, models)
+    models = _readable_models(database, progress)
+    kept = {stamp["id"] for stamp, _ in models}
+    saved = {name: getattr(state, name) for name in STATE}
+    saved |= {name: None for name in ("model", "previous") if saved[name] not in kept}
+    return Snapshot(tables, saved, models, hiding)
 
 
-def clear(database: Database, command: str, everything: bool) -> None:
-    """Delete users, games, keywords and models. Who is forgotten and what is hidden go only with `everything`."""
+def _readable_models(database: Database, progress: Progress) -> list[tuple[dict[str, Any], Model]]:
+    """A model can be trained again, so one that edits have ruined does not stand in the way of saving the data."""
+    models = []
+    for number, stored in stored_models(database).items():
+        if stored["trained"] is not None:
+            try:
+                models.append(({name: stored[name] for name in STAMP}, read_model(database, stored)))
+            except (NotReadyError, LookupError, TypeError, ValueError):
+                progress.note(
+                    f"Model {number} is damaged, and is left out of the backup. `graphrec train` makes another."
+                )
+    return models
+
+
+def clear(database: Database, command: str) -> None:
+    """Delete users, games, keywords and models. Who is forgotten, what is hidden and what people added all stay."""
     update_state(database, model=None, previous=None, scale=None, training=None, unfinished=command, clearing=True)
+    write_hiding(database, read_all_hiding(database))
     remove_models(database)
     delete_communities(database)
-    if everything:
-        set_games(database, read_listings(database).filter("hidden").select("id", hidden=None))
-        delete_nodes(database, "GraphrecForgotten")
-    for label in "User", "Game", "Keyword":
-        delete_nodes(database, label)
-    database.write("strip_hidden_games")
+    set_aside(database)
+    for label in "User", "Game":
+        database.run_on(label, "delete_nodes")
+    database.write("delete_idle_keywords")
     update_state(database, clearing=None, sample=None)
 
 
 def put_snapshot(database: Database, snapshot: Snapshot, progress: Progress) -> None:
-    """Fill a store that was cleared of everything. The caller holds both locks."""
-    update_state(database, sample=None if snapshot.state["sample"] is None else -1)
+    """Fill a store that was cleared. Whom it has forgotten and what it hides stay so. The caller holds both locks."""
+    update_state(database, sample=None if snapshot.state["sample"] is None else PART_OF_SAMPLE)
+    forgotten_since = read_forgotten(database).join(snapshot.tables["forgotten"], on=["hash", "at"], how="anti")
+    reviews = without_forgotten(snapshot.dataset.reviews, forgotten_since)
+    add_forgotten(database, snapshot.tables["forgotten"])
+    write_hiding(database, read_hiding(database) | snapshot.hiding)
     write_keywords(database, snapshot.tables["keywords"])
-    write_dataset(database, snapshot.dataset, progress)
-    set_games(database, snapshot.tables["hidden"].with_columns(hidden=pl.lit(True)))
-    database.write("write_forgotten", rows=snapshot.tables["forgotten"].to_dicts())
+    write_dataset(database, replace(snapshot.dataset, reviews=reviews), progress)
     for stamp, model in snapshot.models:
+        database.write("drop_index", index=index_of(stamp["id"]))  # It outlasts a model that was deleted by hand.
         write_model(database, model, stamp, progress)
-    update_state(database, **{name: snapshot.state[name] for name in STATE})
+
+    left_out = len(snapshot.dataset.reviews) - len(reviews)
+    newly_hidden = len(read_listings(database).filter("hidden")) - len(snapshot.tables["hidden"])
+    state = {name: snapshot.state[name] for name in STATE}
+    state["review_changes"] += left_out
+    state["game_changes"] += newly_hidden
+    update_state(database, **state)
+    if left_out:
+        progress.note(f"Left out {counted(left_out, 'review')} of users who have been forgotten since the backup.")
+    if newly_hidden:
+        progress.note(f"Kept hiding {counted(newly_hidden, 'game')} that the backup does not hide.")

@@ -9,6 +9,8 @@ from graphrec.graph.database import Database
 from graphrec.statements import STATEMENTS
 
 EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
+LOCKS = 2
+PART_OF_SAMPLE = -1
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,16 @@ class State:
     games: int
     reviews: int
     keywords: int
+    locks: int
+    # Nodes and relationships that wait with someone's additions for a user, a game or a review to come back.
+    set_aside: int
     # The rest are the properties of the Graphrec node. A database without one has no format.
     format: int | None = None
     model: int | None = None
     previous: int | None = None
     models: int = 0
     scale: str | None = None
-    # Set in a store of the sample: `changes` when it was loaded, or -1 until then.
+    # Set in a store of the sample: `changes` when it was loaded, or PART_OF_SAMPLE while it comes or goes.
     sample: int | None = None
     # The command that began to change the data and has not ended, and whether it was still deleting the old data.
     unfinished: str | None = None
@@ -39,10 +44,6 @@ class State:
     @property
     def changes(self) -> int:
         return self.review_changes + self.game_changes
-
-    @property
-    def is_untouched_sample(self) -> bool:
-        return self.sample in (-1, self.changes)
 
     def need_games(self) -> None:
         if self.is_empty:
@@ -63,29 +64,37 @@ class State:
 def read_state(database: Database) -> State:
     """The state of an empty database or of a store. Any other database is refused."""
     counts = dict(database.read("state")[0])
-    store, occupied = counts.pop("store"), counts.pop("occupied")
-    if store is None and occupied:
+    store, occupied, whole = counts.pop("store"), counts.pop("occupied"), counts.pop("whole")
+    if store is None and occupied and not counts["locks"]:
         raise StoreError(
             f"The database at {database.uri} holds data that is not graphrec's, so graphrec leaves it alone. "
             "Point GRAPHREC_URI or GRAPHREC_DATABASE at an empty one."
         )
     if store:
         need_known_format(store.get("format", 0), "The store")
+        # A model whose node was deleted by hand is gone.
+        store |= {name: None for name in ("model", "previous") if store.get(name) not in whole}
     known = {field.name for field in fields(State)}
     return State(**counts, **{name: value for name, value in (store or {}).items() if name in known})
 
 
 def claim(database: Database) -> None:
     """Make an empty database a store. The node comes last, so an interrupted claim leaves the database empty."""
-    if read_state(database).format is None:
-        for path in sorted((STATEMENTS / "schema").glob("*.cypher")):
-            # A second claimant can be refused an index that the first is making.
-            try:
-                database.write(f"schema/{path.stem}")
-            except StoreError as error:
-                if "already exists" not in str(error):
-                    raise
+    state = read_state(database)
+    if state.format is None or state.locks < LOCKS:
+        create_schema(database)
         database.write("create_store", format=FORMAT)
+
+
+def create_schema(database: Database) -> None:
+    """Make the indexes and constraints that are missing."""
+    for path in sorted((STATEMENTS / "schema").glob("*.cypher")):
+        # A second claimant can be refused an index that the first is making.
+        try:
+            database.write(f"schema/{path.stem}")
+        except StoreError as error:
+            if "already exists" not in str(error):
+                raise
 
 
 def update_state(database: Database, **values: Any) -> None:

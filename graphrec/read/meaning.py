@@ -1,11 +1,11 @@
 """What a table means: its cells as values, and the rows that have to be left out."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
 
+from graphrec.clock import latest_credible
 from graphrec.dataset import KINDS, LONGEST_ID
 from graphrec.errors import InputError
 from graphrec.read import dates, limits, numbers, prose
@@ -19,8 +19,6 @@ from graphrec.read.table import LINE, Table
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
 TOTALS = "totals row"
 FUTURE = "date in the future"
-# A local time that is read as UTC can be 14 hours ahead, and clocks differ.
-MILLISECONDS_AHEAD = dates.DAY
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,8 @@ def understand(table: Table, options: Options, note: Note) -> Sheet:
         note(f"{table.name}: prices left out, as they are not numbers: {lost:,}.")
     reason = rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell "))).select(_reason(roles)).to_series()
     used = list(dict.fromkeys(column for columns in roles.values() for column in columns))
-    shown = pl.concat_str([pl.lit(f"{c}=") + _col(c).fill_null("").str.head(80) for c in used], separator=", ")
+    longest = {c: LONGEST_ID if c in roles.get("user", ()) else 80 for c in used}  # `forget` needs the whole id.
+    shown = pl.concat_str([pl.lit(f"{c}=") + _col(c).fill_null("").str.head(longest[c]) for c in used], separator=", ")
     bad = cells.filter(reason.is_not_null()).select(line=LINE, reason=reason.drop_nulls(), text=shown)
     skipped = pl.concat([pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]).sort("line")
     sheet = Sheet(table.name, table.format, roles, table.header, rows.filter(reason.is_null()), skipped)
@@ -154,6 +153,6 @@ def _reason(roles: Roles) -> pl.Expr:
                 )
             checks.append((f"bad {role}", unread))
     if "date" in roles:
-        checks.append((FUTURE, pl.col("date") > int(time.time() * 1000) + MILLISECONDS_AHEAD))
+        checks.append((FUTURE, pl.col("date") > latest_credible()))
     reasons = pl.Enum([reason for reason, _ in checks])
     return pl.coalesce(pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks)

@@ -85,5 +85,7 @@ class Keywords(Question):
 
 
 class NewReview(OfBoth):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"user": "u1", "game": "Portal 2", "rating": 5}]})
+
     rating: float | None = Field(None, description="On the store's scale.")
     hours: float | None = Field(None, description="Hours played.")

@@ -53,3 +53,14 @@ def test_generated_requests_get_no_server_error(serve, odd, tmp_path):
         [*command, "-H", f"Authorization: Bearer {WRITE}"], cwd=tmp_path, capture_output=True, text=True, timeout=120
     )
     assert (done.returncode, "Tested: 10" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def test_a_rating_off_the_scale_is_refused_and_the_example_in_the_docs_is_on_it(serve, odd):
+    client = serve(odd, write=WRITE)
+    client.headers["authorization"] = f"Bearer {WRITE}"
+    (example,) = client.get("/openapi.json").json()["components"]["schemas"]["NewReview"]["examples"]
+    review = example | {"user": "rater", "game": "plain"}
+    refused = client.post("/review", json=review | {"rating": 0})
+    assert (refused.status_code, "from 1 to 5" in refused.json()["error"]) == (400, True)
+    assert client.post("/review", json=review).status_code == 200
+    assert client.post("/forget", json={"user": "rater"}).json()["reviews"] == 1
