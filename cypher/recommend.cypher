@@ -27,7 +27,7 @@ WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 // The history. Of the `whole` newest reviews, the `recent` ones have a `share` of the present taste.
 // A bad review counts half.
 CALL (user) {
-  MATCH (user)-[review:REVIEWED]->(game)
+  MATCH (user)-[review:REVIEWED]->(game:Game)
   WITH game, review ORDER BY review.order DESC
   RETURN collect(game) AS reviewed, collect(review) AS reviews
 }

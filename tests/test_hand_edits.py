@@ -125,9 +125,10 @@ def test_communities_do_without_a_deleted_game(store, server, made_before):
     assert sorted(community.games for community in store.communities()) == [3, 4]
 
 
-def test_other_peoples_models_and_keywords_are_left_alone(trained, server, backup):
+def test_other_peoples_nodes_are_left_alone(trained, server, backup):
     before = trained.recommend("dee")
     server.cypher("CREATE (:Model {name: 'PS5'}), (:Model {id: 1, name: 'PS1'}), (:Keyword {name: 'theirs'})")
+    server.cypher("MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED]->(:Film {name: 'Tron'})")
     assert trained.recommend("dee") == before
     assert trained.train().id == 2
     trained.restore(backup)

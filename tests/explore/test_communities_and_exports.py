@@ -44,7 +44,7 @@ def test_communities_are_made_on_first_use_and_follow_the_model(two_groups, serv
         assert server.cypher("MATCH ()-[s:SIMILAR]->() RETURN count(s), count(s.by)") == [(25, 24)]
     two_groups.restore(tmp_path / "store.graphrec")
     assert two_groups.game("War 1").community.name == "War"
-    assert server.cypher("MATCH ()-[s:SIMILAR]->() RETURN count(s)") == [(24,)]
+    assert server.cypher("MATCH ()-[s:SIMILAR]->() RETURN count(s), count(s.by)") == [(25, 24)]
 
 
 def test_exports_keep_hostile_text_and_spare_other_files(two_groups, server, tmp_path):
