@@ -10,7 +10,7 @@ from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
-from graphrec.dataset import listings_of
+from graphrec.core.listings import listings_of
 from graphrec.editions import plain_title
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import Batches, rank_everyone
@@ -69,7 +69,12 @@ def learning(bench: Bench) -> None:
     listings, everyone = listings_of(dataset.games), np.arange(len(users))
     listing = statistics.median(timed(als.recommend, everyone, owned) for _ in turns)
     for name, rank in ("with scores and parts", Batches), ("as objects with reasons", rank_everyone):
-        seconds = median_of(lambda _, rank=rank: deque(rank(models[0], dataset, listings, Shape()), 0), range(3))
+        seconds = median_of(
+            lambda _, rank=rank: deque(
+                rank(models[0], Catalogue(dataset.games, listings), dataset.reviews, Shape()), 0
+            ),
+            range(3),
+        )
         bench.row(f"Lists for everyone, {name}", seconds, "its batch recommend", listing)
 
 

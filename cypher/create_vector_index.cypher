@@ -1,4 +1,5 @@
 CYPHER 5
-// Index one model's targets. A label cannot be a parameter here, so the word in capitals is replaced. Parameters: index, dimensions.
-CREATE VECTOR INDEX $index IF NOT EXISTS FOR (e:LABEL) ON e.target
+// Index one model's targets. Parameters: index, dimensions.
+// A label and a property cannot be parameters here, so the words in capitals are replaced.
+CREATE VECTOR INDEX $index IF NOT EXISTS FOR (e:LABEL) ON e.PROPERTY
 OPTIONS {indexConfig: {`vector.dimensions`: $dimensions, `vector.similarity_function`: 'cosine', `vector.quantization.enabled`: false}}

@@ -1,242 +1,413 @@
 CYPHER 5
-// The best games for someone, with the parts of each score and the evidence behind them.
-// In Browser:  :param ask => {user: 'u1'}
+// The best games for someone, with the parts of each score and the evidence for its reason.
+// In Browser:  :param ask => {user: 'u1'}      docs/model.md has the formula, and a worked score.
 //
 // Every key of $ask is optional. Games are given by id, and keywords in lower case.
 //   user, liked, disliked, wished   whose taste: a stored user, games, and keywords to favour
+//   weights                         a map from a liked or disliked game to how much it counts, 1 unless given
+//   any_platform                    true takes the platform of those games out of the taste
+//   reviews                         false leaves the user's good reviews out of the taste
 //   top                             the length of the list, 10 unless given
+//   popularity                      the dial, from 0 (hidden gems) to 1 (the likeliest next)
+//   kinds                           of game, add-on, hardware and other; ['game'] unless given
 //   require, without                groups of keywords that must each be met by one, and keywords that must not be
 //   among, exclude                  the only games allowed, and games to treat as if the user had them
 //   editions                        true allows several listings of a work, and of works that the user has
-//   unruled                         true also scores reviewed and hidden games, to explain them
-//   popularity                      scales the `popular` part, 1 unless given
+//   limits                          false lifts the limits on series and repeats, as popularity 1 does
+//   explain, unruled                true returns all evidence; true also scores the games that the rules bar
 // These steer the search for candidates, and change no score:
 //   breadth, depth                  how many times the usual number to take from the lists, and from the index
 //   seek                            searches of the index, each a map from some of the model's facets to a bonus
 //   within                          keywords whose games are all candidates
 //   exact                           true takes only those, or else only `among`, or else all games
 //
+// Constants come from the Model node; graphrec/core/constants.py says what each is.
 // The index hints matter: with a new store's statistics the planner would scan.
-// A weight or a prior (a, b) means a + b * ln(length of the history). graphrec/learn/kernels.py has the same formula.
-MATCH (store:Graphrec {format: 1})
+MATCH (store:Graphrec {format: 2})
 WITH store.model AS active
 MATCH (model:Model {id: active}) WHERE model.index STARTS WITH 'graphrec_model_'
 OPTIONAL MATCH (user:User {id: $ask.user})
 WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 
-// The history. Of the `whole` newest reviews, the `recent` ones have a `share` of the present taste.
-// A bad review counts half.
-CALL (user) {
+// ---- 1. Reviews. Each has a weight: more for long play, less for none, and below 0 for a bad rating.
+CALL (model, user) {
   MATCH (user)-[review:REVIEWED]->(game:Game)
-  WITH game, review ORDER BY review.order DESC
-  RETURN collect(game) AS reviewed, collect(review) AS reviews
+  WITH game, review.order AS order, review.liked AS liked, review.hours AS hours
+  WITH *, CASE WHEN hours IS NULL THEN 1.0 ELSE sqrt(log(1 + hours) / log(1 + model.usual_hours)) END AS played
+  WITH game, order, CASE
+    WHEN liked IS NULL THEN CASE WHEN hours IS NULL OR played > model.unplayed_weight THEN played
+                                 ELSE model.unplayed_weight END
+    WHEN liked < model.bad_below THEN model.bad_weight
+    WHEN liked < model.good_from THEN model.middling_weight
+    WHEN played > 1 THEN liked * played
+    ELSE liked
+  END AS weight
+  // The newest come first or, where the reviews' order means nothing, the heaviest.
+  ORDER BY CASE WHEN model.ordered THEN 0 ELSE abs(weight) END DESC, order DESC
+  RETURN collect(game) AS reviewed, collect(weight) AS reviewWeights
 }
-CALL () {
+CALL (reviewed) {
   UNWIND coalesce($ask.liked, []) + coalesce($ask.disliked, []) AS id
   MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
-  RETURN collect(game) AS named
+  WITH game, NOT game IN reviewed AND NOT id IN coalesce($ask.disliked, []) AS isNewLike
+  RETURN collect(game) AS named, count(DISTINCT CASE WHEN isNewLike THEN coalesce(game.work, game) END) AS newLikes
 }
-CALL (active, model, reviewed, reviews, named) {
-  UNWIND [game IN named | [game, CASE WHEN game.id IN $ask.disliked THEN -0.5 ELSE 1.0 END, 0]]
-       + [age IN range(0, size(reviews[..model.whole]) - 1) WHERE NOT reviewed[age] IN named
-          | [reviewed[age], CASE WHEN reviews[age].liked < 0.5 THEN 0.5 ELSE 1.0 END, age]] AS entry
-  WITH entry[0] AS game, entry[1] AS whole,
-       CASE WHEN entry[2] < model.recent THEN entry[1] * model.decay ^ entry[2] ELSE 0.0 END AS share
-  OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
-  WITH collect([game, e, whole, share, CASE WHEN share <> 0 THEN e END]) AS entries, sum(abs(share)) AS total
-  // Each property is read once, as Neo4j unpacks an array anew each time.
-  RETURN [x IN entries | {game: x[0], id: x[0].id, title: x[0].title, e: x[1], whole: x[2], share: x[3] / total,
-                          keys: coalesce(x[1].keys, []), together: x[1].together,
-                          source: x[4].source, next: x[4].next, text: x[4].text, followed: x[4].followed}] AS history
+
+// ---- 2. The dial. Unless it is set, it leans to taste, and the less so the more reviews there are.
+WITH *, size(reviewed) + newLikes AS length, toFloat(COUNT { (:Game) }) AS catalogueSize
+WITH *, log(CASE length WHEN 0 THEN 1 ELSE length END) AS logLength
+WITH *, model.dial_for_one_review + model.dial_rise * logLength AS rising
+WITH *, coalesce($ask.popularity, CASE
+    WHEN length = 0 THEN model.dial_for_nobody
+    WHEN reviewed = [] THEN model.dial_for_named
+    WHEN rising < model.dial_highest THEN rising
+    ELSE model.dial_highest
+  END) AS dial
+
+// A part's weight is a + b * ln(length) at each end of the dial, a blend of the two between, and never below 0.
+WITH *, [part IN ['next', 'together', 'text', 'vector', 'keywords', 'quality']
+         | dial * (model[part][0] + model[part][1] * logLength)
+           + (1 - dial) * (model[part + '_taste'][0] + model[part + '_taste'][1] * logLength)] AS blends
+WITH *, [blend IN blends | CASE WHEN blend > 0 THEN blend ELSE 0.0 END] AS clipped
+WITH *, {next: clipped[0], together: clipped[1], text: clipped[2], vector: clipped[3], keywords: clipped[4],
+         quality: clipped[5]} AS weights
+
+// ---- 3. The history: the named games, and the `whole` first reviews. The `recent` first of those have a `share` of
+// the present taste, which fades from each to the next. The shares of liked games add up to 1.
+CALL (active, model, reviewed, reviewWeights, named, dial, catalogueSize) {
+  UNWIND [game IN named | {game: game, age: 0, weight: coalesce($ask.weights[game.id], 1.0)
+                             * CASE WHEN game.id IN $ask.disliked THEN model.bad_weight ELSE 1.0 END}]
+       + [age IN range(0, size(reviewed[..model.whole]) - 1) WHERE NOT reviewed[age] IN named
+          AND (coalesce($ask.reviews, true) OR reviewWeights[age] < 0)
+          | {game: reviewed[age], age: age, weight: reviewWeights[age]}] AS review
+  WITH review.game AS game, review.weight AS weight,
+       CASE WHEN review.age < model.recent THEN review.weight * model.decay ^ review.age ELSE 0.0 END AS faded
+  WITH collect({game: game, weight: weight, faded: faded}) AS reviews,
+       sum(CASE WHEN faded > 0 THEN faded ELSE 0.0 END) AS liking, 1 - model.bad_fade * dial AS push
+  UNWIND reviews AS review
+  WITH review.game AS game, review.weight * CASE WHEN review.weight < 0 THEN push ELSE 1 END AS weight,
+       CASE WHEN review.faded > 0 THEN review.faded / liking
+            WHEN liking > 1 THEN push * review.faded / liking
+            ELSE push * review.faded END AS share
+  OPTIONAL MATCH (game)<-[:OF]-(embedding) WHERE embedding.model = active
+  // A game's keywords count by their place in its list and by their rarity, and are scaled to a length just under 1.
+  WITH *, CASE WHEN share = 0 THEN [] ELSE [(game)-[link:HAS_KEYWORD]->(keyword) WHERE link.taste_weight > 0
+    | {keyword: keyword, strength: link.taste_weight * log(catalogueSize / COUNT { (keyword)<-[:HAS_KEYWORD]-() })}
+  ] END AS tastes
+  WITH *, sqrt(reduce(sum = model.keyword_shrinkage, taste IN tastes | sum + taste.strength ^ 2)) AS tasteLength,
+       CASE WHEN share <> 0 THEN embedding END AS recent
+  // Each array is read once, as Neo4j unpacks it anew every time.
+  RETURN collect({
+    game: game, id: game.id, embedding: embedding, weight: weight, share: share, tastes: tastes,
+    tasteLength: tasteLength, source: recent.source, neighbours: coalesce(embedding.keys, []),
+    together: embedding.together, next: recent.next, text: recent.text, alike: recent.alike
+  }) AS history
 }
-WITH model, history, reviewed + named + COLLECT {
+
+// ---- 4. The keyword profile: paths from the user through their games to keywords, the strongest first.
+CALL (history) {
+  UNWIND history AS own
+  UNWIND own.tastes AS taste
+  WITH taste.keyword AS keyword, sum(own.share * taste.strength / own.tasteLength) AS strength
+  ORDER BY strength DESC
+  RETURN collect({keyword: keyword, strength: strength}) AS profile, sqrt(sum(strength ^ 2)) AS profileLength
+}
+
+// ---- 5. The query vector: the blend of the games' item2vec vectors, and then the weights of a game's priors:
+// the level and the slope of the learned one, hidden gem, fame and quality.
+// A stored target is a game's vector, its priors, a mark for each common keyword (facet) that it has, and a filler that
+// makes all targets equally long. So one cosine gives `vector` + `quality` + `popular`, and the index can rank by it.
+WITH *, [own IN history WHERE own.source IS NOT NULL | own {.share, .source}] AS sources
+WITH *, [axis IN range(0, model.dimensions - 1)
+         | reduce(sum = 0.0, own IN sources | sum + own.share * own.source[axis])] AS ownBlend
+// For games that were named without a platform, the directions that tell platforms apart are taken out of it.
+WITH *, CASE WHEN $ask.any_platform THEN model.platform_axes ELSE [] END AS axes, size(ownBlend) AS dimensions
+WITH *, [n IN range(1, size(axes) / dimensions) | axes[(n - 1) * dimensions..n * dimensions]] AS platforms
+WITH *, [platform IN platforms | model.platform_removed
+         * reduce(sum = 0.0, axis IN range(0, dimensions - 1) | sum + platform[axis] * ownBlend[axis])] AS leanings
+WITH *, CASE WHEN platforms = [] THEN ownBlend ELSE [axis IN range(0, dimensions - 1)
+          | reduce(x = ownBlend[axis], n IN range(0, size(platforms) - 1) | x - leanings[n] * platforms[n][axis])]
+        END AS blend
+WITH *, sqrt(reduce(sum = 0.0, x IN blend | sum + x * x)) AS blendLength
+// Bad reviews alone are not blown up to a whole taste.
+WITH *, CASE WHEN blendLength > 0 AND any(own IN history WHERE own.share > 0)
+             THEN weights.vector / blendLength ELSE weights.vector END AS vectorScale,
+     // The learned prior corrects the other parts. With no games to go by there are none, so plain fame takes over.
+     CASE length WHEN 0 THEN [dial * model.likely_for_nobody, 0, 1 - dial, dial, weights.quality]
+                 ELSE [dial, dial * logLength, 1 - dial, 0, weights.quality] END AS priorWeights
+WITH *, [x IN blend | vectorScale * x] + [x IN priorWeights | model.prior_scale * x] AS queryVector
+
+// ---- 6. The rules and filters.
+WITH *, reviewed + named AS had, coalesce($ask.kinds, ['game']) AS kinds, coalesce($ask.limits, dial < 1) AS limits,
+     coalesce($ask.top, 10) AS top
+WITH *, floor(round(top * (model.series_share + model.series_share_rise * dial), 3)) AS places, had + COLLECT {
        UNWIND $ask.exclude AS id MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id) RETURN game
-     } AS owned,
-     toFloat(COUNT { (:Game) }) AS games,
-     size(reviewed)
-       + size([game IN named WHERE NOT game IN reviewed AND NOT game.id IN coalesce($ask.disliked, [])]) AS length,
-     [h IN history WHERE h.source IS NOT NULL | [h.share, h.source]] AS sources
-WITH model, history, owned, games, log(CASE length WHEN 0 THEN 1 ELSE length END) AS ln,
-     CASE WHEN $ask.editions THEN [] ELSE [game IN owned | coalesce(game.work, '')] END AS ownedWorks,
-     [d IN range(0, model.dimensions - 1) | reduce(sum = 0.0, s IN sources | sum + s[0] * s[1][d])] AS taste,
-     any(s IN sources WHERE s[0] > 0) AS likesAny
-WITH model, history, owned, ownedWorks, games, ln, taste,
-     sqrt(reduce(sum = 0.0, x IN taste | sum + x * x)) AS tasteSize, likesAny,
-     coalesce($ask.popularity, 1.0) AS popularity, coalesce($ask.exact, false) OR games <= 200 AS exact,
-     model.next[0] + model.next[1] * ln AS wNext, model.together[0] + model.together[1] * ln AS wTogether,
-     model.text[0] + model.text[1] * ln AS wText, model.keywords[0] + model.keywords[1] * ln AS wKeywords
-WITH *, CASE WHEN likesAny AND tasteSize > 1e-6
-        THEN (model.vector[0] + model.vector[1] * ln) / tasteSize ELSE 0.0 END AS wVector
+     } AS owned
+WITH *, {
+  kinds: kinds, limits: limits, owned: owned,
+  ownedWorks: CASE WHEN $ask.editions THEN [] ELSE [game IN owned | coalesce(game.work, '')] END,
+  // Whoever has an add-on has its base game too.
+  ownedBases: CASE WHEN NOT 'add-on' IN kinds THEN [] ELSE [game IN had WHERE game.work IS NOT NULL | game.work] + [
+    game IN had WHERE game.base_work IS NOT NULL AND (game.product_kind = 'add-on' OR game.stated_kind IS NULL
+      AND EXISTS { (game)<-[:OF]-(embedding) WHERE embedding.model = active AND embedding.add_on }) | game.base_work] END,
+  ownedYears: [game IN had WHERE limits AND game.series_year IS NOT NULL | game {.series_key, .series_year}],
+  placesPerSeries: CASE WHEN NOT limits THEN top WHEN places > model.series_entries THEN places
+                        ELSE model.series_entries END,
+  wished: [key IN coalesce($ask.wished, [])
+           | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]],
+  required: [keys IN coalesce($ask.require, [])
+             | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }],
+  unwanted: [key IN coalesce($ask.without, [])
+             | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]]
+} AS rules
 
-// A stored target is a game's vector, its prior over 4, 0.4 for each common keyword (facet) that it has, and a filler
-// that makes all targets equally long. So one cosine with this probe gives `vector` + `popular`, and the index finds
-// the games that are best on both.
-WITH *, [x IN taste | wVector * x] + [4 * popularity, 4 * popularity * ln] AS aim
-WITH *, aim + [facet IN model.facets | 0.0] + 0.0 AS probe, reduce(sum = 0.0, x IN aim | sum + x * x) AS aimSquared
+// All that the later stages need is gathered in one map. Neo4j copies every variable into each of their many rows,
+// and only an aggregation makes it forget the others.
+WITH model, collect({
+  history: history, profile: profile, profileLength: profileLength, weights: weights, rules: rules, dial: dial,
+  vector: queryVector, vectorSquared: reduce(sum = 0.0, x IN queryVector | sum + x * x),
+  hasVector: blendLength > 0, priorWeights: priorWeights,
+  catalogueSize: catalogueSize, exact: coalesce($ask.exact, false) OR catalogueSize <= model.few_games,
+  // More candidates are needed for a longer list, where keyword paths can reorder them, and where most are games.
+  effort: (1 + model.effort_per_entry * top) * sqrt(1 + model.effort_per_keywords * weights.keywords * profileLength)
+          * CASE WHEN 'game' IN kinds THEN 1 ELSE model.effort_without_games END
+})[0] AS query
 
-// The keyword profile: paths user → game → keyword, where rare keywords count more.
-CALL (history, games) {
-  UNWIND [h IN history WHERE h.share <> 0] AS h
-  WITH h.game AS game, h.share AS share
-  MATCH (game)-[:HAS_KEYWORD]->(keyword)
-  WITH game, share, collect(keyword) AS keywords
-  UNWIND keywords AS keyword
-  WITH keyword, sum(share / sqrt(size(keywords))) AS share
-  WITH keyword, share, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS holders
-  WITH keyword, holders, share * log(games / holders) AS weight ORDER BY weight DESC
-  RETURN collect([keyword, weight, holders <= games / 2]) AS profile,
-         collect(CASE WHEN holders <= 20 AND weight > 0 THEN keyword END)[..3] AS rare,
-         sqrt(sum(CASE WHEN weight > 0 THEN weight ^ 2 ELSE 0 END))
-           + sqrt(sum(CASE WHEN weight < 0 THEN weight ^ 2 ELSE 0 END)) AS sway
-}
-WITH *,
-     [key IN coalesce($ask.wished, [])
-      | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS wished,
-     [keys IN coalesce($ask.require, [])
-      | COLLECT { MATCH (k:Keyword) USING INDEX SEEK k:Keyword(key) WHERE k.key IN keys RETURN k }] AS required,
-     [key IN coalesce($ask.without, [])
-      | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS unwanted,
-     [h IN history WHERE h.e IS NOT NULL | h.e.key] AS ownKeys,
-     model.radius * sqrt(aimSquared) AS reach,
-     // More candidates for a longer list, and where keyword paths can do more.
-     (0.7 + 0.03 * coalesce($ask.top, 10)) * (0.7 + abs(wKeywords) * sway) AS scale
-
-// Candidates from the vector index, and the outliers of each facet sought. No game that the index left out has
-// more than `horizon` from its search.
-CALL (model, history, exact, aim, aimSquared, scale) {
-  UNWIND CASE WHEN exact OR aimSquared = 0 THEN [] ELSE coalesce($ask.seek, [{}]) END AS search
-  WITH search, [facet IN model.facets | coalesce(search[facet], 0.0) / 0.4] AS bonuses
-  WITH search, aim + bonuses + 0.0 AS probe,
-       model.radius * sqrt(reduce(sum = aimSquared, x IN bonuses | sum + x * x)) AS reach
-  WITH *, toInteger(40 * scale * coalesce($ask.depth, 1))
-          + CASE WHEN size(history) < 12 THEN 12 ELSE size(history) END AS wanted
+// ---- 7. Vector neighbours. Games have one index, and other kinds another. A neighbour's `margin` is how far it is
+// ahead of the last, and no game that the index left out has more than `horizon` from its search.
+CALL (model, query) {
+  UNWIND CASE WHEN query.exact THEN [] ELSE coalesce($ask.seek, [{}]) END AS search
+  UNWIND CASE WHEN query.rules.kinds = ['game'] THEN [model.index]
+              WHEN 'game' IN query.rules.kinds THEN [model.index, model.extras_index]
+              ELSE [model.extras_index] END AS index
+  WITH index, search, [facet IN model.facets | coalesce(search[facet], 0.0) / model.facet_mark] AS bonuses,
+       toInteger(model.from_index * query.effort * coalesce($ask.depth, 1)) + size(query.history) AS wanted
+  WITH *, model.radius * sqrt(reduce(sum = query.vectorSquared, x IN bonuses | sum + x * x)) AS scale WHERE scale > 0
   // The index finds the best more surely when asked for more, and a steered search needs much more.
   CALL db.index.vector.queryNodes(
-    model.index, toInteger(wanted * CASE search WHEN {} THEN 1.4 ELSE 7 + model.games / 10000.0 END), probe
+    index, toInteger(wanted * CASE search WHEN {} THEN model.overfetch ELSE model.steered_overfetch END),
+    query.vector + bonuses + 0.0
   ) YIELD node, score
-  WITH search, reach, wanted, collect(node) AS nodes, collect(score) AS scores
-  WITH search, reach * (2 * scores[..wanted][-1] - 1) AS horizon, [node IN nodes[..wanted] | node.key] AS keys,
-       [score IN scores[..wanted] | 2 * reach * (score - scores[..wanted][-1])] AS leads
-  WITH horizon, leads, reduce(keys = keys, n IN [n IN range(0, size(model.facets) - 1) WHERE search[model.facets[n]] > 0]
-                              | keys + model['outliers_' + n]) AS keys
-  RETURN collect([keys, CASE WHEN $ask.seek IS NULL THEN leads END]) AS searches, max(horizon) AS horizon
+  WITH index, search, wanted, collect(node) AS nodes, collect(scale * (2 * score - 1)) AS scores
+  WITH nodes[..wanted] AS nodes, scores[..wanted] AS scores, model.index_head_start AS headStart
+  RETURN max(scores[-1]) AS horizon, collect({
+    keys: [node IN nodes | node.key],
+    margins: CASE WHEN $ask.seek IS NULL THEN [score IN scores | score - scores[-1] + headStart] END
+  }) AS searches
 }
 
-CALL (model, history, owned, ownKeys, ownedWorks, ln, popularity, exact, scale, searches, probe, reach, rare,
-      wished, required, unwanted, wNext, wTogether, wText) {
-  CALL (model, history, exact, searches, rare) {
-    // Candidates from the lists, which are stored as one list of keys with three columns of weights.
-    UNWIND history AS h
-    WITH h.share * 1e-4 AS share, h.whole * 1e-4 AS whole, h.keys AS keys,
-         h.next AS next, h.together AS together, h.text AS text
-    UNWIND range(0, CASE WHEN share = 0 THEN size(together) ELSE size(keys) END - 1) AS i
-    RETURN keys[i] AS key, share * next[i] AS next, whole * together[i] AS together, share * text[i] AS text, null AS lead
+// ---- 8. Candidates, each by the key of its embedding or, if the model has not seen it, by its id. Each has a `hope`
+// for its vector and a `guess` at its keyword paths. An infinite hope makes sure that it is scored in full.
+WITH *, query.weights.next AS nextWeight, query.weights.together AS togetherWeight, query.weights.text AS textWeight,
+     query.weights.keywords AS keywordsWeight,
+     CASE WHEN query.exact THEN Inf WHEN $ask.breadth IS NULL THEN model.least_promise ELSE -Inf END AS leastPromise,
+     model.next_saturation AS nextSaturation, model.together_saturation AS togetherSaturation
+CALL (model, query, searches, nextWeight, togetherWeight, textWeight, keywordsWeight, leastPromise, nextSaturation,
+      togetherSaturation) {
+  CALL (model, query, searches) {
+    // The neighbour lists of the user's games: one list of keys, with a column of whole numbers for each list.
+    UNWIND query.history AS own
+    WITH own.share * model.list_unit AS share, own.weight * model.list_unit AS weight, own.neighbours AS neighbours,
+         own.next AS next, own.together AS together, own.text AS text, own.alike AS alike,
+         model.usual_likeness * query.profileLength / model.list_unit AS usuallyAlike
+    UNWIND range(0, size(CASE WHEN share = 0 THEN together ELSE neighbours END) - 1) AS i
+    RETURN neighbours[i] AS key, share * next[i] AS next, weight * together[i] AS together, share * text[i] AS text,
+           share * (alike[i] - usuallyAlike) AS guess, null AS hope
     UNION ALL
-    // From the index, and the most popular.
-    UNWIND CASE WHEN exact THEN [] ELSE searches + [[model.popular, null]] END AS search
-    UNWIND range(0, size(search[0]) - 1) AS i
-    RETURN search[0][i] AS key, null AS next, null AS together, null AS text, coalesce(0.6 + search[1][i], 1e9) AS lead
+    // The vector neighbours, the most popular games, and the outliers of each facet that is sought.
+    UNWIND CASE WHEN query.exact THEN [] ELSE searches + {keys: model.popular} + [
+      n IN range(0, size(model.facets) - 1) WHERE any(search IN $ask.seek WHERE search[model.facets[n]] > 0)
+      | {keys: model['outliers_' + n]}] END AS search
+    WITH search.keys AS keys, search.margins AS margins
+    UNWIND range(0, size(keys) - 1) AS i
+    RETURN keys[i] AS key, null AS next, null AS together, null AS text, null AS guess,
+           coalesce(margins[i], Inf) AS hope
     UNION ALL
-    // From keyword paths, or all that can qualify. A game that the model has not seen goes by its id.
-    CALL (exact, rare) {
-      UNWIND CASE WHEN exact THEN [] ELSE rare END
-           + [key IN coalesce($ask.within, [])
-              | COLLECT { MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k }[0]] AS keyword
+    CALL (model, query) {
+      // A game in the history that the model has not seen has no neighbours, so its keywords are walked.
+      UNWIND CASE WHEN NOT query.exact AND any(own IN query.history WHERE own.embedding IS NULL AND own.share > 0)
+                  THEN query.profile[..model.keywords_walked] END AS taste
+      WITH taste.keyword AS keyword
+      UNWIND COLLECT {
+        MATCH (keyword)<-[link:HAS_KEYWORD]-(game) WHERE coalesce(game.product_kind, 'game') IN query.rules.kinds
+        RETURN game
+        ORDER BY link.taste_weight * (1 + coalesce(game.catalogue_quality, 0) + log(1 + COUNT { (game)<--() })) DESC
+      }[..model.games_per_keyword] AS game
+      RETURN game
+      UNION ALL
+      UNWIND $ask.within AS key
+      MATCH (keyword:Keyword {key: key}) USING INDEX SEEK keyword:Keyword(key)
       MATCH (keyword)<-[:HAS_KEYWORD]-(game)
       RETURN game
       UNION ALL
-      UNWIND CASE WHEN exact AND $ask.within IS NULL THEN $ask.among END AS id
+      UNWIND CASE WHEN NOT query.exact THEN model.unseen_games WHEN $ask.within IS NULL THEN $ask.among END AS id
       MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
       RETURN game
       UNION ALL
-      WITH * WHERE exact AND $ask.among IS NULL AND ($ask.within IS NULL OR $ask.exact IS NULL)
+      UNWIND CASE WHEN NOT query.exact THEN query.rules.ownedBases END AS work
+      MATCH (game:Game {base_work: work}) USING INDEX SEEK game:Game(base_work)
+      RETURN game
+      UNION ALL
+      WITH * WHERE query.exact AND $ask.among IS NULL AND ($ask.within IS NULL OR $ask.exact IS NULL)
       CALL () { MATCH (game:Game) RETURN game }
+      WITH game WHERE coalesce(game.product_kind, 'game') IN query.rules.kinds
+        OR game.base_work IN query.rules.ownedBases
       RETURN game
     }
     WITH game, model.id AS active
-    OPTIONAL MATCH (game)<-[:OF]-(e) WHERE e.model = active
-    RETURN coalesce(e.key, game.id) AS key, null AS next, null AS together, null AS text, 1e9 AS lead
+    OPTIONAL MATCH (game)<-[:OF]-(embedding) WHERE embedding.model = active
+    RETURN coalesce(embedding.key, game.id) AS key, null AS next, null AS together, null AS text, null AS guess,
+           Inf AS hope
   }
-  // A `lead` is about how far a game is ahead of the others on `vector` and `popular`, and 1e9 makes it sure of a try.
-  WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, sum(lead) AS lead
-  WITH key, lead, wNext * sign(next) * log(1 + 30 * abs(next)) AS next,
-       wTogether * sign(together) * log(1 + 30 * abs(together)) AS together, wText * text AS text
-  ORDER BY lead + next + together + text DESC
-  WITH collect([key, next, together, text]) AS ranked, count(CASE WHEN lead > 1e8 THEN 1 END) AS sure
-  WITH ranked, sure + CASE WHEN exact THEN 0
-                      ELSE toInteger((70 + 3 * size(history)) * scale * coalesce($ask.breadth, 1)) END AS tried
-  UNWIND ranked[..tried] AS candidate
-  WITH candidate[0] AS key, candidate[1] AS next, candidate[2] AS together, candidate[3] AS text
-  WHERE $ask.unruled OR NOT key IN ownKeys
+  WITH key, sum(next) AS next, sum(together) AS together, sum(text) AS text, sum(guess) AS guess, sum(hope) AS hope
+  // A second sign from other players adds less than the first.
+  WITH key, hope, keywordsWeight * guess AS guess, textWeight * text AS text,
+       nextWeight * sign(next) * log(1 + nextSaturation * abs(next)) AS next,
+       togetherWeight * sign(together) * log(1 + togetherSaturation * abs(together)) AS together
+  WITH *, hope + guess + next + together + text AS promise WHERE promise >= leastPromise
+  WITH * ORDER BY promise DESC
+  RETURN collect({key: key, next: next, together: together, text: text,
+                  guess: CASE hope WHEN Inf THEN Inf ELSE guess END}) AS ranked,
+         count(CASE hope WHEN Inf THEN 1 END) AS certain
+}
+WITH *, (model.from_lists + model.from_lists_per_game * size(query.history)) * query.effort AS others
+WITH *, ranked[..certain + toInteger(others * coalesce($ask.breadth, 1))] AS shortlist
 
-  // The rules and filters.
-  OPTIONAL MATCH (e:Embedding {key: key})-[:OF]->(modelled) USING INDEX SEEK e:Embedding(key)
-  WITH *, CASE WHEN e IS NULL
+// ---- 9. The candidates that the rules allow, with every part of the score but the keyword paths.
+CALL (model, query, shortlist) {
+  WITH toFloatList(query.vector + [facet IN model.facets | 0.0] + 0.0) AS probe, query.rules AS rules,
+       model.radius * sqrt(query.vectorSquared) AS scale
+  UNWIND shortlist AS listed
+  WITH *, listed.key AS key
+  OPTIONAL MATCH (embedding:Embedding {key: key})-[:OF]->(seen) USING INDEX SEEK embedding:Embedding(key)
+  WITH *, CASE WHEN embedding IS NULL
           THEN COLLECT { MATCH (game:Game {id: key}) USING INDEX SEEK game:Game(id) RETURN game }[0]
-          ELSE modelled END AS game
-  WHERE game.id IS :: STRING NOT NULL
-    AND all(group IN required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
-    AND none(keyword IN unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
-    AND ($ask.among IS NULL OR game.id IN $ask.among)
-  WITH *, coalesce(game.work, game) AS work
-  WHERE $ask.unruled OR NOT (game IN owned OR work IN ownedWorks OR game.hidden IS NOT NULL)
-
-  // Every part but the keyword paths. A wished-for keyword multiplies a game's odds by about 150.
-  WITH game, e, work, next, together, text,
-       [keyword IN wished WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }] AS granted,
-       CASE WHEN e IS NULL THEN popularity * (model.unseen[0] + model.unseen[1] * ln)
-            WHEN reach = 0 THEN 0.0
-            ELSE reach * (2 * vector.similarity.cosine(probe, e.target) - 1) END AS dense
-  WITH CASE WHEN $ask.editions THEN game ELSE work END AS work, next + together + text + dense + 5 * size(granted) AS base,
-       [game, e, next, together, text, dense, granted] AS found
-  WITH work, max(base) AS best, collect([work, base] + found) AS listings ORDER BY best DESC
-  RETURN collect(best) AS bests, collect(listings) AS works
+          ELSE seen END AS game
+  WITH *, CASE WHEN embedding.add_on AND game.stated_kind IS NULL AND game.base_work IS NOT NULL THEN 'add-on'
+               ELSE coalesce(game.product_kind, 'game') END AS kind, game.work AS work, game.id AS id
+  WITH *, CASE
+    WHEN NOT kind IN rules.kinds THEN kind
+    WHEN game IN rules.owned OR work IN rules.ownedWorks OR game.hidden IS NOT NULL THEN 'owned or hidden'
+    WHEN kind = 'add-on' AND CASE WHEN game.base_work IS NULL THEN rules.limits
+                                  ELSE NOT game.base_work IN rules.ownedBases END THEN 'base'
+    WHEN any(had IN rules.ownedYears WHERE had.series_key = game.series_key AND had.series_year >= game.series_year)
+      THEN 'repeat'
+  END AS barredBy
+  WHERE (barredBy IS NULL OR $ask.unruled) AND id IS :: STRING NOT NULL
+    AND all(group IN rules.required WHERE any(keyword IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) }))
+    AND none(keyword IN rules.unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(keyword) })
+    AND ($ask.among IS NULL OR id IN $ask.among)
+  WITH *, CASE WHEN rules.wished = [] THEN [] ELSE [(game)-[link:HAS_KEYWORD]->(keyword) WHERE keyword IN rules.wished
+    | {name: keyword.name, bonus: model.wish_bonus * (1 + coalesce(link.taste_weight, 0))}] END AS granted, CASE
+    WHEN embedding IS NULL THEN query.weights.quality * coalesce(game.catalogue_quality, 0)
+      + reduce(sum = 0.0, i IN range(0, size(model.unseen) - 1) | sum + query.priorWeights[i] * model.unseen[i])
+    WHEN scale = 0 THEN 0.0
+    ELSE scale * (2 * vector.similarity.cosine(probe, coalesce(embedding.target, embedding.extra_target)) - 1)
+  END AS fromTarget
+  WITH {id: id, game: game, work: work, embedding: embedding, barredBy: barredBy, granted: granted,
+        next: listed.next, together: listed.together, text: listed.text, fromTarget: fromTarget,
+        score: listed.next + listed.together + listed.text + fromTarget
+               + reduce(sum = 0.0, wish IN granted | sum + wish.bonus)} AS candidate, listed.guess AS guess
+  // Walking paths is the costliest step, so it is spared those that are too far behind.
+  ORDER BY candidate.score + guess DESC
+  RETURN collect(candidate) AS allowed, count(CASE guess WHEN Inf THEN 1 END) AS unguessed
 }
+WITH *, allowed[..unguessed + toInteger((model.walked + model.walked_per_entry * coalesce($ask.top, 10))
+                                           * coalesce($ask.breadth, 1))] AS candidates
 
-// Keyword paths can change the order of two games by no more than wKeywords * sway, so only games that close are tried.
-WITH *, coalesce(bests[coalesce($ask.top, 10) - 1] - abs(wKeywords) * sway - 1e-6, -1e9) AS floor
-WITH *, COLLECT {
-  UNWIND works[..size([best IN bests WHERE best >= floor])] AS listings
-  UNWIND listings AS candidate
-  WITH candidate WHERE candidate[1] >= floor
-  RETURN candidate
-} AS short
-CALL (profile, short, wKeywords) {
-  CALL (profile, short) {
-    UNWIND profile AS p
-    RETURN p[0] AS keyword, p[1] AS weight, null AS place
+// ---- 10. Keyword paths from the profile to each candidate, and the list.
+CALL (model, query, candidates) {
+  CALL (model, query, candidates) {
+    // Grouping by keyword joins the two halves of the paths, which is far quicker than searching the profile.
+    CALL (candidates, query) {
+      UNWIND query.profile AS taste
+      RETURN taste.keyword AS keyword, taste.strength AS wanted, null AS link
+      UNION ALL
+      UNWIND CASE WHEN query.profile <> [] THEN range(0, size(candidates) - 1) END AS place
+      WITH place, candidates[place].game AS game
+      MATCH (game)-[link:HAS_KEYWORD]->(keyword) WHERE link.taste_weight > 0
+      RETURN keyword, null AS wanted, {place: place, weight: link.taste_weight} AS link
+    }
+    WITH keyword, sum(wanted) AS wanted, collect(link) AS links
+    WITH wanted, links, log(query.catalogueSize / COUNT { (keyword)<-[:HAS_KEYWORD]-() }) AS rarity
+    UNWIND links AS link
+    WITH link.place AS place, wanted, link.weight * rarity AS strength
+    WITH place, sum(wanted * strength) AS paths, sum(strength ^ 2) AS squares
+    RETURN place, query.weights.keywords * paths / sqrt(squares + model.keyword_shrinkage) AS paths
     UNION ALL
-    UNWIND range(0, size(short) - 1) AS place
-    WITH place, short[place][2] AS game
-    OPTIONAL MATCH (game)-[:HAS_KEYWORD]->(keyword)
-    RETURN keyword, null AS weight, place
+    UNWIND range(0, size(candidates) - 1) AS place
+    RETURN place, 0.0 AS paths
   }
-  WITH keyword, sum(weight) AS weight, collect(place) AS places
-  UNWIND places AS place
-  WITH place, sqrt(count(*)) AS size, sum(weight) AS paths, collect(CASE WHEN weight <> 0 THEN keyword END) AS shared
-  WITH short[place] AS c, wKeywords / size AS perPath, wKeywords / size * paths AS paths, shared
-  WITH c, perPath, paths, shared, round(c[1] + paths, 6) AS score ORDER BY score DESC, c[2].id
-  WITH c[0] AS work, collect([c, perPath, paths, shared, score])[0] AS x
-  RETURN x[0] AS c, x[1] AS perPath, x[2] AS paths, x[3] AS shared, x[4] AS score
-  ORDER BY score DESC, c[2].id LIMIT coalesce($ask.top, 10)
+  WITH place, sum(paths) AS paths
+  WITH candidates[place] AS candidate, paths
+  WITH candidate, paths * CASE WHEN candidate.embedding IS NULL THEN model.unseen_keyword_factor ELSE 1 END AS paths
+  WITH candidate, paths, round(candidate.score + paths, 6) AS score ORDER BY score DESC, candidate.id
+  // A work is listed once, by its best listing.
+  WITH CASE WHEN $ask.editions THEN candidate.game ELSE coalesce(candidate.work, candidate.game) END AS work,
+       collect({candidate: candidate, paths: paths, score: score})[0] AS entry
+  WITH entry, entry.candidate.game AS game ORDER BY entry.score DESC, entry.candidate.id
+  // A series has only so many places. What it has beyond them serves only to fill a short list.
+  WITH coalesce(game.series_key, game) AS series, collect(entry) AS entries
+  UNWIND range(0, size(entries) - 1) AS place
+  WITH entries[place] AS entry, place >= query.rules.placesPerSeries AS isSurplus
+  RETURN entry.candidate AS candidate, entry.paths AS paths, entry.score AS score, isSurplus
+  ORDER BY isSurplus, score DESC, candidate.id LIMIT coalesce($ask.top, 10)
 }
 
-WITH model, history, profile, horizon, ln, popularity, wVector, perPath, paths, shared, score,
-     c[2] AS game, c[3] AS e, c[4] AS next, c[5] AS together, c[6] AS text, c[7] AS dense, c[8] AS granted
-WITH *, e.key AS key, e.target AS target, coalesce(e.prior, model.unseen) AS prior
-WITH *, popularity * (prior[0] + prior[1] * ln) AS popular
-RETURN game.id AS game, game.title AS title, score,
-       {next: next, together: together, text: text, vector: CASE wVector WHEN 0 THEN 0.0 ELSE dense - popular END,
-        keywords: paths + 5 * size(granted), popular: popular} AS parts,
-       // What each shared keyword gave, and whether it is rare enough to mention.
-       [p IN profile WHERE p[0] IN shared | [p[0].name, perPath * p[1], p[2]]] AS keywords,
-       [keyword IN granted | keyword.name] AS granted,
-       // What each of the user's games put into next, together, text and vector, and whether anyone went on from it.
-       [h IN history WHERE h.share <> 0 OR key IN h.keys | [i IN [
-         CASE WHEN key IN h.keys THEN [i IN range(0, size(h.keys) - 1) WHERE h.keys[i] = key][0] END
-       ] | [h.id, h.title,
-            [coalesce(h.share * h.next[i], 0), coalesce(h.whole * h.together[i], 0),
-             coalesce(h.share * h.text[i], 0),
-             coalesce(wVector * h.share * (2 * vector.similarity.cosine(h.source, target) - 1), 0.0)],
-            coalesce(h.followed[i], false)]][0]] AS sources,
-       coalesce(e.borrowed, true) AS borrowed, game {.url, .image, .price, .year} AS details, model.id AS model, horizon
+// ---- 11. The evidence: what each of the user's games gave to an entry. A reason cites the one that gave the most.
+WITH *, candidate.game AS game, candidate.embedding AS embedding,
+     model {.list_unit, .radius, .vector_in_reasons, .keyword_shrinkage, .unseen_keyword_factor} AS constants
+CALL (query, constants, game, embedding, nextWeight, togetherWeight, textWeight, nextSaturation, togetherSaturation) {
+  WITH embedding.key AS key, coalesce(embedding.target, embedding.extra_target) AS target,
+       CASE WHEN query.profile = [] THEN [] ELSE [(game)-[link:HAS_KEYWORD]->(keyword) WHERE link.taste_weight > 0
+         | {keyword: keyword, weight: link.taste_weight,
+            rarity: log(query.catalogueSize / COUNT { (keyword)<-[:HAS_KEYWORD]-() })}] END AS links
+  WITH key, target, links, [link IN links | link.keyword] AS keywords,
+       query.weights.keywords * CASE WHEN key IS NULL THEN constants.unseen_keyword_factor ELSE 1 END
+         / sqrt(reduce(sum = constants.keyword_shrinkage, link IN links | sum + (link.weight * link.rarity) ^ 2))
+         AS perPath
+  UNWIND [own IN query.history WHERE own.weight > 0 OR $ask.explain] AS own
+  WITH *, own.neighbours AS neighbours
+  WITH *, CASE WHEN key IN neighbours THEN [i IN range(0, size(neighbours) - 1) WHERE neighbours[i] = key][0] END AS i
+  WHERE i IS NOT NULL OR own.share <> 0
+  WITH own, i,
+       coalesce(own.share * own.next[i] * constants.list_unit, 0.0) AS next,
+       coalesce(own.weight * own.together[i] * constants.list_unit, 0.0) AS together,
+       coalesce(own.share * own.text[i] * constants.list_unit, 0.0) AS text,
+       // A source has length 1, and a target has the model's radius.
+       coalesce(own.share * constants.radius * (2 * vector.similarity.cosine(own.source, target) - 1), 0.0) AS vector,
+       [taste IN own.tastes WHERE taste.keyword IN keywords | [link IN links WHERE link.keyword = taste.keyword
+         | {keyword: link.keyword, rarity: link.rarity,
+            amount: perPath * own.share * taste.strength / own.tasteLength * link.weight * link.rarity}][0]] AS shared
+  WITH *, nextWeight * log(1 + nextSaturation * abs(next))
+          + togetherWeight * log(1 + togetherSaturation * abs(together)) + textWeight * text
+          + query.weights.vector * constants.vector_in_reasons * vector
+          + reduce(sum = 0.0, path IN shared | sum + path.amount) AS strength
+  WITH *, own.weight > 0 AND strength > 0 AS isCitable
+  ORDER BY isCitable DESC, round(strength, 6) DESC, own.id LIMIT CASE WHEN $ask.explain THEN 1000000 ELSE 1 END
+  WITH *, own.game AS source, CASE WHEN i IS NOT NULL THEN own.embedding END AS listing
+  RETURN collect({
+    game: own.id, title: source.title, citable: isCitable, same_series: source.series_key = game.series_key,
+    next: next, together: together, text: text, vector: vector,
+    players: listing.players[i], followers: listing.followers[i],
+    keywords: [path IN shared | path {.amount, .rarity, name: path.keyword.name}]
+  }) AS evidence
+}
+
+// The last prior is quality, and the others make up `popular`.
+WITH *, coalesce(embedding.prior, model.unseen) AS prior
+WITH *, reduce(sum = 0.0, i IN range(0, size(prior) - 2) | sum + query.priorWeights[i] * prior[i]) AS popular,
+     query.weights.quality
+       * (prior[-1] + CASE WHEN embedding IS NULL THEN coalesce(game.catalogue_quality, 0) ELSE 0 END) AS quality
+RETURN candidate.id AS game, game.title AS title, score,
+       {next: candidate.next, together: candidate.together, text: candidate.text,
+        vector: CASE WHEN query.hasVector THEN candidate.fromTarget - popular - quality ELSE 0.0 END,
+        keywords: reduce(sum = paths, wish IN candidate.granted | sum + wish.bonus),
+        quality: quality, popular: popular} AS parts,
+       evidence, [wish IN candidate.granted | wish.name] AS granted,
+       game {.url, .image, .price, .year} AS details,
+       {work: candidate.work, series: game.series_key, dial: query.dial, barred_by: candidate.barredBy,
+        surplus: isSurplus, horizon: horizon, borrowed: coalesce(embedding.borrowed, true), graded: model.graded,
+        ordered: model.ordered} AS notes,
+       model.id AS model
+ORDER BY score DESC, game

@@ -7,7 +7,8 @@ WITH game, user, COLLECT {
   MATCH (other:Game {work: game.work}) USING INDEX SEEK other:Game(work) WHERE other <> game
   RETURN other ORDER BY COUNT { (other)<-[:REVIEWED]-() } DESC, other.id
 } AS others
-RETURN game {.description, .url, .image, .price, .year} AS details,
+RETURN game {.description, .url, .image, .price, .year, .positive_ratings, .negative_ratings, .rating_count,
+             .average_rating, .sentiment} AS details,
        COLLECT {
          MATCH (game)-[:HAS_KEYWORD]->(keyword)
          WITH keyword, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS games ORDER BY games, keyword.key

@@ -18,11 +18,12 @@ from graphrec.drafts import draft_of
 from graphrec.errors import InputError
 from graphrec.formats import FORMAT, need_known_format
 from graphrec.hiding import Hiding
-from graphrec.model import Memory, Model
-from graphrec.results import LISTS, HeldOut
+from graphrec.model import Memory, Model, Weight
+from graphrec.results import HeldOut
 
 MANIFEST = "graphrec.json"
-ARRAYS = ("source", "target", "prior", "borrowed")
+ARRAYS = ("source", "target", "prior", "borrowed", "add_on", "platform_axes")
+SCALARS = ("games", "weights", "unseen_prior", "memory", "reviews", "graded")
 TABLES = {
     "reviews": REVIEWS,
     "games": GAMES,
@@ -40,6 +41,8 @@ class Snapshot:
     state: dict[str, Any]
     models: list[tuple[dict[str, Any], Model]]
     hiding: Hiding
+    # One of an earlier format lacks what later ones added, until it is upgraded.
+    format: int = FORMAT
 
     @property
     def dataset(self) -> Dataset:
@@ -70,11 +73,17 @@ def _members(snapshot: Snapshot) -> dict[str, bytes]:
     for stamp, model in snapshot.models:
         folder = f"model-{stamp['id']}"
         members[f"{folder}/arrays.npz"] = written(np.savez, **{name: getattr(model, name) for name in ARRAYS})
-        for name, table in {**model.lists, "followed": model.followed}.items():
+        for name, table in (model.lists | model.counts).items():
             members[f"{folder}/{name}.npz"] = written(sparse.save_npz, table, compressed=False)
-        scalars = {name: getattr(model, name) for name in ("games", "weights", "unseen_prior", "memory", "reviews")}
+        scalars = {name: getattr(model, name) for name in SCALARS}
+        scalars |= {"lists": list(model.lists), "counts": list(model.counts)}
         models.append({"stamp": stamp, "held_out": model.held_out and asdict(model.held_out), **scalars})
-    manifest = {"format": FORMAT, "state": snapshot.state, "models": models, "hiding": snapshot.hiding.as_lists()}
+    manifest = {
+        "format": snapshot.format,
+        "state": snapshot.state,
+        "models": models,
+        "hiding": snapshot.hiding.as_lists(),
+    }
     return {MANIFEST: json.dumps(manifest).encode(), **members}
 
 
@@ -94,9 +103,10 @@ def load(path: Path) -> Snapshot:
             manifest = json.loads(archive.read(MANIFEST))
             need_known_format(manifest["format"], f"The backup {path}")
             tables = {name: _table(archive, name) for name in TABLES}
-            models = [_model(archive, **entry) for entry in manifest["models"]]
+            entries = manifest["models"] if manifest["format"] > 1 else map(_entry_of_format_1, manifest["models"])
+            models = [_model(archive, **entry) for entry in entries]
             hiding = Hiding.from_lists(manifest.get("hiding", {})) | Hiding(set(tables["hidden"]["id"]))
-            return Snapshot(tables, manifest["state"], models, hiding)
+            return Snapshot(tables, manifest["state"], models, hiding, manifest["format"])
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -110,23 +120,42 @@ def load(path: Path) -> Snapshot:
 
 
 def _table(archive: zipfile.ZipFile, name: str) -> pl.DataFrame:
+    """Columns that came with a later format are empty."""
     table = pl.read_parquet(archive.read(f"{name}.parquet"))
-    if name == "forgotten" and "ahead" not in table:  # The first backups lack it.
+    if name == "forgotten" and "ahead" not in table:
         table = table.with_columns(ahead=pl.lit([], FORGOTTEN["ahead"]))
-    return table.cast(TABLES[name])
+    return pl.concat([TABLES[name].to_frame(), table], how="diagonal_relaxed").cast(TABLES[name])
+
+
+def _entry_of_format_1(entry: dict[str, Any]) -> dict[str, Any]:
+    weights = {part: (pair, pair) for part, pair in entry["weights"].items()}
+    return entry | {"weights": weights, "lists": ["next", "together", "text"], "counts": [], "graded": False}
 
 
 def _model(
-    archive: zipfile.ZipFile, stamp: dict[str, Any], held_out: dict[str, Any] | None, memory: list[Any], **scalars: Any
+    archive: zipfile.ZipFile,
+    stamp: dict[str, Any],
+    held_out: dict[str, Any] | None,
+    memory: list[Any],
+    weights: dict[str, Any],
+    lists: list[str],
+    counts: list[str],
+    **scalars: Any,
 ) -> tuple[dict[str, Any], Model]:
     def member(name: str) -> io.BytesIO:
         return io.BytesIO(archive.read(f"model-{stamp['id']}/{name}.npz"))
 
-    return stamp, Model(
+    arrays = {
+        "add_on": np.zeros(len(scalars["games"]), bool),
+        "platform_axes": np.zeros((0, 0)),
         **np.load(member("arrays")),
+    }
+    return stamp, Model(
+        **arrays,
         **scalars,
         memory=Memory(*memory),
-        lists={name: sparse.load_npz(member(name)) for name in LISTS},
-        followed=sparse.load_npz(member("followed")),
+        weights={part: Weight(tuple(likely), tuple(taste)) for part, (likely, taste) in weights.items()},
+        lists={name: sparse.load_npz(member(name)) for name in lists},
+        counts={name: sparse.load_npz(member(name)) for name in counts},
         held_out=HeldOut(**held_out) if held_out else None,
     )

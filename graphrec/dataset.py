@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from graphrec.editions import works
+from graphrec.core.tastes import link_weights
 from graphrec.scale import Scale
 
 LONGEST_ID = 500
@@ -32,6 +32,14 @@ DETAILS = pl.Schema(
         "price": pl.Float64,
         "year": pl.Int64,
         "edition_of": pl.String,
+        "add_on_of": pl.String,
+        "stated_kind": pl.String,
+        # What the catalogue says of how the game was received. `average_rating` is on 0..1.
+        "positive_ratings": pl.Int64,
+        "negative_ratings": pl.Int64,
+        "rating_count": pl.Int64,
+        "average_rating": pl.Float64,
+        "sentiment": pl.String,
     }
 )
 GAMES = pl.Schema({"id": pl.String(), **DETAILS, **dict.fromkeys(KINDS, pl.List(pl.String))})
@@ -62,14 +70,17 @@ def liking(scale: pl.Expr) -> pl.Expr:
     )
 
 
+def in_alphabetical_order(games: pl.DataFrame) -> pl.DataFrame:
+    """The games, with each kind of their keywords sorted."""
+    return games.with_columns(pl.col(KINDS).list.eval(pl.element().sort_by(pl.element().str.to_lowercase())))
+
+
 def keyword_links(games: pl.DataFrame, by: str = "id") -> pl.DataFrame:
-    """A row for each game and keyword: `by`, `key` (the name in lower case), `name` and the `kinds` it came as."""
-    named = pl.concat(games.select(by, name=kind, kinds=pl.lit(kind)).explode("name") for kind in KINDS).drop_nulls()
-    keyed = named.with_columns(key=pl.col("name").str.to_lowercase())
-    return keyed.group_by(by, "key", maintain_order=True).agg(pl.col("name").first(), pl.col("kinds").unique().sort())
+    """A row for each game and keyword, with a game's tags first and in their order, then its categories and makers.
 
-
-def listings_of(games: pl.DataFrame) -> pl.DataFrame:
-    """Each game's `id`, `work` and `hidden`, as in a store where nothing is hidden."""
-    found = works(games.select("id", "title", "edition_of").iter_rows())
-    return games.select("id", work=pl.Series(list(found.values()), dtype=pl.String), hidden=False)
+    The columns are `by`, `key` (the name in lower case), `name`, the `kinds` it came as, and its `weight` as a taste.
+    """
+    columns = (games.select(by, name=kind, kinds=pl.lit(kind)).explode("name") for kind in ("tag", "category", "maker"))
+    keyed = pl.concat(columns).drop_nulls().with_columns(key=pl.col("name").str.to_lowercase())
+    links = keyed.group_by(by, "key", maintain_order=True).agg(pl.col("name").first(), pl.col("kinds").unique().sort())
+    return links.with_columns(link_weights(links, by))

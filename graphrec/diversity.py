@@ -5,22 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.editions import words
 
-_COMMON_OPENINGS = {"a", "new", "nintendo", "of", "super", "the"}
-
-
-def series_of(title: str | None) -> str:
-    """The title's first telling word, which Halo 3 and Halo Wars share."""
-    return next((word for word in words(title or "").split() if word not in _COMMON_OPENINGS), "")
-
-
-def number_series(titles: Sequence[str | None]) -> NDArray[np.int64]:
-    """A number for each title, the same within a series."""
+def number_series(series: Sequence[str | None]) -> NDArray[np.int64]:
+    """A number for each game, the same within a series."""
     first: dict[str | int, int] = {}
-    return np.array(
-        [first.setdefault(series_of(title) or place, place) for place, title in enumerate(titles)], np.int64
-    )
+    return np.array([first.setdefault(name or place, place) for place, name in enumerate(series)], np.int64)
 
 
 def diversify(

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 HYBRID = "hybrid"
-METRICS = ("precision", "recall", "ndcg", "mrr", "coverage", "novelty")
+METRICS = ("precision", "recall", "ndcg", "mrr", "taste", "commonest", "coverage", "novelty")
 ERRORS = ("rmse", "mae")
 # The key of the group that holds every scored user, and the name of the rating predictor that others are held against.
 EVERYONE = "all"
@@ -85,7 +85,8 @@ class Protocol:
     """How the figures were made. `reviews` counts distinct ones, of which `training` were shown to the methods.
 
     The `scored_users` are all or a sample of the `held_out_users`, and `answers` counts theirs.
-    `barred_answers` are those that no list may hold: hidden games and, unless `editions`, editions of a user's games.
+    `barred_answers` are those that no list may hold: hidden games, products that are not of the `kind` and, unless
+    `editions`, editions of a user's games. `popularity` is None where each user has their default.
     """
 
     source: str
@@ -105,6 +106,8 @@ class Protocol:
     scored_users: int
     answers: int
     barred_answers: int
+    popularity: float | None
+    kind: str
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from graphrec.errors import StoreError
 
-FORMAT = 1
+FORMAT = 2
 
 
 def need_known_format(number: int, what: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphrec.clock import latest_credible
-from graphrec.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset
+from graphrec.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset, keyword_links
 from graphrec.results import Changes
 
 REVIEW = ["user", "game"]
@@ -22,12 +22,14 @@ def merge_reviews(*arrivals: pl.DataFrame, latest: int | None = None) -> pl.Data
     credible = pl.when(pl.col("at") <= (latest or latest_credible())).then("at")
     rows = pl.concat(table.select(REVIEWS.names()) for table in arrivals).with_row_index("arrival")
     repeated = rows.select(pl.struct(REVIEW).is_duplicated()).to_series()
+    hours = pl.col("hours")
+    played = hours.filter(hours > 0).last()  # A purchase has 0 hours, and does not undo the play before it.
     winners = (
         rows.filter(repeated)
         .sort(credible, "arrival")
         .with_columns(pl.col("arrival").min().over(*REVIEW, credible))
         .group_by(REVIEW)
-        .agg(pl.col("arrival", *VALUES).drop_nulls().last())
+        .agg(pl.col("arrival", "rating", "liked", "at").drop_nulls().last(), hours=pl.coalesce(played, hours.max()))
     )
     rows = pl.concat([rows.filter(~repeated), winners.select(rows.columns)]).sort("arrival")
     date = credible.fill_null(credible.cum_max().forward_fill().over("user"))
@@ -42,13 +44,14 @@ def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
 
 
 def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
-    """The merged games that are not stored just so. The order and case of keywords make no difference."""
+    """The merged games that are not stored just so. The case of keywords makes no difference, but their order does."""
 
     def comparable(games: pl.DataFrame) -> pl.DataFrame:
-        keys = pl.col(KINDS).list.eval(pl.element().str.to_lowercase()).list.sort().list.join("\0").fill_null("")
-        return games.with_columns(keys)
+        link = pl.col("key") + "\0" + pl.col("kinds").list.join(" ")
+        links = keyword_links(games).group_by("id").agg(links=link.str.join("\0"))
+        return games.drop(KINDS).join(links, on="id", how="left")
 
-    changed = comparable(merged).join(comparable(stored), on=GAMES.names(), how="anti", nulls_equal=True)
+    changed = comparable(merged).join(comparable(stored), on=["id", *DETAILS, "links"], how="anti", nulls_equal=True)
     return merged.join(changed, on="id", how="semi", maintain_order="left")
 
 

@@ -1,88 +1,132 @@
 """The sentence that says why a game is in a list. Cypher and matrices both bring their evidence here."""
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from graphrec.results import FROM_GAMES
+from graphrec.core.parts import KEYWORDS, NEXT, PARTS, POPULAR, QUALITY, TEXT, TOGETHER, VECTOR
+from graphrec.editions import TITLES_CACHED, plain_title, short_title
 
 # Scores are log odds, so a part below this changes a game's chances by less than a tenth.
 WORTH_CITING = 0.1
+FEWEST_PLAYERS = 3
 KEYWORDS_CITED = 2
-LONGEST_TITLE = 60
-# A keyword that more than this share of the games have tells nobody anything.
-COMMONPLACE = 0.5
-
-# For each part in FROM_GAMES. Who has a game is a better reason than where its vector lies, even if that adds more.
-CONCRETENESS = (1.0, 1.0, 0.5, 0.03)
+# A keyword that over half of the games have tells nobody anything.
+LEAST_RARITY = math.log(2) - 1e-6
+LONGEST_TITLE = 44
 
 
 class Grounds(NamedTuple):
-    """What is worth citing: the `lead`, as a place in FROM_GAMES or -1, and whether `keywords` and `popularity` are.
+    """Which parts are worth citing. Each field is one truth value, or an array of them for many entries."""
 
-    Each is a single value, or an array of them for many entries.
-    """
-
-    lead: Any
+    players: Any
     keywords: Any
-    popularity: Any
+    text: Any
+    vector: Any
+    is_popular: Any
+    is_good: Any
+    mostly_popular: Any
+    mostly_good: Any
 
     @classmethod
-    def of(cls, parts: Mapping[str, Any], has_source: Sequence[bool] = (True,) * len(FROM_GAMES)) -> "Grounds":
-        """Only what counts in a game's favour. It has no branches, so that it takes numbers and arrays alike."""
-        lead, strongest = -1, 0.0
-        for place, (part, factor) in enumerate(zip(FROM_GAMES, CONCRETENESS, strict=True)):
-            strength = parts[part] * factor
-            wins = has_source[place] & (parts[part] >= WORTH_CITING) & (strength > strongest)
-            lead, strongest = wins * place + (1 - wins) * lead, wins * strength + (1 - wins) * strongest
-        return cls(lead, parts["keywords"] >= WORTH_CITING * (lead < 0), parts["popular"] > 0)
+    def of(cls, parts: Mapping[str, Any]) -> "Grounds":
+        """It has no branches, so that it takes numbers and arrays alike."""
+
+        def is_largest(name: str) -> Any:
+            largest = parts[name] > 0
+            for other in PARTS:
+                largest = largest & (parts[name] >= parts[other])
+            return largest
+
+        return cls(
+            players=parts[NEXT.name] + parts[TOGETHER.name] >= WORTH_CITING,
+            keywords=parts[KEYWORDS.name] >= WORTH_CITING,
+            text=parts[TEXT.name] >= WORTH_CITING,
+            vector=parts[VECTOR.name] >= WORTH_CITING,
+            is_popular=parts[POPULAR] > 0,
+            is_good=parts[QUALITY.name] >= WORTH_CITING,
+            mostly_popular=is_largest(POPULAR),
+            mostly_good=is_largest(QUALITY.name),
+        )
 
 
-def because(
-    parts: dict[str, float],
-    sources: Sequence[str | None],
-    keywords: Sequence[str],
-    followed: bool,
-    borrowed: bool,
-    granted: Sequence[str] = (),
-) -> str:
-    """`sources` names, for each part in FROM_GAMES, the user's game that gave the most. See `sentence` for the rest."""
-    lead, cites_keywords, is_popular = Grounds.of(parts, [source is not None for source in sources])
-    return sentence(lead, sources[lead], keywords if cites_keywords else (), is_popular, followed, borrowed, granted)
+class Source(NamedTuple):
+    """The user's game that speaks most for an entry, and what the two have in common.
 
-
-def sentence(
-    lead: int,
-    source: str | None,
-    keywords: Sequence[str],
-    is_popular: bool,
-    followed: bool,
-    borrowed: bool,
-    granted: Sequence[str] = (),
-) -> str:
-    """`source` is the user's game that gave the most to the `lead`, and `keywords` are shared, weightiest first.
-
-    `followed` and `borrowed` are the model's flags for the source of `next` and for the game. `granted` are the
-    keywords that were asked for and that the game has.
+    `players` enjoyed both, and `followers` of them the entry later. `keywords` are shared, the weightiest first.
     """
-    clauses = [_clause(FROM_GAMES[lead], source, followed, borrowed)] if lead >= 0 and source else []
+
+    title: str
+    players: int
+    followers: int
+    same_series: bool
+    same_words: bool
+    keywords: Sequence[str]
+
+
+class Circumstances(NamedTuple):
+    """Whether the entry has `borrowed` its place, and whether the model's reviews were `graded` and `ordered`."""
+
+    borrowed: bool
+    graded: bool
+    ordered: bool
+
+
+def because(grounds: Grounds, source: Source | None, about: Circumstances, granted: Sequence[str] = ()) -> str:
+    """`granted` are the keywords that were wished for and that the game has."""
+    clauses = _from_source(grounds, source, about) if source else []
     if granted:
-        clauses.append(f"has {', '.join(granted)}" + (" and is popular" if is_popular and not clauses else ""))
-    elif keywords:
-        clauses.append("shares " + ", ".join(keywords[:KEYWORDS_CITED]))
+        clauses.insert(0, f"has {', '.join(granted)}")
+    popular = "like games that are popular overall" if about.borrowed else "popular overall"
+    if grounds.mostly_popular:
+        return "; ".join([popular, *clauses])
+    if grounds.mostly_good:
+        return "; ".join(["well liked by its players", *clauses])
     if clauses:
         return "; ".join(clauses)
-    if not is_popular:
-        return "nothing closer is left"
-    return "like games that are popular overall" if borrowed else "popular overall"
+    return (
+        popular if grounds.is_popular else "well liked by its players" if grounds.is_good else "nothing closer is left"
+    )
 
 
-def _clause(part: str, game: str, followed: bool, borrowed: bool) -> str:
-    if len(game) > LONGEST_TITLE:
-        game = game[: LONGEST_TITLE - 1].rsplit(" ", 1)[0].rstrip(" ,:-") + "…"
-    if part == "text":
-        return f"resembles {game}"
-    if borrowed:
-        return f"like games that suit players of {game}"
-    if part == "vector":
-        return f"close in taste to {game}"
-    return f"players of {game} went on to it" if part == "next" and followed else f"players of {game} also have it"
+def _from_source(grounds: Grounds, source: Source, about: Circumstances) -> list[str]:
+    game = cited_title(source.title)
+    shared = ", ".join(source.keywords[:KEYWORDS_CITED]) if grounds.keywords else ""
+    if grounds.players and source.players >= FEWEST_PLAYERS:
+        lead = _players(source, game, about)
+    elif source.same_series:
+        lead = f"same series as {game}"
+    elif shared:
+        return [f"shares {shared} with {game}"]
+    elif grounds.text and source.same_words:
+        lead = f"resembles {game}"
+    elif grounds.vector or grounds.players:
+        lead = f"like games that suit players of {game}" if about.borrowed else f"close in taste to {game}"
+    else:
+        return []
+    return [lead, f"shares {shared}"] if shared else [lead]
+
+
+def _players(source: Source, game: str, about: Circumstances) -> str:
+    if about.ordered and source.followers >= max(FEWEST_PLAYERS, source.players / 2):
+        followers = f"{source.followers:,} players"
+        return (
+            f"{followers} who liked {game} went on to like it"
+            if about.graded
+            else f"{followers} of {game} went on to it"
+        )
+    players = f"{source.players:,} players"
+    return f"{players} who liked {game} liked it too" if about.graded else f"{players} of {game} also have it"
+
+
+@lru_cache(TITLES_CACHED)
+def cited_title(title: str) -> str:
+    """Without its platform and edition, and cut at a word if it is still long."""
+    title = short_title(title) or title
+    pieces, plain = title.split(" "), plain_title(title)
+    beginnings = (" ".join(pieces[:count]).rstrip(" ,:-") for count in range(1, len(pieces)))
+    title = next((each for each in beginnings if plain and plain_title(each) == plain), title)
+    if len(title) <= LONGEST_TITLE:
+        return title
+    return title[: LONGEST_TITLE - 1].rsplit(" ", 1)[0].rstrip(" ,:-") + "…"

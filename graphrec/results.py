@@ -6,11 +6,6 @@ from pathlib import Path
 
 from graphrec.account import FileAccount
 
-# The parts of a score. The first three are neighbour lists, and the first four come from the user's own games.
-LISTS = ("next", "together", "text")
-FROM_GAMES = (*LISTS, "vector")
-PARTS = (*FROM_GAMES, "keywords", "popular")
-
 
 @dataclass(slots=True)
 class Recommendation:

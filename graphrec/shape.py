@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict, Unpack
 
+from graphrec.core.constants import CONSTANTS
+from graphrec.core.product import ALL_KINDS, Kind
 from graphrec.errors import InputError
 from graphrec.ids import Id, as_id, as_ids, need_lists
 
@@ -25,6 +27,8 @@ class ShapeOptions(TypedDict, total=False):
     exclude: Collection[Id | tuple[Id, Id]]
     editions: bool
     diversity: float
+    popularity: float | None
+    kind: str | None
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Shape:
 
     Each of `with_` must hold, and "PC|Wii" is met by either. `among` holds the only game ids allowed. `exclude` holds
     game ids, or (user, game) pairs. `editions` allows several listings of a work, and of works that the user has.
+    `popularity` is the dial, and `kind` the kind of product or "all". Without them, each question has its default.
     """
 
     top: int = 10
@@ -42,6 +47,9 @@ class Shape:
     exclude: Collection[str | tuple[str, str]] = ()
     editions: bool = False
     diversity: float = 0.0
+    popularity: float | None = None
+    kind: str | None = None
+    limits: bool = True
 
     @classmethod
     def of(cls, **options: Unpack[ShapeOptions]) -> "Shape":
@@ -58,11 +66,25 @@ class Shape:
         need_length(self.top)
         if not 0 <= self.diversity <= 1:
             raise InputError(f"diversity is from 0 to 1, not {self.diversity}.")
+        if self.popularity is not None and not 0 <= self.popularity <= 1:
+            raise InputError(f"popularity is from 0 to 1, not {self.popularity}.")
+        if self.kind not in (None, *Kind, ALL_KINDS):
+            raise InputError(f"kind is one of {', '.join(Kind)} or {ALL_KINDS}, not {self.kind}.")
         need_lists(with_=self.with_, without=self.without, among=self.among, exclude=self.exclude)
 
     @property
     def depth(self) -> int:
         return self.top * DIVERSITY_DEPTH if self.diversity else self.top
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds of product that the list may hold."""
+        return tuple(kind.value for kind in Kind) if self.kind == ALL_KINDS else (str(self.kind or Kind.game),)
+
+    @property
+    def has_limits(self) -> bool:
+        """Whether series and repeats are limited. They are not in the list of what is likeliest next."""
+        return self.limits and self.popularity != 1
 
     @property
     def required(self) -> list[list[str]]:
@@ -76,6 +98,11 @@ class Shape:
     @property
     def keywords(self) -> list[str]:
         return [key for group in self.required for key in group] + self.unwanted
+
+    def like(self, kind: str) -> "Shape":
+        """For the products most like one of this kind. A mouse is like other mice, so only games have limits."""
+        popularity = CONSTANTS.dial_for_named if self.popularity is None else self.popularity
+        return replace(self, kind=self.kind or kind, popularity=popularity, limits=kind == Kind.game)
 
     def excluded(self, user: str | None) -> list[str]:
         pairs = ((user, entry) if isinstance(entry, str) else entry for entry in self.exclude)

@@ -9,6 +9,8 @@ import neo4j
 import pytest
 
 import graphrec
+from graphrec.core.listings import listings_of
+from graphrec.read import Rows, read
 from graphrec.server import PrivateServer
 
 ROOT = Path(__file__).parents[1]
@@ -38,6 +40,33 @@ def write(folder, **files):
     for name, text in files.items():
         (folder / f"{name}.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
     return folder
+
+
+def catalogue(*rows):
+    """The games that a file with these rows gives. Their ids count up from 0."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    games = [{"id": number, **names, **row} for number, row in enumerate(rows)]
+    return read([Rows("games", games)]).settle().dataset.games
+
+
+def listings(*rows):
+    return listings_of(catalogue(*rows))
+
+
+def agreement(lists, ask):
+    """The share of entries that both sides list. Where they do, the parts must match, and mostly the reasons."""
+    shared = total = same_reason = 0
+    for ranking in lists:
+        cypher = {game.game: game for game in ask(ranking.user).games}
+        total += max(len(ranking.games), len(cypher))
+        for game in ranking.games:
+            if other := cypher.get(game.game):
+                shared += 1
+                same_reason += other.because == game.because
+                assert other.score == pytest.approx(game.score, abs=1e-4)
+                assert other.parts == pytest.approx(game.parts, abs=1e-4)
+    assert same_reason >= 0.98 * shared
+    return shared / total if total else 1
 
 
 class Server:
@@ -78,9 +107,12 @@ class Server:
             self.cypher("DROP INDEX $index", index=index)
         self.cypher("MATCH (node) DETACH DELETE node")
 
+    def holds(self, name):
+        return self._held == name
+
     def holding(self, name, *sources):
         """The store with these sources in it, loaded again only if another test has used the database since."""
-        if self._held != name:
+        if not self.holds(name):
             self.wipe()
             self.store.load(*sources)
             self._held = name

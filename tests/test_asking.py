@@ -1,10 +1,11 @@
 import json
+import re
 
 import pytest
 from support import write
 
 import graphrec
-from graphrec.diversity import series_of
+from graphrec.reasons import cited_title
 
 
 def ids(ranking):
@@ -16,26 +17,26 @@ def test_a_user_is_offered_the_sequel_with_a_reason_in_their_own_games(sample, s
     assert (answer["user"], answer["model"]) == ("u1", 1)
     sequel = next(game for game in answer["games"] if game["game"] == "portal-2")
     assert list(sequel)[:6] == ["rank", "game", "title", "score", "parts", "because"]
-    assert sequel["because"].startswith("players of Portal ")
+    assert re.match(r"\d+ players who liked Portal ", sequel["because"])
     assert "shares Puzzle" in sequel["because"]
     assert sequel["year"] == 2011
 
 
 def test_every_claim_about_other_players_is_true(sample, server):
-    claims = [(ranking.user, game) for ranking in sample.recommend_all() for game in ranking.games][:2000]
+    entries = [(ranking.user, game) for ranking in sample.recommend_all() for game in ranking.games][:2000]
     pairs = server.cypher(
-        "MATCH (a)<-[x:REVIEWED]-()-[y:REVIEWED]->(b) RETURN a.title, b.id, max(y.order - x.order) > 0",
+        "MATCH (a)<-[x:REVIEWED]-()-[y:REVIEWED]->(b) WHERE x.liked >= 0.75 AND y.liked >= 0.75 "
+        "RETURN a.title, b.id, count(*), count(CASE WHEN y.order > x.order THEN 1 END)"
     )
-    later = {(title, game): after for title, game, after in pairs}
-    owned = set(server.cypher("MATCH (u)-[:REVIEWED]->(g) RETURN u.id, g.title"))
+    counts = {(title, game): {"liked it too": both, "went on to like it": later} for title, game, both, later in pairs}
+    liked = set(server.cypher("MATCH (u)-[r:REVIEWED]->(g) WHERE r.liked >= 0.5 RETURN u.id, g.title"))
+    titles = {cited_title(title): title for _, title in liked}
     checked = 0
-    for user, game in claims:
-        for ending, must_follow in (" went on to it", True), (" also have it", False):
-            if ending in game.because:
-                cited = game.because.removeprefix("players of ").split(ending)[0]
-                assert (user, cited) in owned
-                assert later[cited, game.game] or not must_follow
-                checked += 1
+    for user, game in entries:
+        if claim := re.search(r"(\d+) players who liked (.+) (liked it too|went on to like it)", game.because):
+            assert (user, titles[claim[2]]) in liked
+            assert int(claim[1]) == counts[titles[claim[2]], game.game][claim[3]]
+            checked += 1
     assert checked > 1000
 
 
@@ -63,7 +64,7 @@ def test_a_keyword_serves_someone_with_no_history_and_adds_to_a_user(sample):
     racing = set(ids(sample.recommend(with_=["Racing"], top=100)))
     assert set(ids(sample.recommend(keywords=["racing"]))) <= racing
     assert ids(sample.recommend("u1", keywords=["Racing"], liked=["FIFA 14"]))[0] in racing | {"fifa-15"}
-    assert sample.recommend(keywords=["racing"]).games[0].because == "has Racing and is popular"
+    assert sample.recommend(keywords=["racing"]).games[0].because.endswith("has Racing")
 
 
 def test_with_nothing_to_go_by_the_list_says_that_it_is_only_popular(sample):
@@ -77,7 +78,7 @@ def test_similar_finds_the_same_series(sample):
 def test_diversity_keeps_one_series_from_filling_the_list(sample):
     def sims(diversity):
         listed = sample.recommend(liked=["The Sims 2"], top=3, diversity=diversity).games
-        return sum(series_of(game.title) == "sims" for game in listed)
+        return sum(game.title.startswith("The Sims") for game in listed)
 
     assert sims(0) > sims(1) == 1
 
@@ -155,6 +156,7 @@ def test_an_explanation_says_why_a_game_is_missing(sample, game, shape, why):
         (["recommend"], 2, "Give a USER"),
         (["recommend", "u1", "--all"], 2, "Give a USER"),
         (["recommend", "u1", "--top", "0"], 2, "--top"),
+        (["recommend", "u1", "--popularity", "2"], 2, "--popularity"),
     ],
 )
 def test_a_question_that_cannot_be_answered_says_why(sample, server, arguments, status, says):

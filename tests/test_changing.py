@@ -85,7 +85,7 @@ def test_rollback_returns_to_the_model_before_and_older_ones_are_removed(store, 
     store.train()
     assert [(model.id, model.active) for model in store.models()] == [(3, True), (2, False)]
     assert server.cypher("MATCH (e:Embedding) RETURN DISTINCT e.model ORDER BY e.model") == [(2,), (3,)]
-    assert len(server.cypher("SHOW VECTOR INDEXES")) == 2
+    assert len(server.cypher("SHOW VECTOR INDEXES")) == 2 * 2
     assert "Model 2 is on" in server.run("rollback").stderr
     assert store.recommend("bob") == second
     with pytest.raises(graphrec.NotReadyError, match="No model from before"):

@@ -1,6 +1,15 @@
+import polars as pl
 import pytest
 
-from graphrec.editions import plain_title, works
+from graphrec.core.listings import listings_of
+from graphrec.dataset import GAMES
+from graphrec.editions import plain_title
+
+
+def works(listings):
+    """The work of each (id, title, edition_of)."""
+    games = pl.DataFrame([dict(zip(("id", "title", "edition_of"), row, strict=True)) for row in listings], GAMES)
+    return dict(listings_of(games).select("id", "work").rows())
 
 
 @pytest.mark.parametrize(
@@ -17,6 +26,8 @@ from graphrec.editions import plain_title, works
         ("Dirt 3 Complete Edition Xbox 360", "dirt 3"),
         ("Halo 4 - Xbox 360 (Standard Game)", "halo 4"),
         ("The Sims 3 -PC", "sims 3"),
+        ("किला दो", "किला दो"),
+        ("ป่า ผี", "ป่า ผี"),
         ("Need for Speed", "need for speed"),
         ("Mario Kart DS", "mario kart ds"),
         ("Grand Theft Auto - Vice City", "grand theft auto vice city"),
@@ -36,11 +47,31 @@ def test_plain_titles_lose_only_platforms_and_editions(title, plain):
         ("FIFA 14 - PC", "FIFA 15 - PC"),
         ("Mario Kart DS", "Mario Kart Wii"),
         ("ドラゴンクエスト", "ファイナルファンタジー"),
+        ("パズル", "バズル"),
+        ("किला", "केला"),
+        ("ป่า", "ป้า"),
+        ("Medieval: Total War", "Medieval II: Total War"),
+        ("Dark Souls", "Dark Souls II (Black Armor Edition)"),
+        ("Gran Turismo", "PS3 Gran Turismo 5 XL Edition"),
     ],
 )
 def test_different_things_stay_apart(titles):
     first, second = works([("a", titles[0], None), ("b", titles[1], None)]).values()
     assert first != second
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Skyrim - Special Edition - Xbox One [Digital Code]", "The Elder Scrolls V: Skyrim Special Edition"),
+        ("Dark Souls II", "Dark Souls II (Black Armor Edition)"),
+        ("Gran Turismo 5", "PS3 Gran Turismo 5 XL Edition"),
+        ("The Witcher 3: Wild Hunt", "The Witcher: Wild Hunt (Comic Bundle)"),
+    ],
+)
+def test_editions_under_other_names_are_one_work(titles):
+    first, second = works([("a", titles[0], None), ("b", titles[1], None)]).values()
+    assert first == second is not None
 
 
 def test_blank_titles_are_never_grouped():

@@ -5,6 +5,7 @@ import pytest
 from support import ROOT
 
 PACKAGE = ROOT / "graphrec"
+# Any layer may import the plain types and core/.
 MAY_IMPORT = {
     "read": set(),
     "learn": set(),
@@ -23,13 +24,13 @@ def imported_by(files):
     return {name for file in files for name in re.findall(r"(?:from|import) graphrec\.(\w+)", file.read_text("utf-8"))}
 
 
-@pytest.mark.parametrize("layer", sorted(file.parent.name for file in PACKAGE.glob("*/__init__.py")))
+@pytest.mark.parametrize("layer", sorted({file.parent.name for file in PACKAGE.glob("*/__init__.py")} - {"core"}))
 def test_a_layer_imports_only_those_below_it(layer):
     assert imported_by((PACKAGE / layer).glob("*.py")) & MAY_IMPORT.keys() <= {layer, *MAY_IMPORT[layer]}
 
 
 def test_the_plain_types_import_no_layer():
-    assert imported_by(PACKAGE.glob("[a-z]*.py")).isdisjoint(MAY_IMPORT)
+    assert imported_by([*PACKAGE.glob("[a-z]*.py"), *PACKAGE.glob("core/*.py")]).isdisjoint(MAY_IMPORT)
 
 
 def strings_passed(file):

@@ -7,6 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from graphrec.core.constants import CONSTANTS
+from graphrec.core.listings import listings_of
+from graphrec.core.parts import PARTS
+from graphrec.core.tastes import PLACE_DECAY
 from graphrec.dataset import GAMES, REVIEWS, Dataset
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import rank_everyone
@@ -14,21 +18,24 @@ from graphrec.learn.histories import Histories
 from graphrec.learn.rules import Rules
 from graphrec.learn.training import ablations, train
 from graphrec.learn.trial import Trial
-from graphrec.model import IN_ANY_ORDER, IN_ORDER
-from graphrec.results import PARTS
+from graphrec.model import IN_ANY_ORDER, IN_ORDER, QUALITY_SIGNAL
 from graphrec.shape import Shape
 
 
-def dataset(histories, games=()):
-    reviews = pl.DataFrame([{"user": user, "game": game} for user, had in histories.items() for game in had], REVIEWS)
+def dataset(histories, games=(), dated=True):
+    rows = [
+        {"user": user, "game": game, "at": day * 86_400_000 if dated else None}
+        for user, had in histories.items()
+        for day, game in enumerate(had)
+    ]
+    reviews = pl.DataFrame(rows, REVIEWS)
     described = {game["id"]: game for game in games}
     ids = dict.fromkeys([*reviews["game"], *described])
     return Dataset(reviews, pl.DataFrame([described.get(game, {"id": game}) for game in ids], GAMES))
 
 
 def lists(data, top=10):
-    listings = data.games.select("id", work=pl.lit(None, pl.String), hidden=False)
-    return dict(rank_everyone(train(data), data, listings, Shape(top)))
+    return dict(rank_everyone(train(data), Catalogue(data.games), data.reviews, Shape(top)))
 
 
 def chains(users=600):
@@ -42,8 +49,10 @@ def chains(users=600):
 
 
 def test_a_user_with_one_review_is_offered_what_comes_next():
-    first = lists(dataset(chains() | {"new": ["s3-2"]}))["new"][0]
-    assert (first.game, first.because) == ("s3-3", "players of s3-2 went on to it")
+    histories = chains()
+    followers = sum({"s3-2", "s3-3"} <= set(had) for had in histories.values())
+    first = lists(dataset(histories | {"new": ["s3-2"]}))["new"][0]
+    assert (first.game, first.because) == ("s3-3", f"{followers} players of s3-2 went on to it")
 
 
 def test_held_out_recall_beats_popularity_where_there_is_a_pattern():
@@ -90,7 +99,12 @@ def libraries(order):
     """Each user has six games of one of forty shelves, listed in the `order` given."""
     chance = random.Random(0)
     owned = [[10 * shelf + n for n in chance.sample(range(10), 6)] for shelf in chance.choices(range(40), k=1200)]
-    return dataset({f"u{user}": [f"g{game}" for game in order(games)] for user, games in enumerate(owned)})
+    return dataset({f"u{user}": [f"g{game}" for game in order(games)] for user, games in enumerate(owned)}, dated=False)
+
+
+def roughly_by_release(games):
+    chance = random.Random(str(games))
+    return sorted(games, key=lambda game: game * 3 % 10 + chance.gauss(0, 2))
 
 
 @pytest.mark.parametrize(
@@ -98,18 +112,18 @@ def libraries(order):
     [
         (list, IN_ANY_ORDER),
         (sorted, IN_ANY_ORDER),
-        (lambda games: sorted(games, key=lambda game: game * 3 % 10), IN_ORDER),
+        (lambda games: sorted(games, key=lambda game: game * 3 % 10), IN_ANY_ORDER),
+        (roughly_by_release, IN_ORDER),
     ],
-    ids=["shuffled", "sorted by id", "by release"],
+    ids=["shuffled", "sorted by id", "in one fixed order", "roughly by release"],
 )
 def test_training_finds_out_whether_rows_have_an_order(order, memory):
     model = train(libraries(order))
     assert model.memory == memory
-    assert (model.lists["next"].nnz == 0) == (memory == IN_ANY_ORDER)
 
 
 def test_rows_sorted_by_hours_are_not_taken_for_a_history():
-    data = libraries(lambda games: sorted(games, key=lambda game: game * 3 % 10))
+    data = libraries(roughly_by_release)
     played = data.reviews.with_columns(hours=100.0 - pl.int_range(pl.len()).over("user"))
     assert train(Dataset(played, data.games)).memory == IN_ANY_ORDER
 
@@ -117,8 +131,9 @@ def test_rows_sorted_by_hours_are_not_taken_for_a_history():
 def test_an_ablation_gives_its_part_no_weight():
     models = dict(ablations(dataset(chains())))
     assert list(models) == [None, *PARTS]
-    assert models["next"].weights["next"] == (0, 0) != models[None].weights["next"]
-    assert not models["popular"].prior.any()
+    assert models["next"].weights["next"] == ((0, 0), (0, 0)) != models[None].weights["next"]
+    assert models[None].prior[:, :QUALITY_SIGNAL].any()
+    assert not models["popular"].prior[:, :QUALITY_SIGNAL].any()
 
 
 def test_a_keyword_path_counts_by_rarity():
@@ -129,8 +144,10 @@ def test_a_keyword_path_counts_by_rarity():
         {"id": "d"},
     ]
     keywords = Catalogue(pl.DataFrame(games, GAMES)).keywords
-    # ln(4 games / 2 with x) / sqrt(2 keywords * 1 keyword)
-    assert np.allclose((keywords @ keywords.T).toarray()[1], [0.490129, 0.693147, 0, 0])
+    # Each keyword has the rarity ln(4 games / 2 that have it), and the second of a game counts less than its first.
+    rarity, shrinkage = np.log(2), CONSTANTS.keyword_shrinkage
+    of_a, of_b = (rarity / np.sqrt(rarity**2 * squares + shrinkage) for squares in (1 + PLACE_DECAY**2, 1))
+    assert np.allclose((keywords @ keywords.T).toarray()[1], [of_a * of_b, of_b**2, 0, 0])
 
 
 @given(
@@ -141,11 +158,9 @@ def test_a_keyword_path_counts_by_rarity():
 def test_choosing_is_a_stable_sort_that_keeps_one_game_of_a_work(totals, top, editions):
     works = np.arange(len(totals)) // editions
     ids, users = pl.Series([f"{game:03}" for game in range(len(works))]), pl.Series(["a", "b", "c"])
-    catalogue, nothing = (
-        Catalogue(pl.DataFrame([{"id": id_} for id_ in ids], GAMES)),
-        Histories.of(REVIEWS.to_frame(), users, ids),
-    )
-    rules = Rules(catalogue, nothing, users, pl.DataFrame({"id": ids, "work": works, "hidden": False}), Shape())
+    games = pl.DataFrame([{"id": id_} for id_ in ids], GAMES)
+    catalogue = Catalogue(games, listings_of(games).with_columns(work=pl.Series(works).cast(pl.String)))
+    rules = Rules(catalogue, Histories.of(REVIEWS.to_frame(), users, ids), users, Shape())
     top = min(top, len(works))
     for user, found in enumerate(rules.choose(totals.T, np.arange(3), top).games.tolist()):
         first_of_work = {}

@@ -12,7 +12,7 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import SAMPLE, real_data
+from support import SAMPLE, agreement, real_data
 
 import graphrec
 from graphrec.graph.candidates import NARROW
@@ -129,22 +129,6 @@ def test_a_list_over_http_obeys_the_rules(shop, user, filters):
         check_rules(shop, user, client.post("/recommend", json={"user": user, **asked}).json()["games"], 10, filters)
 
 
-def agreement(lists, ask):
-    """The share of entries that both sides list. Where they do, the parts must match, and mostly the reasons."""
-    shared = total = same_reason = 0
-    for ranking in lists:
-        cypher = {game.game: game for game in ask(ranking.user).games}
-        total += len(ranking.games)
-        for game in ranking.games:
-            if other := cypher.get(game.game):
-                shared += 1
-                same_reason += other.because == game.because
-                assert other.score == pytest.approx(game.score, abs=1e-4)
-                assert other.parts == pytest.approx(game.parts, abs=1e-4)
-    assert same_reason >= 0.98 * shared
-    return shared / total if total else 1
-
-
 def test_similar_agrees_with_similar_for_all(shop):
     lists = list(shop.store.similar_all())
     assert len(lists) == len(shop.keywords)
@@ -168,10 +152,16 @@ def test_a_game_that_the_model_has_not_seen_counts_at_once(shop):
     assert shop.store.recommend(liked=["late"]).games[0].parts["keywords"] > 0
 
 
-def test_a_title_takes_the_most_reviewed_listing_and_says_so(shop, server):
+def test_a_title_stands_for_all_its_listings_without_a_note(shop, server):
     title = pl.read_csv(SAMPLE[1])["title"][5]
-    done = server.run("recommend", "--liked", title.upper())
-    assert f"took {title} ({IDS[5]}), the most reviewed of 2 listings" in done.stderr
+    done = server.run("recommend", "--liked", title.upper(), "--editions", "--top", 500, "--format", "json")
+    unlisted = shop.keywords.keys() - {game["game"] for game in json.loads(done.stdout)["games"]}
+    assert (unlisted, done.stderr) == ({IDS[5], f"{IDS[5]}-port", HIDDEN}, "")
+
+
+def test_showing_a_title_takes_the_most_reviewed_listing_and_says_so(shop, server):
+    title = pl.read_csv(SAMPLE[1])["title"][5]
+    assert f"took {title} ({IDS[5]}), the most reviewed of 2 listings" in server.run("show", "game", title).stderr
     assert shop.store.game(f"{title} - Xbox 360").game == f"{IDS[5]}-port"
 
 
@@ -190,7 +180,9 @@ def test_cypher_and_matrices_agree_on_real_data(server, name):
     for shape in {"with_": [common.keyword]}, {"without": [common.keyword]}:
         filtered = list(islice(store.recommend_all(**shape), 60))
         assert agreement(filtered, partial(store.recommend, **shape)) >= 0.98
-    assert store.status().held_out.recall >= 0.9 * store.status().held_out.popular_recall
+    held_out = store.status().held_out
+    if name == "amazon-games-rated":  # On the Steam reviews nearly everyone has the same few games, and the two tie.
+        assert held_out.recall > 1.5 * held_out.popular_recall
 
 
 def test_ties_break_by_id(store):

@@ -27,13 +27,13 @@ def test_three_reviews_are_enough_for_a_list(store, server, files):
     assert f"Writing to {server.home}" in done.stderr
     assert "Reviews: 3 added, 0 updated, 0 already known, 0 duplicate, 0 skipped" in done.stdout
     assert "Of 2 games reviewed here, 2 have a title and 2 have keywords." in done.stdout
-    assert [game.game for game in store.recommend("bob").games] == ["p2", "br"]
+    assert [game.game for game in store.recommend("bob").games] == ["br", "p2"]  # Bob gave Portal one star.
 
 
 def test_reviews_alone_are_enough_for_a_list(store, tmp_path):
     store.load(write(tmp_path, reviews="user,game / a,1 / a,2 / b,1"))
     (game,) = store.recommend("b").games
-    assert (game.game, game.title, game.because) == ("2", None, "players of 1 went on to it")
+    assert (game.game, game.title, game.because) == ("2", None, "close in taste to 1")
 
 
 def test_the_graph_is_as_documented(store, server, files):

@@ -91,6 +91,8 @@ def test_a_servers_own_time_out_neither_drops_the_lock_nor_passes_for_a_writer(t
     monkeypatch.delenv("GRAPHREC_URI", raising=False)
     store = graphrec.connect(tmp_path)
     try:
+        # On a cold server even the look at the store's format can take over a second.
+        monkeypatch.setattr("graphrec.api.connection.is_older_format", lambda database: False)
         database = store._connection.database
         with database.session() as session, session.begin_transaction(timeout=0) as transaction:
             transaction.run("CREATE (:GraphrecLock {name: 'job'})")

@@ -1,11 +1,14 @@
 import numpy as np
+import polars as pl
 
+from graphrec.dataset import REVIEWS
 from graphrec.learn.histories import Histories
 from graphrec.learn.pairs import Pairs
 from graphrec.model import IN_ANY_ORDER, IN_ORDER
 
 # One user reviewed the games 0, 1 and 2, and another 1 and then 0.
-HISTORIES = Histories(np.array([0, 0, 0, 1, 1]), np.array([0, 1, 2, 1, 0]), np.ones(5), np.full(5, np.nan), 2, 3)
+REVIEWED = pl.DataFrame([{"user": user, "game": game} for user, game in ("a0", "a1", "a2", "b1", "b0")], REVIEWS)
+HISTORIES = Histories.of(REVIEWED, pl.Series(["a", "b"]), pl.Series(["0", "1", "2"]))
 
 
 def test_pairs_fade_with_distance_and_count_half_in_reverse():
@@ -13,7 +16,6 @@ def test_pairs_fade_with_distance_and_count_half_in_reverse():
     assert np.allclose(pairs.following.toarray(), [[0, 1.5, 0.8], [1.5, 0, 1], [0.4, 0.5, 0]])
     assert np.allclose(pairs.preceding.toarray(), [[0, 1.5, 0.4], [1.5, 0, 0.5], [0.8, 1, 0]])
     assert np.allclose(pairs.either().toarray(), [[0, 2, 0.8], [2, 0, 1], [0.8, 1, 0]])
-    assert pairs.followed().toarray().tolist() == [[0, 1, 1], [1, 0, 1], [0, 0, 0]]
     assert np.allclose(pairs.steps(), [-0.8, -1, 1.8])
 
 

@@ -1,45 +1,65 @@
 import pytest
 
-from graphrec.reasons import because
-from graphrec.results import PARTS
-
-SOURCES = ("Portal", "Braid", "Fez", "Limbo")
+from graphrec.core.parts import PARTS
+from graphrec.reasons import Circumstances, Grounds, Source, because, cited_title
 
 
-def reason(keywords_shared=(), followed=True, borrowed=False, **parts):
-    return because(dict.fromkeys(PARTS, 0.0) | parts, SOURCES, keywords_shared, followed, borrowed)
+def reason(players=0, followers=0, series=False, shared=(), borrowed=False, graded=False, ordered=True, **parts):
+    source = Source("Portal", players, followers, series, parts.get("text", 0) > 0, shared)
+    return because(Grounds.of(dict.fromkeys(PARTS, 0.0) | parts), source, Circumstances(borrowed, graded, ordered))
 
 
 @pytest.mark.parametrize(
     ("given", "expected"),
     [
         (
-            {"next": 1.0, "keywords": 0.2, "keywords_shared": ["Puzzle", "Co-op", "PC"]},
-            "players of Portal went on to it; shares Puzzle, Co-op",
+            {"next": 1.0, "keywords": 0.5, "players": 1500, "followers": 1200, "shared": ["Puzzle", "Co-op", "Indie"]},
+            "1,200 players of Portal went on to it; shares Puzzle, Co-op",
         ),
-        ({"next": 1.0, "followed": False}, "players of Portal also have it"),
-        ({"next": 0.2, "together": 1.0}, "players of Braid also have it"),
-        ({"text": 1.0}, "resembles Fez"),
-        ({"vector": 2.0, "next": 0.05}, "close in taste to Limbo"),
-        ({"vector": 4.0, "next": 0.3}, "players of Portal went on to it"),
-        ({"keywords": 0.5, "keywords_shared": ["Puzzle"]}, "shares Puzzle"),
+        ({"next": 1.0, "players": 9, "followers": 8, "graded": True}, "8 players who liked Portal went on to like it"),
+        ({"next": 1.0, "players": 9, "followers": 8, "ordered": False}, "9 players of Portal also have it"),
+        ({"together": 1.0, "players": 9, "followers": 3}, "9 players of Portal also have it"),
+        ({"together": 1.0, "players": 3, "graded": True}, "3 players who liked Portal liked it too"),
+        ({"text": 1.0}, "resembles Portal"),
+        ({"text": 1.0, "series": True}, "same series as Portal"),
+        ({"vector": 2.0, "next": 0.01, "players": 9}, "close in taste to Portal"),
+        ({"vector": 4.0, "next": 0.3, "players": 9, "followers": 9}, "9 players of Portal went on to it"),
+        ({"keywords": 0.5, "shared": ["Puzzle"]}, "shares Puzzle with Portal"),
     ],
 )
-def test_the_reason_cites_what_gave_most(given, expected):
+def test_the_reason_cites_the_most_telling_evidence(given, expected):
     assert reason(**given) == expected
 
 
+def test_one_or_two_players_are_not_cited():
+    assert reason(next=3.0, players=2, followers=2) == "close in taste to Portal"
+    assert reason(next=3.0, players=3, followers=2) == "3 players of Portal also have it"
+
+
 def test_what_counts_against_a_game_is_not_cited():
-    assert reason(next=-2.0, vector=0.5, keywords=-0.3, keywords_shared=["Puzzle"]) == "close in taste to Limbo"
+    assert reason(next=-2.0, players=9, vector=0.5, keywords=-0.3, shared=["Puzzle"]) == "close in taste to Portal"
 
 
-def test_a_long_title_is_cut_at_a_word():
-    parts = dict.fromkeys(PARTS, 0.0) | {"text": 1.0}
-    assert because(parts, ["Headset - " * 20] * 4, (), False, False) == f"resembles {'Headset - ' * 5}Headset…"
+@pytest.mark.parametrize(
+    ("title", "cited"),
+    [
+        ("Headset - " * 20, f"{'Headset - ' * 3}Headset…"),
+        ("Portal™ 2 - Xbox 360", "Portal 2"),
+        ("Fallout 3: Game of the Year Edition - PC", "Fallout 3"),
+    ],
+)
+def test_a_cited_title_is_short(title, cited):
+    assert cited_title(title) == cited
 
 
 def test_a_game_that_is_only_popular_says_so():
     assert reason(popular=3.0, vector=0.01) == "popular overall"
+
+
+def test_popularity_or_quality_comes_first_where_it_is_the_largest_part():
+    assert reason(popular=3.0, next=2.0, players=9) == "popular overall; 9 players of Portal also have it"
+    assert reason(popular=1.0, next=2.0, players=9) == "9 players of Portal also have it"
+    assert reason(quality=3.0, vector=1.0) == "well liked by its players; close in taste to Portal"
 
 
 def test_a_game_that_nobody_has_is_not_said_to_have_players():

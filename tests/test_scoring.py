@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphrec.dataset import GAMES, REVIEWS, Dataset, listings_of
+from graphrec.core.parts import NEXT, TOGETHER
+from graphrec.dataset import GAMES, REVIEWS, Dataset
 from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.histories import Histories
 from graphrec.learn.rules import Rules
@@ -30,35 +31,41 @@ def shop():
     catalogue, users = Catalogue(data.games), data.reviews["user"].unique(maintain_order=True)
     histories, model = Histories.of(data.reviews, users, catalogue.ids), train(data)
 
-    def lists(shape):
-        rules = Rules(catalogue, histories, users, listings_of(data.games), shape)
-        return Ranker(model, catalogue, histories, rules).all_lists(np.arange(len(users)), shape.top)
+    def lists(**options):
+        shape = Shape(**options, limits=False)
+        ranker = Ranker(model, catalogue, histories, Rules(catalogue, histories, users, shape), shape.popularity)
+        return ranker.all_lists(np.arange(len(users)), shape.top)
 
-    return lists, every_score(model, catalogue, histories)
+    return lists, {dial: every_score(model, catalogue, histories, dial) for dial in (0.2, 1)}
 
 
-def every_score(model, catalogue, histories):
+def every_score(model, catalogue, histories, dial):
     recent, whole = histories.taste(model.memory, np.arange(histories.users))
     taste, ln = recent @ model.source, np.log(histories.length)[:, None].astype(np.float32)
+    level, slope, gem, _, quality = model.prior.T
     signals = {
-        "next": np.log1p(30 * (recent @ model.lists["next"]).toarray()),
-        "together": np.log1p(30 * (whole @ model.lists["together"]).toarray()),
+        "next": np.log1p(NEXT.saturation * (recent @ model.lists["next"]).toarray()),
+        "together": np.log1p(TOGETHER.saturation * (whole @ model.lists["together"]).toarray()),
         "text": (recent @ model.lists["text"]).toarray(),
         "vector": taste / np.linalg.norm(taste, axis=1, keepdims=True) @ model.target.T,
         "keywords": (recent @ catalogue.keywords).toarray() @ catalogue.keywords.T,
+        "quality": quality,
     }
-    scores = model.prior[:, 0] + ln * model.prior[:, 1]
-    for part, (a, b) in model.weights.items():
-        scores += (a + b * ln) * signals[part]
+    scores = dial * (level + ln * slope) + (1 - dial) * gem
+    for part, ((a, b), (taste_a, taste_b)) in model.weights.items():
+        scores += np.maximum(dial * (a + b * ln) + (1 - dial) * (taste_a + taste_b * ln), 0) * signals[part]
     scores[histories.owned.nonzero()] = -np.inf
     return scores
 
 
+@pytest.mark.parametrize("dial", [0.2, 1])
 @pytest.mark.parametrize(("top", "sorted_leads"), [(10, SIZE), (300, SIZE), (300, 1)])
-def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(shop, top, sorted_leads, monkeypatch):
+def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(
+    shop, top, dial, sorted_leads, monkeypatch
+):
     monkeypatch.setattr("graphrec.learn.scoring.FEWEST_SORTED", sorted_leads)
-    lists, scores = shop
-    found = lists(Shape(top))
+    lists, scores = shop[0], shop[1][dial]
+    found = lists(top=top, popularity=dial)
     assert np.allclose(found.scores, np.take_along_axis(scores, found.games, 1), atol=1e-4)
     assert (found.scores >= np.partition(scores, -top)[:, -top, None] - 1e-4).mean() > 0.995
 
@@ -66,7 +73,7 @@ def test_the_search_finds_nearly_all_of_the_best_games_and_scores_them_exactly(s
 @pytest.mark.parametrize("sorted_leads", [SIZE, 1])
 def test_a_narrow_filter_is_scored_exactly(shop, sorted_leads, monkeypatch):
     monkeypatch.setattr("graphrec.learn.scoring.FEWEST_SORTED", sorted_leads)
-    lists, scores = shop
-    found = lists(Shape(with_=["k3"]))
+    lists, scores = shop[0], shop[1][0.2]
+    found = lists(with_=["k3"], popularity=0.2)
     assert (found.games % 7 == 3).all()
     assert np.allclose(found.scores, -np.sort(-scores[:, 3::7])[:, :10], atol=1e-4)

@@ -4,6 +4,7 @@ import random
 from itertools import islice
 
 import polars as pl
+import pytest
 
 TASTES, GAMES_OF_A_TASTE, USERS, REVIEWS_EACH = 8, 300, 1500, 6
 USERS_COMPARED = 20
@@ -12,7 +13,7 @@ USERS_COMPARED = 20
 def platform(taste, number):
     """All but one in 30 of a taste's games are on one platform, so half the users have few PC games near them."""
     is_exception = number % 30 == 29
-    return ("PC", "Console")[(taste + is_exception) % 2]
+    return ("PC", "Wii")[(taste + is_exception) % 2]
 
 
 def generated():
@@ -31,12 +32,13 @@ def generated():
     )
 
 
-def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_have_it(store):
-    store.load(*generated())
+@pytest.mark.parametrize("shape", [{"with_": ["PC"]}, {"without": ["PC"]}], ids=["with", "without"])
+def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_pass(server, shape):
+    store = server.holding("steering", *generated())
     assert [keyword.games for keyword in store.keywords()] == [1200, 1200]
     as_good = 0
-    for exact in islice(store.recommend_all(with_=["PC"]), USERS_COMPARED):
-        found = store.recommend(exact.user, with_=["PC"]).games
+    for exact in islice(store.recommend_all(**shape), USERS_COMPARED):
+        found = store.recommend(exact.user, **shape).games
         # Games with equal scores may stand in for each other.
         as_good += sum(game.score >= exact.games[-1].score - 0.01 for game in found)
     assert as_good >= 0.95 * 10 * USERS_COMPARED

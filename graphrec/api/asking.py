@@ -1,21 +1,28 @@
-"""Lists for one person or game, and why a game is or is not in one."""
+"""Lists for one person or game."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import Any
 
 from neo4j import Record
 
 from graphrec.api.connection import Connection
+from graphrec.core.constants import CONSTANTS
 from graphrec.errors import InputError
 from graphrec.graph.database import Database
-from graphrec.graph.finding import find_games
-from graphrec.graph.ranking import ask_for, contributions, rank, recommendation
+from graphrec.graph.finding import Match, find_games
+from graphrec.graph.ranking import ask_for, cited, kind_of, rank, recommendation
 from graphrec.graph.state import read_state
-from graphrec.results import PARTS, Explanation, Listing, Ranking, Recommendation
-from graphrec.shape import Shape, alternatives, keyword_key, need_few
+from graphrec.results import Listing, Ranking
+from graphrec.shape import Shape, keyword_key, need_few
 
-# Likeness matters more on a product page than what sells. Some of the prior keeps obscure games from leading.
-SIMILAR_POPULARITY = 0.3
+# In the list that is made for one named game, the other named games together count this much.
+BACKGROUND = 0.3
+# That list has so many more entries than its fair share, as some will be in the others too.
+SPARE_ENTRIES = 5
 
 
 def recommend(
@@ -25,18 +32,21 @@ def recommend(
     disliked: Sequence[str],
     keywords: Sequence[str],
     shape: Shape,
-    popularity: float = 1.0,
 ) -> Ranking:
     need_few(liked=liked, disliked=disliked, keywords=keywords)
-    database = connection.database
     ask = ask_for(shape, user, list(dict.fromkeys(map(keyword_key, keywords))))
-    if liked or disliked:
-        ask["liked"], ask["disliked"] = pick_sides(connection, liked, disliked)
-    if popularity != 1:
-        ask["popularity"] = popularity
-    rows = _rows(database, ask, shape)
-    model = rows[0]["model"] if rows else read_state(database).need_model()
-    return Ranking(user, model, [recommendation(row, place) for place, row in enumerate(rows, 1)])
+    return _ranking(connection.database, ask, *named_sides(connection, liked, disliked), shape)
+
+
+def similar(connection: Connection, name: str, shape: Shape) -> Ranking:
+    (match,) = find_games(connection.database, [name], connection.progress)
+    return similar_to(connection.database, match, shape)
+
+
+def similar_to(database: Database, named: Match, shape: Shape) -> Ranking:
+    game = named.editions[0].game
+    shape = replace(shape, exclude=shape.excluded(game)).like(kind_of(database, game))
+    return replace(_ranking(database, ask_for(shape, None), [named], [], shape), user=game)
 
 
 def pick_games(connection: Connection, names: Sequence[str]) -> list[Listing]:
@@ -48,16 +58,82 @@ def pick_games(connection: Connection, names: Sequence[str]) -> list[Listing]:
     return [listings[0] for listings in found]
 
 
-def pick_sides(connection: Connection, liked: Sequence[str], disliked: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The distinct ids of the liked games and of the disliked ones, each sorted. No game may be both."""
-    named = [listing.game for listing in pick_games(connection, [*liked, *disliked])]
-    good, bad = set(named[: len(liked)]), set(named[len(liked) :])
-    if both := good & bad:
+def named_sides(
+    connection: Connection, liked: Sequence[str], disliked: Sequence[str]
+) -> tuple[list[Match], list[Match]]:
+    """What the liked names stand for and what the disliked ones do, each distinct and sorted. No game may be both."""
+    found = find_games(connection.database, [*liked, *disliked], connection.progress)
+    good, bad = (
+        {named.editions[0].game: named for named in side} for side in (found[: len(liked)], found[len(liked) :])
+    )
+    if both := _shares(list(good.values())).keys() & _shares(list(bad.values())):
         raise InputError(f"{min(both)} is both liked and disliked.")
-    return sorted(good), sorted(bad)
+    return [good[game] for game in sorted(good)], [bad[game] for game in sorted(bad)]
 
 
-def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]:
+def _shares(names: list[Match], total: float = 1.0) -> dict[str, float]:
+    """Each name counts `total`, shared among its listings. The well-known ones count more, but no platform rules."""
+    shares: dict[str, float] = {}
+    for named in names:
+        sizes = {listing.game: math.sqrt(1 + listing.reviews) for listing in named.editions}
+        shares |= {game: total * size / sum(sizes.values()) for game, size in sizes.items()}
+    return shares
+
+
+def _ranking(
+    database: Database, ask: dict[str, Any], liked: list[Match], disliked: list[Match], shape: Shape
+) -> Ranking:
+    if liked or disliked:
+        good, bad = _shares(liked), _shares(disliked)
+        ask = ask | {"liked": list(good), "disliked": list(bad), "weights": good | bad}
+        ask["any_platform"] = ask["user"] is None and all(named.means_any_platform for named in liked)
+    tastes = len(liked) + (ask["user"] is not None)
+    rows = _representing(database, ask, liked, shape) if 1 < tastes <= shape.top else ranked_rows(database, ask, shape)
+    model = rows[0]["model"] if rows else read_state(database).need_model()
+    return Ranking(ask["user"], model, [recommendation(row, place) for place, row in enumerate(rows, 1)])
+
+
+def _representing(database: Database, ask: dict[str, Any], liked: list[Match], shape: Shape) -> list[Record]:
+    """A list to which each named game, and the user's reviews, give entries in turn.
+
+    In one blend of them all, the game with the strongest evidence would supply nearly every entry.
+    """
+    shorter = replace(shape, top=min(shape.top, shape.top // len(liked) + SPARE_ENTRIES))
+    background = _shares(liked, BACKGROUND / max(len(liked) - 1, 1))
+    lists = [] if ask["user"] is None else [ranked_rows(database, ask | {"top": shorter.depth}, shorter)]
+    for named in liked:
+        own = _shares([named])
+        focused = {"weights": ask["weights"] | background | own, "reviews": False, "top": shorter.depth}
+        rows = ranked_rows(database, ask | focused | {"any_platform": named.means_any_platform}, shorter)
+        lists.append(sorted(rows, key=lambda row, own=own: (cited(row) or {}).get("game") not in own))  # type: ignore[misc]
+    chosen = _in_turns(lists, shape)
+    if len(chosen) < shape.top:
+        chosen = _in_turns([chosen + ranked_rows(database, ask, shape)], replace(shape, limits=False))
+    return sorted(chosen, key=lambda row: (-row["score"], row["game"]))
+
+
+def _in_turns(lists: list[list[Record]], shape: Shape) -> list[Record]:
+    """Each list in turn gives its first row that the rules still allow."""
+    chosen: dict[str, Record] = {}
+    taken = Counter[str]()
+
+    def allowed(rows: list[Record]) -> Iterator[Record]:
+        for row in rows:
+            notes = row["notes"]
+            entry = row["game"] if shape.editions or not notes["work"] else f"work {notes['work']}"
+            places = max(CONSTANTS.places_per_series(notes["dial"], shape.top), CONSTANTS.series_entries)
+            is_full = shape.has_limits and notes["series"] and taken[notes["series"]] >= places
+            if entry not in chosen and not is_full:
+                chosen[entry] = row
+                taken[notes["series"]] += 1
+                yield row
+
+    turns = chain.from_iterable(zip_longest(*map(allowed, lists)))
+    return [row for row in turns if row is not None][: shape.top]
+
+
+def ranked_rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]:
+    """The statement's rows for one question, made more diverse if the shape asks for that."""
     rows = rank(database, ask)
     if not (rows and shape.diversity):
         return rows
@@ -69,89 +145,5 @@ def _rows(database: Database, ask: dict[str, Any], shape: Shape) -> list[Record]
     dimensions, targets = database.read("read_targets", games=[row["game"] for row in rows], model=rows[0]["model"])[0]
     vectors = np.array([[target[:dimensions] if target else [0] * dimensions for target in targets]], np.float32)
     scores = np.array([[row["score"] for row in rows]], np.float32)
-    series = number_series([row["title"] for row in rows])[None]
+    series = number_series([row["notes"]["series"] for row in rows])[None]
     return [rows[pick] for pick in diversify(scores, vectors, series, shape.top, shape.diversity)[0] if pick >= 0]
-
-
-def explain(connection: Connection, user: str, game: str, shape: Shape) -> Explanation:
-    database = connection.database
-    ask = ask_for(shape, user)
-    rows = _rows(database, ask, shape)
-    listed = [recommendation(row, place) for place, row in enumerate(rows, 1)]
-    # A title means whichever listing of its work is in the list.
-    meant = find_games(database, [game], connection.progress)[0].listings
-    entry = next((entry for entry in listed if any(entry.game == listing.game for listing in meant)), None)
-    if entry:
-        row, why_not = rows[entry.rank - 1], None
-    else:
-        row, barred = _nearest_miss(database, user, meant, listed, shape)
-        entry = recommendation(row, 0)
-        why_not = barred or _outscored(entry, listed)
-    return Explanation(
-        user=user,
-        game=entry.game,
-        title=entry.title,
-        model=row["model"],
-        rank=entry.rank or None,
-        score=entry.score,
-        parts=entry.parts,
-        contributions=contributions(row, entry.parts),
-        because=entry.because,
-        why_not=why_not,
-    )
-
-
-def _nearest_miss(
-    database: Database, user: str, meant: list[Listing], listed: list[Recommendation], shape: Shape
-) -> tuple[Record, str | None]:
-    """The row of the listing that came closest to the list, and the rule that bars it, if any does."""
-    listings = {listing.game: listing for listing in meant}
-    ask = {"user": user, "top": len(meant), "among": list(listings), "editions": True, "unruled": True}
-    rows = {row["game"]: row for row in rank(database, ask)}
-    facts = {game: database.read("show_game", game=game, user=user)[0] for game in rows}
-    # A filter is to blame only if no listing gets past it.
-    passing = [game for game in rows if not _filtered_out(game, facts[game], shape)] or list(rows)
-    barred = {game: _barred(user, listings[game], facts[game], listed, shape) for game in passing}
-    nearest = next((game for game in passing if not barred[game]), passing[0])
-    return rows[nearest], barred[nearest]
-
-
-def _filtered_out(game: str, facts: Record, shape: Shape) -> str | None:
-    keys = {keyword_key(name) for name, _ in facts["keywords"]}
-    if lacking := [asked for asked, group in zip(shape.with_, shape.required, strict=True) if keys.isdisjoint(group)]:
-        return f"it is filtered out: it lacks {'|'.join(alternatives(lacking[0]))}"
-    if unwanted := [name for name, _ in facts["keywords"] if keyword_key(name) in shape.unwanted]:
-        return f"it is filtered out: it has {unwanted[0]}"
-    if shape.among is not None and game not in shape.among:
-        return "it is filtered out: it is not among the games allowed"
-    return None
-
-
-def _barred(user: str, game: Listing, facts: Record, listed: list[Recommendation], shape: Shape) -> str | None:
-    editions = {} if shape.editions else {listing[0]: Listing(*listing) for listing in facts["editions"]}
-    if game.game in facts["reviewed"]:
-        return f"{user} has reviewed it"
-    if game.hidden:
-        return "it is hidden"
-    if owned := [editions[other] for other in facts["reviewed"] if other in editions]:
-        return f"{user} has reviewed another edition, {owned[0].name}"
-    if filtered := _filtered_out(game.game, facts, shape):
-        return filtered
-    if not {game.game, *editions}.isdisjoint(shape.excluded(user)):
-        return "it is filtered out: it is excluded"
-    if twins := [entry for entry in listed if entry.game in editions]:
-        return f"another edition is number {twins[0].rank}: {editions[twins[0].game].name}"
-    return None
-
-
-def _outscored(entry: Recommendation, listed: list[Recommendation]) -> str:
-    last = min(reversed(listed), key=lambda other: other.score)
-    if entry.score > last.score:
-        return "it scores high enough, but diversity or the search for candidates passed it over"
-    if entry.score == last.score:
-        return f"it ties with number {last.rank}, {last.title or last.game}, and ties break by id"
-    part = max(PARTS, key=lambda name: last.parts[name] - entry.parts[name])
-    return (
-        f"it is {last.score - entry.score:.2f} below number {last.rank}, {last.title or last.game}, "
-        f"and loses most on {part}: {entry.parts[part]:.2f} to {last.parts[part]:.2f}"
-    )

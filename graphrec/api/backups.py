@@ -1,24 +1,20 @@
-"""Backups that are asked for, and those made before anything is deleted."""
+"""Backing up, restoring and clearing a store."""
 
-import hashlib
 from pathlib import Path
 
 from graphrec import backup
 from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.jobs import changing_data, job
+from graphrec.api.safekeeping import keep_backup
 from graphrec.api.sample import is_untouched_sample, leave_sample
 from graphrec.api.skipped import purge_skipped
-from graphrec.errors import InputError, StoreError
-from graphrec.folders import dated_file, delete_older
-from graphrec.graph.flaws import set_flaws_aside
+from graphrec.errors import InputError
+from graphrec.formats import FORMAT
 from graphrec.graph.forgetting import read_forgotten
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.snapshots import clear, put_snapshot, take_snapshot
-from graphrec.graph.state import PART_OF_SAMPLE, State, create_schema, read_state, update_state
-from graphrec.text import counted
-
-BACKUPS_KEPT = 5
+from graphrec.graph.state import PART_OF_SAMPLE, create_schema, read_state, update_state
 
 
 def back_up(connection: Connection, path: Path) -> None:
@@ -36,6 +32,10 @@ def back_up(connection: Connection, path: Path) -> None:
 
 def restore(connection: Connection, path: Path) -> None:
     snapshot = backup.load(path)
+    if snapshot.format < FORMAT:
+        from graphrec.api.upgrading import upgraded_snapshot  # It brings in training's libraries.
+
+        snapshot = upgraded_snapshot(snapshot)
     database = connection.database
     with job(database), changing_data(database):
         create_schema(database)
@@ -57,7 +57,7 @@ def clear_store(
     if untouched_sample:
         update_state(database, sample=PART_OF_SAMPLE)
     elif not state.is_empty:
-        _keep_backup(connection, state, spare)
+        keep_backup(connection, state, spare)
     with progress.step("Clearing the store"):
         if state.sample is not None and not for_sample:
             leave_sample(database)
@@ -67,32 +67,3 @@ def clear_store(
             "What was added by hand stays in the graph. A user or a game that has any of it is labelled "
             "GraphrecFormerUser or GraphrecFormerGame for as long as the data lacks its id."
         )
-
-
-def _keep_backup(connection: Connection, state: State, spare: Path | None) -> None:
-    database = connection.database
-    # Each server has a folder, so that work on one never pushes out the backups of another.
-    owner = (
-        "private" if connection.server else hashlib.sha256(f"{database.uri} {database.name}".encode()).hexdigest()[:12]
-    )
-    path = dated_file(connection.folder("backups", owner), ".graphrec")
-    with connection.progress.step("Backing up"):
-        backup.save(_snapshot_despite_flaws(connection), path)
-    connection.progress.note(f"The store as it was is kept. To return to it: graphrec restore {path}")
-    if not state.unfinished:  # Or a run of failed attempts would push out the last whole store.
-        delete_older(path, BACKUPS_KEPT, spare)
-
-
-def _snapshot_despite_flaws(connection: Connection) -> backup.Snapshot:
-    """A store that edits have broken is the one that most needs to be replaced."""
-    database, progress = connection.database, connection.progress
-    try:
-        return take_snapshot(database, progress)
-    except StoreError:
-        if not (flaws := set_flaws_aside(database)):
-            raise
-    progress.note(
-        f"The backup cannot hold {counted(flaws, 'value')} of the wrong type. Each stays in the graph, in a property "
-        "that ends in _by_hand or on a node whose label begins with GraphrecFormer."
-    )
-    return take_snapshot(database, progress)

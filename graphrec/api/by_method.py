@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrec.api.asking import pick_sides
+from graphrec.api.asking import named_sides
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
 from graphrec.evaluate.material import Material
@@ -55,13 +55,13 @@ def recommend_by(
         raise InputError(f"Only the hybrid can favour a keyword. With {name}, filter instead: --with KEYWORD")
     named = _named_games(connection, liked, disliked)
     need_user(connection.database, user)
-    data, listings = _fit(connection, method, name, shape)
+    data = _fit(connection, method, name, shape)
 
     asker = pl.Series([user or ""])
     stored = data.dataset.reviews.filter(pl.col("user").eq_missing(user)).join(named, on="game", how="anti")
     reviews = pl.concat([stored, named], how="diagonal").with_columns(user=pl.lit(asker[0]))
     histories = Histories.of(reviews, asker, data.catalogue.ids)
-    rules = Rules(data.catalogue, histories, asker, listings, replace(shape, exclude=shape.excluded(user)))
+    rules = Rules(data.catalogue, histories, asker, replace(shape, exclude=shape.excluded(user)))
     (games,) = Lister(method, rules, shape).lists(data.people(reviews, asker), np.arange(1))
     return Ranking(user, NO_MODEL, games)
 
@@ -69,8 +69,8 @@ def recommend_by(
 def recommend_all_by(connection: Connection, name: str, shape: Shape) -> Iterator[Ranking]:
     """Fit now, and make the lists as they are taken."""
     method = parse(name)
-    data, listings = _fit(connection, method, name, shape)
-    lister = Lister(method, Rules(data.catalogue, data.histories, data.users, listings, shape), shape)
+    data = _fit(connection, method, name, shape)
+    lister = Lister(method, Rules(data.catalogue, data.histories, data.users, shape), shape)
     return (
         Ranking(user, NO_MODEL, games)
         for people in data.batches(np.arange(len(data.users)), BATCH_ENTRIES // shape.top)
@@ -78,17 +78,17 @@ def recommend_all_by(connection: Connection, name: str, shape: Shape) -> Iterato
     )
 
 
-def _fit(connection: Connection, method: Method, name: str, shape: Shape) -> tuple[Data, pl.DataFrame]:
+def _fit(connection: Connection, method: Method, name: str, shape: Shape) -> Data:
     find_keywords(connection.database, shape.keywords)
     material = read_material(connection)
-    data = Data(material.dataset, material.scale)
+    data = Data(material.dataset, material.scale, listings=material.listings)
     with connection.progress.step(f"Fitting {name}"):
         need_runnable(method, name, data).fit(data)
-    return data, material.listings
+    return data
 
 
 def _named_games(connection: Connection, liked: Sequence[str], disliked: Sequence[str]) -> pl.DataFrame:
     """The games as reviews, with the best and the worst rating."""
-    good, shunned = pick_sides(connection, liked, disliked)
+    good, shunned = ([named.editions[0].game for named in side] for side in named_sides(connection, liked, disliked))
     rows = [(game, float(game not in shunned), game in shunned) for game in sorted(good + shunned)]
     return pl.DataFrame(rows, {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean}, orient="row")

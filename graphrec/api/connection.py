@@ -9,6 +9,7 @@ import neo4j
 from graphrec.errors import file_errors
 from graphrec.folders import home_folder
 from graphrec.graph.database import Database, open_driver
+from graphrec.graph.state import is_older_format
 from graphrec.progress import Progress
 from graphrec.server import PrivateServer
 from graphrec.server.guide import Guide
@@ -25,7 +26,8 @@ class Connection:
         self._name = database or os.environ.get("GRAPHREC_DATABASE") or None
         self._borrowed = driver is not None
         self._database = Database(driver, database, "the driver's server") if driver else None
-        self._opening = threading.Lock()
+        self._opening = threading.RLock()
+        self._is_checked = False
 
     @property
     def database(self) -> Database:
@@ -34,7 +36,21 @@ class Connection:
                 self._database = (
                     self._open_private(self.server) if self.server else named_database("GRAPHREC", self._name)
                 )
+            if not self._is_checked:
+                self._upgrade_if_older(self._database)
             return self._database
+
+    def _upgrade_if_older(self, database: Database) -> None:
+        self._is_checked = True  # The upgrade asks for the database too.
+        try:
+            if is_older_format(database):
+                from graphrec.api.upgrading import upgrade_store
+
+                with file_errors():
+                    upgrade_store(self)
+        except BaseException:
+            self._is_checked = False
+            raise
 
     @file_errors()
     def _open_private(self, server: PrivateServer) -> Database:
@@ -55,7 +71,7 @@ class Connection:
     def close(self) -> None:
         if self._database and not self._borrowed:
             self._database.driver.close()
-            self._database = None
+            self._database, self._is_checked = None, False
 
 
 def browser_guide() -> Guide:

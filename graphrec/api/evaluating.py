@@ -31,6 +31,8 @@ class Evaluating:
         against: str = HYBRID,
         top: int = 10,
         editions: bool = False,
+        popularity: float | None = None,
+        kind: str | None = None,
         ablate: bool = False,
         seed: int = 0,
         users: int = SCORED_USERS,
@@ -49,9 +51,8 @@ class Evaluating:
         need_lists(methods=methods)
         if split not in (None, *Split):
             raise InputError(f"split is one of {', '.join(Split)}, not {split}.")
-        plan = Plan(
-            Split(split) if split else None, methods, against, Shape(top, editions=editions), ablate, seed, users
-        )
+        shape = Shape(top, editions=editions, popularity=popularity, kind=kind)
+        plan = Plan(Split(split) if split else None, methods, against, shape, ablate, seed, users)
         given = Input(sources, **reading)
         if sources or given.query or given.dataset:
             material = self._read_files(given)

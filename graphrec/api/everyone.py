@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from graphrec.api.asking import SIMILAR_POPULARITY
+from graphrec.core.product import Kind
 from graphrec.dataset import REVIEWS, Dataset
 from graphrec.graph.data import read_dataset, read_games, read_listings
 from graphrec.graph.database import Database
@@ -12,9 +12,11 @@ from graphrec.graph.embeddings import read_model
 from graphrec.graph.finding import find_keywords
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import read_state
+from graphrec.learn.catalogue import Catalogue
 from graphrec.learn.everyone import rank_everyone
+from graphrec.model import Model
 from graphrec.progress import Progress
-from graphrec.results import Ranking
+from graphrec.results import Ranking, Recommendation
 from graphrec.shape import Shape
 
 
@@ -24,11 +26,21 @@ def rank_all(database: Database, shape: Shape, of_games: bool, progress: Progres
     find_keywords(database, shape.keywords)
     with progress.step("Reading the store"):
         model = read_model(database, stored_models(database)[active])
-        dataset = _one_fan_each(read_games(database)) if of_games else read_dataset(database)
-        listings = read_listings(database)
-    lists = rank_everyone(model, dataset, listings, shape, SIMILAR_POPULARITY if of_games else 1.0)
+        dataset = Dataset(games=read_games(database)) if of_games else read_dataset(database)
+        catalogue = Catalogue(dataset.games, read_listings(database))
+    lists = (
+        _similar_to_each(model, catalogue, shape)
+        if of_games
+        else rank_everyone(model, catalogue, dataset.reviews, shape)
+    )
     return (Ranking(user, active, games) for user, games in lists)
 
 
-def _one_fan_each(games: pl.DataFrame) -> Dataset:
-    return Dataset(pl.concat([REVIEWS.to_frame(), games.select(user="id", game="id")], how="diagonal"), games)
+def _similar_to_each(model: Model, catalogue: Catalogue, shape: Shape) -> Iterator[tuple[str, list[Recommendation]]]:
+    """Each game is the one review of a user of its own. Each kind is asked about in its own way."""
+    add_on = catalogue.ids.is_in(pl.Series(model.games).filter(model.add_on).implode()).to_numpy()
+    fans = pl.DataFrame({"user": catalogue.ids, "game": catalogue.ids, "kind": catalogue.kinds(add_on)})
+    for kind in Kind:
+        reviews = pl.concat([REVIEWS.to_frame(), fans.filter(kind=kind.value).drop("kind")], how="diagonal")
+        if len(reviews):
+            yield from rank_everyone(model, catalogue, reviews, shape.like(kind.value))

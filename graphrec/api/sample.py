@@ -4,7 +4,7 @@ from importlib import resources
 from pathlib import Path
 
 from graphrec.api.reading import Input
-from graphrec.dataset import Dataset
+from graphrec.dataset import Dataset, in_alphabetical_order
 from graphrec.errors import StoreError
 from graphrec.graph.additions import nodes_with_additions
 from graphrec.graph.data import read_dataset
@@ -33,7 +33,8 @@ def is_untouched_sample(database: Database, state: State) -> bool:
     reviews = sample.reviews_of_new_users.drop("order")
     return (
         (state.users, state.games) == (sample.changes.users_added, sample.changes.games_added)
-        and differing_games(stored.games, sample.games).is_empty()
+        # A sample that format 1 stored has lost the order of its keywords.
+        and differing_games(in_alphabetical_order(stored.games), in_alphabetical_order(sample.games)).is_empty()
         and stored.reviews.sort("user", maintain_order=True).equals(reviews.sort("user", maintain_order=True))
     )
 

@@ -6,14 +6,13 @@ Whatever needs polars, scipy or gensim is imported where it is used, so that ask
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import neo4j
 
-from graphrec.api import asking, changing, showing
+from graphrec.api import asking, changing, explaining, showing
 from graphrec.api.connection import Connection, browser_guide
 from graphrec.api.evaluating import Evaluating
 from graphrec.api.exploring import Exploring
@@ -128,12 +127,8 @@ class Store(Evaluating, Exploring):
 
     @_naming_flaws
     def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
-        """The games most like one game, whose id is the list's `user`."""
-        (found,) = asking.pick_games(self._connection, [as_id(game)])
-        wanted = self._shape(shape)
-        wanted = replace(wanted, exclude=wanted.excluded(found.game))
-        ranking = asking.recommend(self._connection, None, [found.game], (), (), wanted, asking.SIMILAR_POPULARITY)
-        return replace(ranking, user=found.game)
+        """The products most like one, and of its kind. Its id is the list's `user`."""
+        return asking.similar(self._connection, as_id(game), self._shape(shape))
 
     def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """What `similar` gives, for every game."""
@@ -150,7 +145,7 @@ class Store(Evaluating, Exploring):
     @_naming_flaws
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
         """Where a game's score for a user comes from and, if it is not in their list, why."""
-        return asking.explain(self._connection, as_id(user), as_id(game), self._shape(shape))
+        return explaining.explain(self._connection, as_id(user), as_id(game), self._shape(shape))
 
     @_naming_flaws
     def search(self, text: str, top: int = 10, *, hidden: bool = False) -> list[Listing]:

@@ -8,7 +8,7 @@ import typer
 from rich import box
 from rich.table import Column, Table
 
-from graphrec.cli.options import Editions, Top, repeated
+from graphrec.cli.options import Editions, KindOption, Popularity, Top, repeated
 from graphrec.cli.output import Format, Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
 from graphrec.evaluation import (
@@ -36,6 +36,7 @@ CSV_COLUMNS = (
 )
 HEADINGS = {"ndcg": "NDCG", "mrr": "MRR", "rmse": "RMSE", "mae": "MAE"}
 KINDS = {"history": "the user's reviews in training", "game": "the held-out game's reviews in training"}
+TABLES = {"accuracy": METRICS[:5], "variety": METRICS[5:]}
 WIDTH = 100
 Rows = dict[str, Sequence[Figure]]
 
@@ -53,13 +54,15 @@ def evaluate(
     against: Annotated[str, typer.Option(metavar="NAME", help="The method to compare the others with.")] = HYBRID,
     top: Top = 10,
     editions: Editions = False,
+    popularity: Popularity = None,
+    kind: KindOption = None,
     ablate: Annotated[bool, typer.Option("--ablate", help="Drop each part of the hybrid in turn.")] = False,
     seed: Annotated[
         int, typer.Option(min=0, metavar="N", help="Seeds the classic methods and the sample of users.")
     ] = 0,
     users: Annotated[int, typer.Option(min=1, metavar="N", help="Score at most so many users.")] = SCORED_USERS,
     metric: Annotated[
-        Literal["precision", "recall", "ndcg", "mrr", "coverage", "novelty"],
+        Literal["precision", "recall", "ndcg", "mrr", "taste", "commonest", "coverage", "novelty"],
         typer.Option(help="What the tables by group show."),
     ] = "recall",
     output: Format = Output.table,
@@ -75,6 +78,8 @@ def evaluate(
         against=against,
         top=top,
         editions=editions,
+        popularity=popularity,
+        kind=kind,
         ablate=ablate,
         seed=seed,
         users=users,
@@ -99,6 +104,7 @@ def _protocol_lines(protocol: Protocol) -> str:
     cut = f"\n           held out from {p.cut:%Y-%m-%d %H:%M} UTC" if p.cut else ""
     merged = f", after merging {counted(p.duplicates, 'duplicate')}" if p.duplicates else ""
     sampled = f", a sample of {p.held_out_users:,}" if p.scored_users < p.held_out_users else ""
+    dial = "each user's default popularity" if p.popularity is None else f"popularity {p.popularity:g}"
     editions = (
         "count as separate games" if p.editions else "one listing of a work, and none of a work that the user has"
     )
@@ -110,8 +116,10 @@ Split      {p.split}: {p.split.about}{cut}
            {counted(p.training, "review")} to train on; {counted(p.answers, "answer")} \
 of {counted(p.scored_users, "user")}{sampled}
 Lists      the top {p.top} of the whole catalogue; seed {p.seed}
+           of the kind {p.kind}, at {dial}
 Editions   {editions}
-           only the very listing is a hit; the rules bar {counted(p.barred_answers, "answer")} from every list"""
+           only the very listing is a hit, and only if it was enjoyed;
+           the rules bar {counted(p.barred_answers, "answer")} from every list"""
 
 
 def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
@@ -139,11 +147,12 @@ def _print_tables(found: Evaluation, metric: str) -> None:
     for results, about in (({each.method: each for each in found.results}, against), (ablated, "the whole hybrid")):
         if not results:
             continue
-        overall: Rows = {name: [each.figures[EVERYONE][m] for m in METRICS] for name, each in results.items()}
-        headings = [_heading(each) for each in METRICS]
-        if results is not ablated:
-            _print_grid(f"All users, at {top}", headings, overall)
-        _print_grid(f"Difference from {about}, paired by user", headings, overall, differences=True)
+        for subject, metrics in TABLES.items():
+            overall: Rows = {name: [each.figures[EVERYONE][m] for m in metrics] for name, each in results.items()}
+            headings = [_heading(each) for each in metrics]
+            if results is not ablated:
+                _print_grid(f"All users, at {top}: {subject}", headings, overall)
+            _print_grid(f"Difference from {about}, paired by user", headings, overall, differences=True)
         for kind, by in KINDS.items():
             groups = [group for group in found.groups if group.kind == kind]
             rows: Rows = {name: [each.figures[g.key][metric] for g in groups] for name, each in results.items()}

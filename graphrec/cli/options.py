@@ -15,6 +15,14 @@ Game = Annotated[str, typer.Argument(help="An id, or a title in any case.", meta
 User = Annotated[str, typer.Argument(help="A user's id.", metavar="USER")]
 Top = Annotated[int, typer.Option(min=1, max=LONGEST_LIST, help="How many to list.")]
 Editions = Annotated[bool, typer.Option("--editions", help="Allow other editions of a game.")]
+Popularity = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="From 0 (hidden gems) to 1 (the likeliest next).", show_default="0.35 to 0.7"),
+]
+KindOption = Annotated[
+    Literal["game", "add-on", "hardware", "other", "all"] | None,
+    typer.Option("--kind", help="What kind of product to list.", show_default="game"),
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
@@ -24,6 +32,8 @@ def repeated(flag: str, metavar: str, about: str) -> Any:
 
 def shape_options(
     top: Top = 10,
+    popularity: Popularity = None,
+    kind: KindOption = None,
     with_: Annotated[
         list[str] | None, repeated("--with", "KEYWORD", 'Only games that have it; "PC|Wii" is either.')
     ] = None,
@@ -36,6 +46,7 @@ def shape_options(
     diversity: Annotated[float, typer.Option(min=0, max=1, help="How hard to push like games apart.")] = 0,
 ) -> ShapeOptions:
     shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
+    shape |= ShapeOptions(popularity=popularity, kind=kind)
     if among or exclude:
         from graphrec.api.reading import shape_from_files
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import polars as pl
 
 from graphrec.arrays import Ints
 from graphrec.learn.rules import Rules
@@ -19,15 +18,16 @@ from graphrec.shape import Shape
 class Contest:
     """Makes a row of `shape.top` game numbers for each of `users`, filled up with -1."""
 
-    def __init__(self, data: Data, listings: pl.DataFrame, shape: Shape, users: Ints, progress: Progress) -> None:
+    def __init__(self, data: Data, shape: Shape, users: Ints, progress: Progress) -> None:
         self._data, self._top, self._users, self._progress = data, shape.top, users, progress
-        self._rules = Rules(data.catalogue, data.histories, data.users, listings, shape)
+        self._shape, self._rules = shape, Rules(data.catalogue, data.histories, data.users, shape)
 
     def hybrid(self, ablate: bool = False) -> Iterator[tuple[str | None, Ints]]:
         """The lists of the whole hybrid, under None, and with `ablate` those without each part."""
-        dataset, progress = self._data.dataset, self._progress
+        data, dataset, progress = self._data, self._data.dataset, self._progress
         for part, model in ablations(dataset, progress) if ablate else [(None, train(dataset, progress))]:
-            ranker = Ranker(model, self._data.catalogue, self._data.histories, self._rules)
+            rules = Rules(data.catalogue, data.histories, data.users, self._shape, model.add_on)
+            ranker = Ranker(model, data.catalogue, data.histories, rules, self._shape.popularity)
             chosen = (lists.games for _, lists in ranker.lists(self._users, self._top))
             yield part, self._gather(f"hybrid without {part}" if part else "hybrid", chosen)
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from graphrec.arrays import Flags, Floats, Ints
 from graphrec.evaluate.intervals import Statistic
-from graphrec.evaluate.metrics import accuracy, coverage, novelty, rating_errors
+from graphrec.evaluate.metrics import accuracy, commonest, coverage, novelty, rating_errors, taste
 from graphrec.evaluation import EVERYONE, Group
 from graphrec.learn.matrices import diagonal
 from graphrec.methods.data import Data, People
@@ -29,10 +29,11 @@ class _Slice:
 class Judge:
     """Lists are expected for `users`, in that order."""
 
-    def __init__(self, data: Data, answers: pl.DataFrame) -> None:
+    def __init__(self, data: Data, answers: pl.DataFrame, rated: pl.DataFrame) -> None:
         self._data, self._answers = data, data.people(answers, data.users)
         self.users = np.flatnonzero(np.diff(self._answers.owned.indptr))
-        self.ratings = self._answers.stated.nnz
+        self._stated = data.people(rated, data.users).stated
+        self.ratings = self._stated.nnz
         self._slices = [each for each in self._cut() if each.group.users]
         self.groups = [each.group for each in self._slices]
 
@@ -56,6 +57,8 @@ class Judge:
         return {
             each.group.key: {
                 **accuracy(lists[each.lists], each.answers),
+                "taste": taste(lists[each.lists], each.answers, histories.count),
+                "commonest": commonest(lists[each.lists]),
                 "coverage": coverage(lists[each.lists], each.games),
                 "novelty": novelty(lists[each.lists], histories.count, histories.users),
             }
@@ -64,7 +67,7 @@ class Judge:
 
     def errors(self, predict: Callable[[People], Floats]) -> dict[str, Statistic]:
         """`predict` gives every game's rating for a batch of people."""
-        stated, found = self._answers.stated, []
+        stated, found = self._stated, []
         for people in self._data.batches(np.flatnonzero(np.diff(stated.indptr))):
             asked = stated[people.rows].tocoo()
             predicted = predict(people)[asked.row, asked.col].clip(*people.ends)

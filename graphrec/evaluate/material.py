@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.dataset import Dataset, listings_of
+from graphrec.core.listings import listings_of
+from graphrec.dataset import Dataset
 from graphrec.errors import InputError
 from graphrec.merge import merge_reviews
 from graphrec.scale import Scale

@@ -6,6 +6,8 @@ from scipy.sparse import csr_array
 from graphrec.arrays import Flags, Floats, Ints, entries
 from graphrec.evaluate.intervals import Statistic
 
+TASTE_SMOOTHING = 5
+
 
 def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
     """`answers` has a row for each list, with at least one answer in it."""
@@ -20,6 +22,22 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
         "mrr": (hits / ranks).max(axis=1),
     }
     return {name: Statistic.mean(values, is_share=True) for name, values in for_each_user.items()}
+
+
+def taste(lists: Ints, answers: csr_array, reviews: Floats) -> Statistic:
+    """Popularity-stratified recall (Steck, 2011). Guessing a bestseller earns little."""
+    worth = (TASTE_SMOOTHING + reviews.astype(float)) ** -0.5
+    hits = (entries(answers, np.arange(len(lists))[:, None], lists) > 0) & (lists >= 0)
+    wanted = np.diff(answers.indptr)
+    found, findable = (hits * worth[lists]).sum(axis=1) / wanted, (answers > 0) @ worth / wanted
+    others = (found.sum() - found) / np.maximum(findable.sum() - findable, 1e-12)
+    return Statistic(float(found.sum() / findable.sum()), others, is_share=True)
+
+
+def commonest(lists: Ints) -> Statistic:
+    """The share of the lists that hold the most listed game."""
+    game = np.bincount(lists[lists >= 0], minlength=1).argmax()
+    return Statistic.mean((lists == game).any(axis=1), is_share=True)
 
 
 def coverage(lists: Ints, games: Flags) -> Statistic:

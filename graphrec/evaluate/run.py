@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import polars as pl
 
+from graphrec.core.product import Kind
 from graphrec.dataset import Dataset
 from graphrec.errors import InputError
 from graphrec.evaluate.contest import Contest
@@ -15,6 +16,7 @@ from graphrec.evaluate.judge import Judge
 from graphrec.evaluate.material import Material
 from graphrec.evaluate.splits import Holdout, hold_out
 from graphrec.evaluation import BASELINE, HYBRID, SCORED_USERS, Evaluation, Protocol, RatingResult, Result, Split
+from graphrec.learn.order import in_true_order
 from graphrec.methods.contract import Method, RatingMethod
 from graphrec.methods.data import Data
 from graphrec.methods.names import METHODS, USUAL, need_runnable, parse, runnable
@@ -55,13 +57,13 @@ class Plan:
 
 
 def evaluate(material: Material, plan: Plan, progress: Progress = SILENT) -> Evaluation:
-    whole = hold_out(material.dataset.reviews, plan.split)
+    whole = hold_out(in_true_order(material.dataset), plan.split)
     held = whole.sampled(plan.users, plan.seed)
-    data = Data(Dataset(held.shown, material.dataset.games), material.scale, plan.seed)
+    data = Data(Dataset(held.shown, material.dataset.games), material.scale, plan.seed, material.listings)
     names = plan.names(data)
     methods = {name: need_runnable(parse(name), name, data) for name in names if name != HYBRID}
-    judge = Judge(data, held.answers)
-    contest = Contest(data, material.listings, plan.shape, judge.users, progress)
+    judge = Judge(data, held.answers, held.rated)
+    contest = Contest(data, plan.shape, judge.users, progress)
 
     hybrids = {part: judge.measure(lists) for part, lists in contest.hybrid(plan.ablate)} if HYBRID in names else {}
     measured, errors = {HYBRID: hybrids[None]} if hybrids else {}, {}
@@ -111,11 +113,15 @@ def _protocol(material: Material, plan: Plan, whole: Holdout, held: Holdout) -> 
         held_out_users=whole.answers["user"].n_unique(),
         scored_users=held.answers["user"].n_unique(),
         answers=len(held.answers),
-        barred_answers=_barred_answers(held, material.listings, plan.shape.editions),
+        barred_answers=_barred_answers(held, material.listings, plan.shape),
+        popularity=plan.shape.popularity,
+        kind=str(plan.shape.kind or Kind.game),
     )
 
 
-def _barred_answers(held: Holdout, listings: pl.DataFrame, editions: bool) -> int:
+def _barred_answers(held: Holdout, listings: pl.DataFrame, shape: Shape) -> int:
     shown, answers = (each.join(listings, left_on="game", right_on="id") for each in (held.shown, held.answers))
-    allowed = answers.filter(~pl.col("hidden").fill_null(False))
-    return len(answers) - len(allowed if editions else allowed.join(shown, on=["user", "work"], how="anti"))
+    allowed = answers.filter(
+        ~pl.col("hidden").fill_null(False), pl.col("kind").fill_null(Kind.game.value).is_in(list(shape.kinds))
+    )
+    return len(answers) - len(allowed if shape.editions else allowed.join(shown, on=["user", "work"], how="anti"))

@@ -11,13 +11,22 @@ from graphrec.graph.database import Database
 from graphrec.statements import statement
 
 BATCH = 500
+# The property for each column of `listings_of`. Plain names such as `series` are left to people's own use.
+DERIVED_PROPERTIES = {
+    "kind": "product_kind",
+    "work": "work",
+    "series": "series_key",
+    "season": "series_year",
+    "base": "base_work",
+    "reputation": "catalogue_quality",
+}
 # The properties that graphrec writes, by label or type of relationship.
 OWN_PROPERTIES = {
     "User": ["id"],
-    "Game": ["id", *DETAILS, "hidden", "work", "plain_title", "words"],
+    "Game": ["id", *DETAILS, "hidden", "plain_title", "words", *DERIVED_PROPERTIES.values()],
     "Keyword": ["key", "name", "kind"],
     "REVIEWED": ["order", "rating", "liked", "hours", "at"],
-    "HAS_KEYWORD": ["kinds"],
+    "HAS_KEYWORD": ["kinds", "position", "taste_weight"],
 }
 
 
@@ -31,6 +40,11 @@ def set_aside(database: Database) -> None:
     blanks = {name: dict.fromkeys(set(own) - {"id"}) for name, own in OWN_PROPERTIES.items()}
     for nodes in _batches(nodes_with_additions(database)):
         database.write("additions/set_aside", nodes=nodes, own=OWN_PROPERTIES, blanks=blanks)
+
+
+def rename_clashing(database: Database, game: Collection[str], link: Collection[str]) -> None:
+    """Move people's own properties away from these names, on games and on their links to keywords."""
+    database.write("additions/rename_clashing", game=list(game), link=list(link))
 
 
 def bring_back(database: Database, label: str, ids: Collection[str]) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from graphrec.core.constants import CONSTANTS
 from graphrec.graph.database import Database
 from graphrec.graph.finding import Keyword, find_keywords
 from graphrec.graph.state import read_state
@@ -14,8 +15,10 @@ from graphrec.graph.state import read_state
 NARROW = 750
 WIDEST = 12
 MOST_SEARCHES = 4
-# Few games make up for 8. A wish is worth what recommend.cypher gives it.
-REQUIRED_BONUS, WISHED_BONUS = 8.0, 5.0
+# Large enough to lift games with a required keyword above nearly all others.
+REQUIRED_BONUS = 8.0
+# For when the rules have thinned out the usual candidates.
+WIDER = {"breadth": 6, "depth": 8}
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ def searches(database: Database, ask: dict[str, Any]) -> Iterator[Search]:
     left = size(narrowest) if narrowest else len(ask["among"]) if "among" in ask else math.inf
     if not keywords and "among" not in ask:
         yield Search()
+        yield Search(WIDER)
     elif left > NARROW:
         catalogue = next(iter(keywords.values())).catalogue if keywords else read_state(database).games
         yield from _steered(ask, keywords, catalogue)
@@ -57,7 +61,7 @@ def _steered(ask: dict[str, Any], keywords: dict[str, Keyword], catalogue: int) 
     sought = [found for group in groups if (found := [key for key in group if key in facets])]
     while math.prod(map(len, sought)) > MOST_SEARCHES:
         sought.remove(max(sought, key=len))
-    always = {key: WISHED_BONUS for key in wished if key in facets}
+    always = {key: CONSTANTS.wish_bonus for key in wished if key in facets}
     always |= {key: -REQUIRED_BONUS for key in without if key in facets}
     seek = [always | {key: REQUIRED_BONUS + always.get(key, 0) for key in choice} for choice in product(*sought)]
     within = [key for key in (*wished, *(key for group in groups for key in group)) if key not in facets]

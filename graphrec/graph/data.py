@@ -7,13 +7,14 @@ from typing import Any
 
 import polars as pl
 
-from graphrec.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset, keyword_links, listings_of
+from graphrec.core.listings import DERIVED, listings_of
+from graphrec.dataset import DETAILS, GAMES, REVIEWS, Dataset, keyword_links
 from graphrec.editions import plain_title, words
-from graphrec.graph.additions import bring_back, bring_back_properties
+from graphrec.graph.additions import DERIVED_PROPERTIES, OWN_PROPERTIES, bring_back, bring_back_properties
 from graphrec.graph.database import Batch, Database
 from graphrec.graph.flaws import naming_flaws
 from graphrec.graph.hiding import apply_hiding
-from graphrec.graph.state import read_state
+from graphrec.graph.state import read_state, update_state
 from graphrec.merge import VALUES, Difference, difference
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
@@ -22,7 +23,7 @@ BATCH_REVIEWS = 10_000
 # A larger batch touches each game less often. Small loads keep small ones, which suit a small heap.
 LARGEST_BATCH = 25_000
 BATCH_GAMES = 1000
-LISTINGS = pl.Schema({**dict.fromkeys(("id", "title", "edition_of", "work"), pl.String()), "hidden": pl.Boolean()})
+LISTINGS = pl.Schema({"id": pl.String(), "title": pl.String(), **DERIVED, "hidden": pl.Boolean()})
 
 
 def read_table(database: Database, name: str, schema: pl.Schema, **parameters: Any) -> pl.DataFrame:
@@ -74,17 +75,28 @@ def write_dataset(database: Database, arrived: Dataset, progress: Progress = SIL
     """
     with progress.step("Comparing with the store"):
         todo = _compare(database, arrived)
-    with progress.step("Writing games", len(todo.games)) as advance:
-        write_keywords(database, keyword_links(todo.games).select("key", "name", kind=pl.col("kinds").list.first()))
-        parts = todo.games.iter_slices(BATCH_GAMES)
-        database.write_all("write_games", (Batch({"rows": _game_rows(p)}, len(p), (0, len(p))) for p in parts), advance)
-        if any(arrived.games[kind].count() for kind in KINDS):
-            database.write("delete_idle_keywords")
-        if arrived.games["title"].count() or arrived.games["edition_of"].count():
-            _group_editions(database)
-        apply_hiding(database)
+    write_games(database, todo.games, progress)
+    apply_hiding(database)
     _write_reviews(database, todo, progress)
     return todo.changes
+
+
+def write_games(database: Database, games: pl.DataFrame, progress: Progress) -> None:
+    """Write these games as they are, and then what follows from them for the rest of the catalogue."""
+    state = read_state(database)
+    if games.is_empty() and not state.regrouping:
+        return
+    with progress.step("Writing games", len(games)) as advance:
+        update_state(database, regrouping=True)
+        write_keywords(database, keyword_links(games).select("key", "name", kind=pl.col("kinds").list.first()))
+        blank = {"blank_link": dict.fromkeys(OWN_PROPERTIES["HAS_KEYWORD"])}
+        pieces = games.iter_slices(BATCH_GAMES)
+        batches = (Batch({"rows": _game_rows(piece), **blank}, len(piece), (0, len(piece))) for piece in pieces)
+        database.write_all("write_games", batches, advance)
+        database.write("delete_idle_keywords")
+        _regroup(database, read_games(database) if state.games else games)
+        database.write("list_unseen_games")
+        update_state(database, regrouping=None)
 
 
 def write_review(database: Database, review: pl.DataFrame) -> None:
@@ -130,7 +142,8 @@ def set_games(database: Database, values: pl.DataFrame) -> None:
 
 
 def _game_rows(games: pl.DataFrame) -> list[dict[str, Any]]:
-    links = keyword_links(games).group_by("id").agg(links=pl.struct("key", "kinds"))
+    links = keyword_links(games).with_columns(position=pl.int_range(pl.len()).over("id"))
+    links = links.group_by("id").agg(links=pl.struct("key", "kinds", "position", "weight"))
     rows = games.select("id", details=pl.struct(DETAILS.names())).join(links, on="id", how="left").to_dicts()
     for row in rows:
         details = row["details"] = {name: value for name, value in row["details"].items() if value is not None}
@@ -154,8 +167,8 @@ def _review_batches(reviews: pl.DataFrame) -> Iterator[Batch]:
         yield Batch(parameters | dict.fromkeys(VALUES) | columns, len(part), (len(part), 0))
 
 
-def _group_editions(database: Database) -> None:
-    """Bring every game's `work` up to date. One new title can move the games that are editions of it."""
-    listings = read_listings(database)
-    due = listings.with_columns(due=listings_of(listings)["work"])
-    set_games(database, due.filter(pl.col("work").ne_missing(pl.col("due"))).select("id", work="due"))
+def _regroup(database: Database, games: pl.DataFrame) -> None:
+    """Bring every game's kind, work and series up to date. One new title can change those of others."""
+    due = listings_of(games).select("id", *DERIVED)
+    changed = due.join(read_listings(database), on=due.columns, how="anti", nulls_equal=True)
+    set_games(database, changed.rename(DERIVED_PROPERTIES))

@@ -64,10 +64,17 @@ class Match:
     @property
     def so_titled(self) -> list[Listing]:
         """A plain title means all of its work. One with a platform or an edition means the listings so titled."""
-        typed = words(self.name)
-        if typed.endswith(plain_title(self.name)):
+        if self._is_plain:
             return self.work
-        return [listing for listing in self.work if words(listing.title or "") == typed]
+        return [listing for listing in self.work if words(listing.title or "") == words(self.name)]
+
+    @property
+    def _is_plain(self) -> bool:
+        return words(self.name).endswith(plain_title(self.name))
+
+    @property
+    def means_any_platform(self) -> bool:
+        return self.is_title and self._is_plain
 
     @property
     def by_title(self) -> list[Listing]:

@@ -23,13 +23,14 @@ EXAMPLES = {TEXT: "'...'", WHOLE: "1", NUMBER: "1.0", TIME: "datetime('2020-01-3
 EXPECTED = {
     "User": {"id": TEXT},
     "Game": {
-        **dict.fromkeys(("id", "title", "description", "url", "image", "edition_of", "work"), TEXT),
-        "price": NUMBER,
-        "year": WHOLE,
+        **dict.fromkeys(("id", "title", "description", "url", "image", "edition_of", "add_on_of", "work"), TEXT),
+        **dict.fromkeys(("stated_kind", "sentiment", "product_kind", "series_key", "base_work"), TEXT),
+        **dict.fromkeys(("price", "average_rating", "catalogue_quality"), NUMBER),
+        **dict.fromkeys(("year", "positive_ratings", "negative_ratings", "rating_count", "series_year"), WHOLE),
     },
     "Keyword": dict.fromkeys(("key", "name", "kind"), TEXT),
     "REVIEWED": {"order": WHOLE, "rating": NUMBER, "liked": NUMBER, "hours": NUMBER, "at": TIME},
-    "HAS_KEYWORD": {"kinds": TEXTS},
+    "HAS_KEYWORD": {"kinds": TEXTS, "taste_weight": NUMBER},
 }
 # A node is of no use without these.
 REQUIRED = ("id", "key", "name")

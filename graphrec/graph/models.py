@@ -15,6 +15,16 @@ def index_of(model: int) -> str:
     return f"graphrec_model_{model:d}"
 
 
+def indexes_of(model: int) -> dict[str, str]:
+    """Its vector indexes by property: one for games, and one for add-ons, hardware and the rest."""
+    return {"target": index_of(model), "extra_target": f"{index_of(model)}_extras"}
+
+
+def drop_indexes(database: Database, model: int) -> None:
+    for index in indexes_of(model).values():
+        database.write("drop_index", index=index)
+
+
 def stored_models(database: Database) -> dict[int, dict[str, Any]]:
     """The properties of each Model node by id, the newest first. `trained` is None on one that is half written."""
     return {record["model"]["id"]: record["model"] for record in database.read("read_models")}
@@ -40,6 +50,6 @@ def remove_models(database: Database, *keep: int | None) -> None:
     """Remove all models but `keep`. Each one's node goes last, so that an interrupted removal is found again."""
     for model in model_ids(database) - set(keep):
         database.write("mark_model", model=model, trained=None)
-        database.write("drop_index", index=index_of(model))
+        drop_indexes(database, model)
         database.run_on(label_of(model), "delete_nodes")
         database.write("delete_model", model=model)

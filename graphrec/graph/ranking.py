@@ -1,16 +1,18 @@
 """Putting one question to recommend.cypher."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from neo4j import Record
 
+from graphrec.core.parts import KEYWORDS, LISTS, PARTS, POPULAR, VECTOR, WEIGHTED_PARTS
 from graphrec.errors import NotFoundError, StoreError
 from graphrec.graph.candidates import searches
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
-from graphrec.reasons import because
-from graphrec.results import FROM_GAMES, PARTS, Contribution, Recommendation
+from graphrec.reasons import LEAST_RARITY, Circumstances, Grounds, Source, because
+from graphrec.results import Contribution, Recommendation
 from graphrec.shape import Shape
 
 
@@ -23,8 +25,14 @@ def ask_for(shape: Shape, user: str | None, wished: Sequence[str] = ()) -> dict[
         "exclude": shape.excluded(user),
         "editions": shape.editions,
     }
+    given = {
+        "among": None if shape.among is None else list(shape.among),
+        "popularity": None if shape.popularity is None else float(shape.popularity),
+        "kinds": shape.kind and list(shape.kinds),
+        "limits": None if shape.limits else False,
+    }
     ask = {"user": user, "top": shape.depth} | {name: value for name, value in optional.items() if value}
-    return ask if shape.among is None else ask | {"among": list(shape.among)}
+    return ask | {name: value for name, value in given.items() if value is not None}
 
 
 def rank(database: Database, ask: dict[str, Any]) -> list[Record]:
@@ -34,7 +42,8 @@ def rank(database: Database, ask: dict[str, Any]) -> list[Record]:
         if not rows:
             read_state(database).need_model()
             need_user(database, ask.get("user"))
-        if len(rows) == ask["top"] and search.is_deep_enough(rows[-1]["score"], rows[-1]["horizon"]):
+        is_full = len(rows) == ask["top"] and not any(row["notes"]["surplus"] for row in rows)
+        if is_full and search.is_deep_enough(rows[-1]["score"], rows[-1]["notes"]["horizon"]):
             break
     return rows
 
@@ -52,31 +61,58 @@ def need_user(database: Database, user: str | None) -> None:
         raise NotFoundError(f'No user has the id "{user}". For someone new, ask by the games that they liked.')
 
 
+def kind_of(database: Database, game: str) -> str:
+    return str(database.read("read_kind", game=game)[0]["kind"])
+
+
+def cited(row: Record) -> dict[str, Any] | None:
+    """The evidence from the user's game that an entry's reason cites."""
+    evidence = row["evidence"]
+    return evidence[0] if evidence and evidence[0]["citable"] else None
+
+
 def recommendation(record: Record, place: int) -> Recommendation:
     row = dict(zip(record.keys(), tuple.__iter__(record), strict=True))  # A Record is slow to look into.
-    parts = {part: round(row["parts"][part], 6) + 0.0 for part in PARTS[:-1]}
-    parts["popular"] = round(row["score"] - sum(parts.values()), 6) + 0.0  # It takes up the rounding.
-    games = sorted(row["sources"])
-    leads = [max(games, key=lambda source: source[2][n], default=None) for n in range(len(FROM_GAMES))]
-    sources = [(lead[1] or lead[0]) if lead and lead[2][n] > 0 else None for n, lead in enumerate(leads)]
-    keywords = sorted(row["keywords"], key=lambda keyword: (-round(keyword[1], 6), keyword[0].lower()))
-    shared = [name for name, amount, telling in keywords if amount > 0 and telling]
-    reason = because(parts, sources, shared, bool(leads[0] and leads[0][3]), row["borrowed"], row["granted"])
+    parts = {part.name: round(row["parts"][part.name], 6) + 0.0 for part in WEIGHTED_PARTS}
+    parts[POPULAR] = round(row["score"] - sum(parts.values()), 6) + 0.0  # It takes up the rounding.
+    about = Circumstances(*(row["notes"][name] for name in Circumstances._fields))
+    evidence = cited(record)
+    reason = because(Grounds.of(parts), _source(evidence) if evidence else None, about, row["granted"])
     return Recommendation(place, row["game"], row["title"], row["score"], parts, reason, **row["details"])
+
+
+def _source(evidence: dict[str, Any]) -> Source:
+    telling = (path for path in evidence["keywords"] if path["rarity"] >= LEAST_RARITY)
+    paths = sorted(telling, key=lambda path: (-round(path["amount"], 6), path["name"].lower()))
+    return Source(
+        title=evidence["title"] or evidence["game"],
+        players=evidence["players"] or 0,
+        followers=evidence["followers"] or 0,
+        same_series=bool(evidence["same_series"]),
+        same_words=evidence["text"] > 0,
+        keywords=[path["name"] for path in paths],
+    )
 
 
 def contributions(row: Record, parts: dict[str, float]) -> list[Contribution]:
     """Each part shared out among the user's games or keywords, in proportion to what they put in."""
+    by_keyword = Counter[str]()
+    for own in row["evidence"]:
+        by_keyword.update({path["name"]: path["amount"] for path in own["keywords"]})
+    inputs: dict[str, list[tuple[str, str | None, float]]] = {
+        KEYWORDS.name: [(name, None, amount) for name, amount in by_keyword.items()]
+    }
+    for part in *LISTS, VECTOR.name:
+        inputs[part] = [(own["game"], own["title"], own[part]) for own in row["evidence"] if own[part]]
     found = []
-    for n, part in enumerate(PARTS):
-        if part in FROM_GAMES:
-            inputs = [(game, title, given[n]) for game, title, given, _ in row["sources"] if given[n]]
-        else:
-            inputs = [(name, None, amount) for name, amount, _ in row["keywords"] if part == "keywords"]
-        total = sum(amount for _, _, amount in inputs)
-        if parts[part]:
-            given = [Contribution(part, id_, title, parts[part] * put / total) for id_, title, put in inputs if total]
-            found += sorted(given, key=lambda one: -abs(one.amount)) or [Contribution(part, None, None, parts[part])]
+    for part in filter(parts.get, PARTS):
+        total = sum(amount for _, _, amount in inputs.get(part, ()))
+        given = [
+            Contribution(part, id_, title, parts[part] * put / total)
+            for id_, title, put in inputs.get(part, ())
+            if total
+        ]
+        found += sorted(given, key=lambda one: -abs(one.amount)) or [Contribution(part, None, None, parts[part])]
     return found
 
 

@@ -5,14 +5,15 @@ from typing import Any
 
 from graphrec.backup import TABLES, Snapshot
 from graphrec.errors import NotReadyError
-from graphrec.graph.additions import set_aside
+from graphrec.formats import FORMAT
+from graphrec.graph.additions import bring_back_properties, set_aside
 from graphrec.graph.communities import delete_communities
-from graphrec.graph.data import read_dataset, read_listings, read_table, write_dataset, write_keywords
+from graphrec.graph.data import read_dataset, read_listings, read_table, write_dataset, write_games, write_keywords
 from graphrec.graph.database import Database
 from graphrec.graph.embeddings import read_model, write_model
 from graphrec.graph.forgetting import add_forgotten, read_forgotten, without_forgotten
-from graphrec.graph.hiding import read_all_hiding, read_hiding, write_hiding
-from graphrec.graph.models import index_of, remove_models, stored_models
+from graphrec.graph.hiding import apply_hiding, read_all_hiding, read_hiding, write_hiding
+from graphrec.graph.models import drop_indexes, remove_models, stored_models
 from graphrec.graph.state import PART_OF_SAMPLE, read_state, update_state
 from graphrec.model import Model
 from graphrec.progress import Progress
@@ -36,7 +37,7 @@ def take_snapshot(database: Database, progress: Progress) -> Snapshot:
     kept = {stamp["id"] for stamp, _ in models}
     saved = {name: getattr(state, name) for name in STATE}
     saved |= {name: None for name in ("model", "previous") if saved[name] not in kept}
-    return Snapshot(tables, saved, models, hiding)
+    return Snapshot(tables, saved, models, hiding, state.format or FORMAT)
 
 
 def _readable_models(database: Database, progress: Progress) -> list[tuple[dict[str, Any], Model]]:
@@ -66,6 +67,16 @@ def clear(database: Database, command: str) -> None:
     update_state(database, clearing=None, sample=None)
 
 
+def rewrite_games_and_models(database: Database, snapshot: Snapshot, progress: Progress) -> None:
+    """Write a snapshot of this very store over it, in the present format. The caller holds both locks."""
+    write_games(database, snapshot.tables["games"], progress)
+    bring_back_properties(database)
+    apply_hiding(database)
+    remove_models(database)
+    for stamp, model in snapshot.models:
+        write_model(database, model, stamp, progress)
+
+
 def put_snapshot(database: Database, snapshot: Snapshot, progress: Progress) -> None:
     """Fill a store that was cleared. Whom it has forgotten and what it hides stay so. The caller holds both locks."""
     update_state(database, sample=None if snapshot.state["sample"] is None else PART_OF_SAMPLE)
@@ -76,7 +87,7 @@ def put_snapshot(database: Database, snapshot: Snapshot, progress: Progress) -> 
     write_keywords(database, snapshot.tables["keywords"])
     write_dataset(database, replace(snapshot.dataset, reviews=reviews), progress)
     for stamp, model in snapshot.models:
-        database.write("drop_index", index=index_of(stamp["id"]))  # It outlasts a model that was deleted by hand.
+        drop_indexes(database, stamp["id"])  # They outlast a model that was deleted by hand.
         write_model(database, model, stamp, progress)
 
     left_out = len(snapshot.dataset.reviews) - len(reviews)

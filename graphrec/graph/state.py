@@ -34,6 +34,10 @@ class State:
     unfinished: str | None = None
     clearing: bool = False
     training: bool = False
+    # Games were written, and the kinds, works and series that follow from them are not yet.
+    regrouping: bool = False
+    # While the store is being upgraded, the backup that holds its models.
+    upgrade_backup: str | None = None
     review_changes: int = 0
     game_changes: int = 0
 
@@ -76,6 +80,10 @@ def read_state(database: Database) -> State:
         store |= {name: None for name in ("model", "previous") if store.get(name) not in whole}
     known = {field.name for field in fields(State)}
     return State(**counts, **{name: value for name, value in (store or {}).items() if name in known})
+
+
+def is_older_format(database: Database) -> bool:
+    return any(row["format"] < FORMAT for row in database.read("read_format"))
 
 
 def claim(database: Database) -> None:

@@ -4,69 +4,52 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 from scipy.sparse import csr_array
 
+from graphrec.arrays import Flags
+from graphrec.core.constants import CONSTANTS
+from graphrec.core.listings import listings_of
+from graphrec.core.product import Kind
 from graphrec.dataset import keyword_links
-from graphrec.editions import plain_title
-from graphrec.learn.matrices import diagonal, matrix, strongest, strongest_product, unit_rows
-
-TEXT_NEIGHBOURS = 50
-WORDS_KEPT = 32
-DESCRIPTION_WEIGHT = 0.3
-# Looking for like games through a word costs the square of its games, and a common word says little.
-COMMON_WORD = 5000
+from graphrec.learn.matrices import matrix, scaled
 
 
 class Catalogue:
-    """Games in the order of their ids, which is the order that ties break in."""
+    """Games in the order of their ids, which is the order that ties break in.
 
-    def __init__(self, games: pl.DataFrame) -> None:
+    `listings` are as `listings_of` gives them, and are worked out if the caller does not have the store's.
+    """
+
+    def __init__(self, games: pl.DataFrame, listings: pl.DataFrame | None = None) -> None:
         self.games = games.sort("id")
         self.ids = self.games["id"]
         self.size = len(self.ids)
+        self._listings = listings
         links = keyword_links(self.games.with_row_index("row"), "row")
         self.keyword_table = links.group_by("key").agg(pl.col("name").first(), games=pl.len()).sort("key")
-        column = links["key"].rank("dense") - 1
-        self.has = matrix(1, links["row"], column, (self.size, len(self.keyword_table)))
+        place, shape = (links["row"], links["key"].rank("dense") - 1), (self.size, len(self.keyword_table))
+        self.has = matrix(1, *place, shape)
+        self._link_weights = matrix(links["weight"], *place, shape)
         self.rarity = np.log(self.size / self.keyword_table["games"].to_numpy())
 
     @cached_property
+    def listings(self) -> pl.DataFrame:
+        """A row for each game, in this catalogue's order."""
+        listings = listings_of(self.games) if self._listings is None else self._listings
+        table = self.games.select("id").join(listings, on="id", how="left", maintain_order="left")
+        return table.with_columns(pl.col("kind").fill_null(Kind.game.value), pl.col("hidden").fill_null(False))
+
+    def kinds(self, add_on: Flags | None) -> pl.Series:
+        """Each game's kind, given those that a model found to behave as add-ons. A stated kind beats that."""
+        kinds = self.listings["kind"]
+        if add_on is None:
+            return kinds
+        behaves_so = pl.Series(add_on) & self.games["stated_kind"].is_null() & self.listings["base"].is_not_null()
+        return kinds.set(behaves_so, Kind.add_on.value)
+
+    @cached_property
     def keywords(self) -> csr_array:
-        """Row i times row j weighs the paths from game i to game j.
-
-        Each path counts ln(games / games of its keyword) / sqrt(keywords of i * keywords of j).
-        """
-        return unit_rows(self.has) @ diagonal(np.sqrt(self.rarity))
-
-    @cached_property
-    def words(self) -> csr_array:
-        """Tf-idf over titles and descriptions, on the words that join at least two games."""
-        # Without platforms, or any game would resemble all others for the same console.
-        titles = pl.Series([title and plain_title(title) for title in self.games["title"]], dtype=pl.String)
-        found = pl.concat([_words_of(titles, 1.0), _words_of(self.games["description"], DESCRIPTION_WEIGHT)])
-        found = found.group_by("row", "word").agg(pl.col("weight").max()).with_columns(games=pl.len().over("word"))
-        found = found.filter(pl.col("games") > 1)
-        weight = found["weight"] * (1 + ((1 + self.size) / (1 + found["games"])).log())
-        shape = self.size, found["word"].n_unique()
-        return unit_rows(strongest(matrix(weight, found["row"], found["word"].rank("dense") - 1, shape), WORDS_KEPT))
-
-    @cached_property
-    def alike(self) -> csr_array:
-        """The `text` list: each game's nearest in title and description."""
-        telling = _without_common(self.words)
-        nearest = strongest_product(telling, telling.T, TEXT_NEIGHBOURS + 1)
-        return nearest - diagonal(nearest.diagonal())
-
-    @cached_property
-    def content(self) -> csr_array:
-        return sparse.hstack([unit_rows(self.keywords), self.words], format="csr")
-
-
-def _without_common(features: csr_array) -> csr_array:
-    return features @ diagonal(features.count_nonzero(axis=0) <= COMMON_WORD)
-
-
-def _words_of(texts: pl.Series, weight: float) -> pl.DataFrame:
-    words = texts.str.slice(0, 2000).str.to_lowercase().str.extract_all(r"\w\w+")
-    return pl.DataFrame({"word": words}).with_row_index("row").explode("word").drop_nulls().with_columns(weight=weight)
+        """Each game's taste in keywords, of a length just under 1. Row i times row j weighs the paths from i to j."""
+        weighted = scaled(self._link_weights, columns=self.rarity)
+        weighted.eliminate_zeros()
+        return scaled(weighted, (weighted.power(2).sum(axis=1) + CONSTANTS.keyword_shrinkage) ** -0.5)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from graphrec.arrays import Ints
 from graphrec.communities import Community
-from graphrec.dataset import listings_of
+from graphrec.core.listings import listings_of
 from graphrec.learn.community_names import name_communities
 from graphrec.learn.matrices import matrix, strongest, unit_rows
 from graphrec.model import Model

@@ -21,8 +21,9 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
     users = np.concatenate([trial.testers, trial.learners])[:5000]
     if len(users) < 20:
         return []
-    pairs = Pairs(trial.shown, trial.memory)
-    item2vec = Item2Vec(trial.shown, pairs, trial.catalogue)
+    positive = trial.shown.positive
+    pairs = Pairs(positive, trial.memory)
+    item2vec = Item2Vec(positive, pairs, trial.content)
 
     def recall() -> float:
         source, target = item2vec.vectors(pairs)
@@ -34,6 +35,6 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
 
     recalls = [recall()]
     for step, (first, last) in enumerate(pairwise(np.linspace(*FIRST_PASS, STEPS_PER_PASS + 1).tolist())):
-        item2vec.train(trial.shown.only(trial.shown.user % STEPS_PER_PASS == step), (first, last))
+        item2vec.train(positive.only(positive.user % STEPS_PER_PASS == step), (first, last))
         recalls.append(recall())
     return [(step / STEPS_PER_PASS, value) for step, value in enumerate(recalls)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Flags, Floats, Ints
-from graphrec.learn.matrices import matrix, shares
+from graphrec.core.constants import CONSTANTS
+from graphrec.core.enjoyment import IS_ENJOYED, IS_GRADED, review_weight
+from graphrec.learn.matrices import matrix
 from graphrec.model import Memory
 
-# How much a bad review counts. recommend.cypher has the same number.
-BAD_REVIEW = 0.5
+
+class Taste(NamedTuple):
+    """A row for each user: each game's share of their present taste, and its weight in their whole history."""
+
+    recent: csr_array
+    whole: csr_array
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,9 @@ class Histories:
 
     user: Ints
     game: Ints
-    approval: Floats
+    weight: Floats
+    enjoyed: Flags
+    graded: Flags
     at: NDArray[np.float64]
     users: int
     games: int
@@ -33,14 +42,23 @@ class Histories:
         table = reviews.select(
             places(pl.col("user"), users),
             places(pl.col("game"), games),
-            approval=pl.when(pl.col("liked") < 0.5).then(BAD_REVIEW).otherwise(1).cast(pl.Float32),
+            weight=review_weight().cast(pl.Float32),
+            enjoyed=IS_ENJOYED,
+            graded=IS_GRADED,
             at=pl.col("at") / 86_400_000,
         ).sort("user", maintain_order=True)
-        user, game, approval, at = (column.to_numpy() for column in table)
-        return cls(user, game, approval, at, len(users), len(games))
+        user, game, weight, enjoyed, graded, at = (column.to_numpy() for column in table)
+        return cls(user, game, weight, enjoyed, graded, at, len(users), len(games))
 
     def only(self, keep: Flags | Ints) -> "Histories":
-        return Histories(self.user[keep], self.game[keep], self.approval[keep], self.at[keep], self.users, self.games)
+        user, game, weight, enjoyed = self.user[keep], self.game[keep], self.weight[keep], self.enjoyed[keep]
+        return Histories(user, game, weight, enjoyed, self.graded[keep], self.at[keep], self.users, self.games)
+
+    @cached_property
+    def positive(self) -> "Histories":
+        """The reviews that training learns likeness from: all but the bad ones, unless there are no others."""
+        keep = self.weight > 0
+        return self if keep.all() or not keep.any() else self.only(keep)
 
     @cached_property
     def length(self) -> Ints:
@@ -49,6 +67,13 @@ class Histories:
     @cached_property
     def log_length(self) -> Floats:
         return np.log(np.maximum(self.length, 1), dtype=np.float32)
+
+    def dial(self, popularity: float | None) -> Floats:
+        """Each user's popularity: the one that was asked for, or else one that rises with their reviews."""
+        if popularity is not None:
+            return np.full(self.users, popularity, np.float32)
+        rising = CONSTANTS.dial_for_one_review + CONSTANTS.dial_rise * self.log_length
+        return np.minimum(rising, CONSTANTS.dial_highest, dtype=np.float32)
 
     @cached_property
     def last(self) -> Ints:
@@ -69,17 +94,25 @@ class Histories:
     def owned(self) -> csr_array:
         return matrix(1, self.user, self.game, (self.users, self.games))
 
-    def taste(self, memory: Memory, users: Ints) -> tuple[csr_array, csr_array]:
-        """For some users, each game's share of their present taste, and its weight in their whole history."""
+    @cached_property
+    def _heaviest_last(self) -> Ints:
+        return np.lexsort((np.abs(self.weight), self.user))
+
+    def taste(self, memory: Memory, users: Ints) -> Taste:
         counted = np.minimum(self.length[users], memory.whole)
         row = np.repeat(np.arange(len(users)), counted)
         back = np.arange(len(row)) - np.repeat(np.cumsum(counted) - counted, counted)
         review, shape = self.last[users][row] - back, (len(users), self.games)
+        if not memory.ordered:
+            review = self._heaviest_last[review]
         recent = back < memory.recent
-        fading = self.approval[review[recent]] * memory.decay ** back[recent]
-        return (
-            shares(matrix(fading, row[recent], self.game[review[recent]], shape)),
-            matrix(self.approval[review], row, self.game[review], shape),
+        fading = self.weight[review[recent]] * memory.decay ** back[recent]
+        liked = np.bincount(row[recent], fading.clip(0), len(users))
+        # Shares of what is liked add up to 1, but a bad review never counts for more than its own weight.
+        fading /= np.where(fading > 0, liked[row[recent]], np.maximum(liked, 1)[row[recent]])
+        return Taste(
+            matrix(fading, row[recent], self.game[review[recent]], shape),
+            matrix(self.weight[review], row, self.game[review], shape),
         )
 
 

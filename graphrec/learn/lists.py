@@ -12,14 +12,29 @@ from graphrec.learn.pairs import Pairs
 NEIGHBOURS = 70
 RIDGE_GAMES = 6000
 RIDGE_PEERS = 50
-RIDGE_PENALTY = 8
-RARE = 0.2
+RIDGE_PENALTY = 5
+RARE = 0.27
 
 
 def next_list(histories: Histories, pairs: Pairs) -> csr_array:
-    """What follows each game, damped so that bestsellers do not follow everything."""
-    damping = (histories.count + 5) ** -0.45 * pairs.in_order
-    return scaled(strongest_product(pairs.following, diagonal(damping), NEIGHBOURS), damping)
+    """What follows each game, damped so that bestsellers do not follow everything.
+
+    Where reviews have no order, any other game of a user may be the next, and the list is of the nearest by cosine.
+    """
+    if pairs.in_order:
+        damping = (histories.count + 5) ** -0.45
+        return scaled(strongest_product(pairs.following, diagonal(damping), NEIGHBOURS), damping)
+    owned = _enjoyment(histories)
+    owned = scaled(owned, columns=(owned.power(2).sum(axis=0) + 1) ** -0.5)
+    nearest = strongest_product(owned.T.tocsr(), owned, NEIGHBOURS + 1)
+    return nearest - diagonal(nearest.diagonal())
+
+
+def _enjoyment(histories: Histories) -> csr_array:
+    """Users by games, with more for a game that was enjoyed, and less in a long history."""
+    weights = np.sqrt(histories.weight.clip(0))
+    table = matrix(weights, histories.user, histories.game, histories.owned.shape)
+    return scaled(table, np.maximum(histories.length, 1) ** -0.25)
 
 
 def together_list(histories: Histories) -> csr_array:
@@ -29,7 +44,7 @@ def together_list(histories: Histories) -> csr_array:
     peers = min(RIDGE_PEERS, len(games) - 1)
     if not peers:
         return csr_array(shape, dtype=np.float32)
-    owned = scaled(histories.owned[:, games], np.maximum(histories.length, 1) ** -0.25)
+    owned = _enjoyment(histories)[:, games]
     products = owned.T.tocsr() @ owned
     others = products - diagonal(products.diagonal())
     closest = strongest_product(others, diagonal((histories.count[games] + 5) ** -0.5), peers)

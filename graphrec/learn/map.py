@@ -7,6 +7,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from graphrec.arrays import Floats, Ints
 from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.content import Content
 from graphrec.learn.matrices import unit
 from graphrec.model import Model
 
@@ -17,7 +18,7 @@ LANDMARKS = 6000
 def lay_out(model: Model, games: pl.DataFrame, rows: Ints, reviews: Ints) -> Floats:
     """A point for each of some rows of the model."""
     # By its vector alone, each port of a game would lie with its console and far from its series.
-    alike = Catalogue(games.filter(pl.col("id").is_in(model.games))).alike
+    alike = Content(Catalogue(games.filter(pl.col("id").is_in(model.games)))).nearest_in_words
     pull = np.minimum(2 * alike.max(axis=1).toarray() ** 2, 1)[:, None]
     return _flattened(unit(model.source + pull * unit(alike.power(2) @ model.source))[rows], reviews)
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from graphrec.arrays import Floats
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import matrix
-from graphrec.model import IN_ORDER, Memory
+from graphrec.model import Memory
 
 # Reviews further apart in a history than this are no pair.
 REACH = 20
@@ -23,7 +23,7 @@ class Pairs:
     """
 
     def __init__(self, histories: Histories, memory: Memory) -> None:
-        self.in_order = memory == IN_ORDER
+        self.in_order = memory.ordered
         self._reverse = REVERSE if self.in_order else 1
         reviews, sizes = np.arange(len(histories.game), dtype=np.int32), np.minimum(histories.back, REACH)
         starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
@@ -43,10 +43,6 @@ class Pairs:
     def either(self) -> csr_array:
         """Both orders alike."""
         return self._valued((self.following.data + self.preceding.data) / (1 + self._reverse))
-
-    def followed(self) -> csr_array:
-        """Whether anyone did review j after i."""
-        return self._valued(self.following.data > self._reverse * self.preceding.data)
 
     def steps(self) -> Floats:
         """How much more came before each game than after it."""

@@ -9,25 +9,26 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
+from graphrec.core.parts import NEXT, PARTS, TEXT, TOGETHER, WEIGHTED_PARTS
 from graphrec.dataset import Dataset
-from graphrec.learn.borrowing import borrow
+from graphrec.learn.finishing import finished
 from graphrec.learn.histories import Histories
 from graphrec.learn.lists import favouring_rare, next_list, together_list
 from graphrec.learn.matrices import one_thread_of_blas
 from graphrec.learn.pairs import Pairs
 from graphrec.learn.priors import centrality, prior_signals
 from graphrec.learn.scoring import Ranker
-from graphrec.learn.trial import Trial
+from graphrec.learn.standing import quality
+from graphrec.learn.trial import LIKELIEST, Trial
 from graphrec.learn.vectors import Item2Vec
 from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
-from graphrec.model import IN_ORDER, LIST_UNIT, Model, Pair
+from graphrec.model import LIKELY, LIKELY_SLOPE, PRIOR_COLUMNS, QUALITY_SIGNAL, Model, Pair, Weight
 from graphrec.progress import SILENT, Progress
-from graphrec.results import PARTS, HeldOut
-from graphrec.shape import Shape
+from graphrec.results import HeldOut
 
 # Less of the prior than fits best finds as many games, and spreads the lists over more of the catalogue.
-PRIOR_SHARE = 0.85
-NEEDING_ORDER = {"next", "late", "late_peers", "newer", "named"}
+PRIOR_SHARE = 0.9
+NEEDING_ORDER = {"late", "late_peers", "newer"}
 # item2vec's learning rate at the start and end of its pass, and of a further one over the held-out users.
 FIRST_PASS, LAST_PASS = (0.1, 0.01), (0.025, 0.005)
 
@@ -53,22 +54,21 @@ class Training:
         self._progress = progress
         with progress.step("Learning vectors and neighbours"), one_thread_of_blas(), ThreadPoolExecutor(1) as aside:
             self._trial = trial = Trial(dataset)
-            shown, full = (aside.submit(Pairs, histories, trial.memory) for histories in (trial.shown, trial.full))
-            _ = trial.catalogue.content  # Both threads need it.
+            shown, full = (aside.submit(Pairs, each.positive, trial.memory) for each in (trial.shown, trial.full))
             first = aside.submit(self._count, trial.shown, shown.result())
             final = aside.submit(lambda: self._count(trial.full, full.result()))
-            item2vec = _trained(trial, trial.shown, shown.result())
+            item2vec = _trained(trial, trial.shown.positive, shown.result())
             self._first = _with_vectors(first.result(), trial.shown, *item2vec.vectors(shown.result()))
         self._final = cache(partial(_refit, trial, item2vec, full.result(), final.result()))
 
     def model(self, without: str | None = None) -> Model:
         trial, priors = self._trial, self._first[1]
         dropped: set[str | None] = {*priors} if without == "popular" else {without}
-        dropped |= set() if trial.memory == IN_ORDER else NEEDING_ORDER
+        dropped |= set() if trial.memory.ordered else NEEDING_ORDER
         usual = {name: (0.0, 0.0) if name in dropped else weight for name, weight in USUAL.items()}
         with self._progress.step("Weighing the parts"), one_thread_of_blas(), ThreadPoolExecutor(1) as aside:
-            users, rules = trial.learners, trial.rules_for(Shape(editions=True))
-            ranker = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules)
+            users, rules = trial.learners, trial.rules_for(replace(LIKELIEST, editions=True))
+            ranker = Ranker(_weigh(self._first, usual), trial.catalogue, trial.shown, rules, popularity=1)
             ranked = ranker.all_lists(users, CANDIDATES)
             final = aside.submit(self._final)  # It takes the cores that the regression leaves idle.
             kept = {name: prior * (name not in dropped) for name, prior in priors.items()}
@@ -76,54 +76,61 @@ class Training:
             weights = {**learn_weights(examples_of(ranked, usual, kept, *about), usual)}
             weights |= {name: (PRIOR_SHARE * weights[name][0], PRIOR_SHARE * weights[name][1]) for name in priors}
             held_out = self._test(_weigh(self._first, weights))
-            model = borrow(_weigh(final.result(), weights), trial.catalogue)
-        lists = {name: _rounded(entries) for name, entries in model.lists.items()}
-        followed = (model.followed.multiply(lists["next"]) > 0).tocsr()
-        return replace(model, lists=lists, followed=followed, held_out=held_out)
+            model = finished(_weigh(final.result(), weights), trial.full, trial.catalogue, trial.content, without)
+        return replace(model, held_out=held_out)
 
     def _count(self, histories: Histories, pairs: Pairs) -> Fit:
         """All of a fit that needs no vectors."""
-        catalogue = self._trial.catalogue
-        following = next_list(histories, pairs)
-        lists = {"together": together_list(histories), "text": favouring_rare(catalogue.alike, histories)}
-        nothing = np.zeros((catalogue.size, 0), np.float32)
+        catalogue, positive = self._trial.catalogue, histories.positive
+        lists = {
+            NEXT.name: next_list(positive, pairs),
+            TOGETHER.name: together_list(positive),
+            TEXT.name: favouring_rare(self._trial.content.nearest_in_words, positive),
+        }
+        prior = np.zeros((catalogue.size, PRIOR_COLUMNS), np.float32)
+        prior[:, QUALITY_SIGNAL] = quality(histories, catalogue)
+        no_vectors = np.zeros((catalogue.size, 0), np.float32)
         model = Model(
             games=catalogue.ids.to_list(),
-            source=nothing,
-            target=nothing,
-            prior=nothing,
-            lists={"next": following, **lists},
-            followed=pairs.followed().multiply(following) > 0,
-            borrowed=histories.count == 0,
+            source=no_vectors,
+            target=no_vectors,
+            prior=prior,
+            platform_axes=no_vectors,
+            lists=lists,
+            counts={},
+            borrowed=positive.count == 0,
+            add_on=np.zeros(catalogue.size, bool),
             weights={},
-            unseen_prior=(0.0, 0.0),
+            unseen_prior=[],
             memory=self._trial.memory,
             reviews=len(histories.user),
+            graded=False,
         )
-        return model, prior_signals(histories, pairs, following)
+        return model, prior_signals(positive, pairs, lists[NEXT.name])
 
     def _test(self, model: Model) -> HeldOut | None:
         trial, users = self._trial, self._trial.testers
         if not len(users):
             return None
-        unweighted = dict.fromkeys(model.weights, (0.0, 0.0))
-        prior = trial.shown.count[:, None] * np.array([1, 0], np.float32)
+        unweighted = dict.fromkeys(model.weights, Weight((0, 0), (0, 0)))
+        prior = np.zeros_like(model.prior)
+        prior[:, LIKELY] = trial.shown.positive.count
         lists = {name: csr_array(entries.shape) for name, entries in model.lists.items()}
         popular = replace(model, prior=prior, lists=lists, weights=unweighted)
-        rankers = (Ranker(each, trial.catalogue, trial.shown, trial.rules) for each in (model, popular))
+        rankers = (Ranker(each, trial.catalogue, trial.shown, trial.rules, 1) for each in (model, popular))
         hits = (trial.hits(ranker.all_lists(users, 10).games, users) for ranker in rankers)
         return HeldOut(len(users), *(found / len(users) for found in hits))
 
 
 def _trained(trial: Trial, histories: Histories, pairs: Pairs) -> Item2Vec:
-    item2vec = Item2Vec(histories, pairs, trial.catalogue)
+    item2vec = Item2Vec(histories, pairs, trial.content)
     item2vec.train(histories, FIRST_PASS)
     return item2vec
 
 
 def _refit(trial: Trial, item2vec: Item2Vec, pairs: Pairs, counted: Fit) -> Fit:
     """The fit on all reviews."""
-    full, shown = trial.full, trial.shown
+    full, shown = trial.full.positive, trial.shown.positive
     if len(shown.user) < 0.96 * len(full.user):  # Too much was held out for one pass to make up.
         item2vec = _trained(trial, full, pairs)
     else:
@@ -133,22 +140,15 @@ def _refit(trial: Trial, item2vec: Item2Vec, pairs: Pairs, counted: Fit) -> Fit:
 
 def _with_vectors(fit: Fit, histories: Histories, source: Floats, target: Floats) -> Fit:
     model = replace(fit[0], source=source, target=target)
-    return model, fit[1] | {"central": centrality(histories, model, fit[1]["late"])}
+    return model, fit[1] | {"central": centrality(histories.positive, model, fit[1]["late"])}
 
 
 def _weigh(fit: Fit, weights: dict[str, Pair]) -> Model:
+    """The model for the popular end of the dial."""
     model, priors = fit
-    prior = np.column_stack(list(priors.values())) @ np.array([weights[name] for name in priors], np.float32)
+    likely = np.column_stack(list(priors.values())) @ np.array([weights[name] for name in priors], np.float32)
+    prior = model.prior.copy()
     # Zero is the average reviewed game, so that a positive `popular` part means what it says.
-    prior -= prior[~model.borrowed].mean(axis=0)
-    count = np.where(model.borrowed, np.inf, priors["count"])
-    a, b = prior[count == count.min()].mean(axis=0).tolist()
-    parts = {name: weight for name, weight in weights.items() if name in PARTS}
-    return replace(model, prior=prior, weights=parts, unseen_prior=(a, b))
-
-
-def _rounded(entries: csr_array) -> csr_array:
-    rounded = (entries / LIST_UNIT).rint() * LIST_UNIT
-    rounded.eliminate_zeros()
-    rounded.sort_indices()
-    return rounded
+    prior[:, [LIKELY, LIKELY_SLOPE]] = likely - likely[~model.borrowed].mean(axis=0)
+    parts = {part.name: Weight(weights[part.name], weights[part.name]) for part in WEIGHTED_PARTS}
+    return replace(model, prior=prior, weights=parts)

@@ -9,14 +9,14 @@ from gensim.models import Word2Vec
 from scipy import sparse
 
 from graphrec.arrays import Floats
-from graphrec.learn.catalogue import Catalogue
+from graphrec.learn.content import Content
 from graphrec.learn.histories import Histories
 from graphrec.learn.matrices import THREADS, left_vectors, product, scaled, unit, unit_rows
 from graphrec.learn.pairs import Pairs
 
 MOST_DIMENSIONS = 128
 GAMES_PER_DIMENSION = 8
-CONTENT_WEIGHT = 0.3
+CONTENT_WEIGHT = 0.6
 
 START_LENGTH = 3
 
@@ -28,8 +28,8 @@ class Item2Vec:
     better vectors than five from a random start, above all for little-known games.
     """
 
-    def __init__(self, histories: Histories, pairs: Pairs, catalogue: Catalogue) -> None:
-        self._start = _factorised(histories, pairs, catalogue)
+    def __init__(self, histories: Histories, pairs: Pairs, content: Content) -> None:
+        self._start = _factorised(histories, pairs, content)
         count = _sentences(histories).count
         self._rows = np.flatnonzero(count)
         self._model = Word2Vec(
@@ -70,9 +70,9 @@ def _sentences(histories: Histories) -> Histories:
     return histories.only(histories.length[histories.user] > 1)
 
 
-def _factorised(histories: Histories, pairs: Pairs, catalogue: Catalogue) -> Floats:
+def _factorised(histories: Histories, pairs: Pairs, content: Content) -> Floats:
     together = unit_rows(scaled(pairs.either().log1p(), columns=(histories.count + 5) ** -0.5))
-    features = sparse.hstack([together, CONTENT_WEIGHT * catalogue.content], format="csr", dtype=np.float32)
-    dimensions = min(MOST_DIMENSIONS, max(catalogue.size // GAMES_PER_DIMENSION, min(catalogue.size, 16)))
+    features = sparse.hstack([together, CONTENT_WEIGHT * content.features], format="csr", dtype=np.float32)
+    dimensions = min(MOST_DIMENSIONS, max(histories.games // GAMES_PER_DIMENSION, min(histories.games, 16)))
     left, strength = left_vectors(features, dimensions)
     return unit(left * np.sqrt(strength))

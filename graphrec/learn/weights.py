@@ -5,18 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from graphrec.arrays import Flags, Floats, Ints
-from graphrec.learn.kernels import Lists
+from graphrec.core.parts import PARTS, WEIGHTED_PARTS
 from graphrec.learn.matrices import inverse
+from graphrec.learn.top_k import Lists
 from graphrec.model import Pair
-from graphrec.results import PARTS
 
 # Where learning starts and what it is drawn back to, so a store with few reviews keeps about these.
 USUAL: dict[str, Pair] = {
-    "next": (1.2, 0.0),
-    "together": (0.5, 0.0),
-    "text": (2.5, 0.0),
-    "vector": (4.5, 0.0),
-    "keywords": (0.3, 0.0),
+    **{part.name: (part.usual, 0.0) for part in WEIGHTED_PARTS},
     "count": (0.3, 0.0),
     "fame": (0.3, 0.0),
     "alone": (0.0, 0.0),

@@ -86,9 +86,11 @@ class People:
 class Data:
     """A dataset as matrices. Without a scale it has no ratings, and every review counts as 1 on 0..1."""
 
-    def __init__(self, dataset: Dataset, scale: Scale | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, dataset: Dataset, scale: Scale | None = None, seed: int = 0, listings: pl.DataFrame | None = None
+    ) -> None:
         self.dataset, self.seed, self._ends = dataset, seed, (scale or Scale.thumbs).ends
-        self.catalogue = Catalogue(dataset.games)
+        self.catalogue = Catalogue(dataset.games, listings)
         self.users = dataset.reviews["user"].unique(maintain_order=True)
         self.histories = Histories.of(dataset.reviews, self.users, self.catalogue.ids)
         self.rated = dataset.reviews["liked"].count() > 0

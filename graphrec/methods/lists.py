@@ -82,4 +82,4 @@ class Lister:
     def _likeness(self) -> tuple[Floats, Ints]:
         catalogue = self._data.catalogue
         traits = sparse.hstack([unit_rows(self._data.everyone.owned.T), unit_rows(catalogue.has)], format="csr")
-        return unit(traits @ directions(traits, self._data.seed)), number_series(catalogue.games["title"].to_list())
+        return unit(traits @ directions(traits, self._data.seed)), number_series(catalogue.listings["series"].to_list())

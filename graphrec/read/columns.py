@@ -24,7 +24,7 @@ _USUAL = {
     "action": "behavior behaviour behaviorname",
     "date": "unixreviewtime timestamp datetime reviewdate reviewedat orderdate orderedat purchasedate purchasedat "
     "playedat ratedat date createdat created timestampcreated dateposted posted reviewtime time at lastplayed",
-    "category": "keywords keyword category categories categoryraw genre genres platform platforms producttype",
+    "category": "keywords keyword category categories categoryraw genre genres platform platforms producttype specs",
     "tag": "tags tag steamspytags populartags usertags producttags",
     "maker": "developer developers publisher publishers brand maker makers studio manufacturer vendor store",
     "description": "gamedescription productdescription description shortdescription aboutthegame bodyhtml",
@@ -33,14 +33,21 @@ _USUAL = {
     "price": "price variantprice unitprice regularprice",
     "year": "releaseyear releasedate released year",
     "edition_of": "editionof",
+    "add_on_of": "addonof dlcof basegame fullgameappid",
+    "kind": "kind productkind apptype type",
+    "positive_ratings": "positiveratings positivereviews positive",
+    "negative_ratings": "negativeratings negativereviews negative",
+    "rating_count": "ratingcount ratingscount ratingnumber numratings userreviews reviewcount numreviews",
+    "average_rating": "positiveratio averagerating avgrating metascore metacriticscore metacritic criticscore",
+    "sentiment": "sentiment reviewscoredesc",
 }
 NAMES = {role: names.split() for role, names in _USUAL.items()}
 ROLE_OF = {name: role for role, names in NAMES.items() for name in names}
 MANY = ("category", "tag", "maker")
 OF_REVIEWS = ("user", "rating", "hours", "action", "date")
 SYNONYMS = {"keywords": "category", "keyword": "category", "tags": "tag", "timestamp": "date", "id": "game"}
-# Beside a user, these name the row, the reviewer and the shop's branch.
-NOT_OF_THE_GAME = {"id", "name", "store", "images"}
+# Beside a user, these name the row, the reviewer the shop's branch and the review's tone.
+NOT_OF_THE_GAME = {"id", "name", "store", "images", "positive", "negative", "sentiment"}
 
 _ASIN, _REVIEWER, _NUMBER = r"B[0-9A-Z]{9}|\d{9}[\dX]", r"A[0-9A-Z]{6,}(_\d+)*", r"[\d.,]+"
 HEADERLESS = (

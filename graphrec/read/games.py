@@ -52,7 +52,7 @@ def join_by_title(
     known = pl.concat([stored, real.with_columns(pl.col("id").replace(moves))])
     homes = pl.concat([_lowest(known), titled]).filter(KEY.is_first_distinct())
     moves |= _matches(titled.join(known, on="id", how="anti"), homes)
-    said = said.with_columns(pl.col("id", "edition_of").replace(moves))
+    said = said.with_columns(pl.col("id", "edition_of", "add_on_of").replace(moves))
     # A game that goes by its title keeps it, which is how later loads know it. Any other keeps its catalogue's.
     has_title = pl.col("id").is_in(known.drop_nulls()["id"].implode())
     title = (

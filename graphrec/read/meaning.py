@@ -8,7 +8,7 @@ import polars as pl
 from graphrec.clock import latest_credible
 from graphrec.dataset import KINDS, LONGEST_ID
 from graphrec.errors import InputError
-from graphrec.read import dates, limits, numbers, prose
+from graphrec.read import dates, facts, limits, numbers, prose
 from graphrec.read.columns import Roles
 from graphrec.read.files import Note
 from graphrec.read.keywords import keywords
@@ -114,19 +114,23 @@ def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> p
             values[role] = dates.moments(column, options.dates, place(role))
         else:
             values[role] = READERS[role](column)
-    rows = pl.DataFrame(values)
+    rows = pl.DataFrame(values).rename({"kind": "stated_kind"}, strict=False)
     if "action" in rows and "hours" in rows:
-        rows = rows.with_columns(hours=pl.when(pl.col("action").ne_missing("purchase")).then("hours"))
+        rows = rows.with_columns(hours=pl.when(pl.col("action") == "purchase").then(0.0).otherwise("hours"))
     return rows if "game" in rows else rows.with_columns(game="title")
 
 
 READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
-    **dict.fromkeys(("user", "game", "edition_of"), as_ids),
+    **dict.fromkeys(("user", "game", "edition_of", "add_on_of"), as_ids),
+    **dict.fromkeys(("positive_ratings", "negative_ratings", "rating_count"), facts.counts),
     **dict.fromkeys(("url", "image"), lambda cells: _each(cells, prose.address)),
     "title": lambda cells: _each(cells, prose.clean),
     "description": lambda cells: _each(cells, prose.description),
     "action": lambda cells: cells.str.to_lowercase(),
     "year": dates.years,
+    "kind": facts.kinds,
+    "average_rating": facts.averages,
+    "sentiment": facts.sentiments,
 }
 
 

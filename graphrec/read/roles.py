@@ -2,8 +2,10 @@
 
 import polars as pl
 
+from graphrec.core.product import Kind
 from graphrec.errors import InputError
 from graphrec.read.columns import OF_REVIEWS, Roles, plain
+from graphrec.read.facts import are_kinds
 from graphrec.read.files import Note
 from graphrec.read.table import Table
 
@@ -18,6 +20,8 @@ def roles_of(table: Table, cells: pl.DataFrame, note: Note) -> Roles:
     empty = [column for column in cells.columns if len(cells) and cells[column].null_count() == len(cells)]
     titles = [column for column in cells.columns if _are_titles(cells[column])]
     roles = table.chooser.roles(table.header, table.layout, empty, titles)
+    if "kind" in roles and not are_kinds(cells[roles["kind"][0]]):
+        note(f"{table.name}: {roles.pop('kind')[0]} is left out, as it holds no kinds such as {', '.join(Kind)}.")
     if "game" not in roles and "title" not in roles:
         raise _missing(table, "game")
     game = (roles.get("game") or roles["title"])[0]

@@ -47,12 +47,14 @@ def of_model(model: Model, curve: list[tuple[float, float]]) -> Iterator[str]:
         note = "Held-out Recall@10 of the vectors alone, by passes over the reviews. At 0 they are the SVD start."
         yield figure("As item2vec trains", note, lines({"item2vec": [(f"{x:g}", y, None, None) for x, y in curve]}))
     marks = [
-        (f"{part}, {label}", a + b * math.log(length), None, None)
-        for part, (a, b) in model.weights.items()
+        (f"{part}, {label}", max(a + b * math.log(length), 0), None, None)
+        for part, ((a, b), _) in model.weights.items()
         if model.lists.get(part, model.prior).size
         for length, label in ((1, "1 review"), (20, "20 reviews"))
     ]
-    note = "For a short and a long history. Parts have scales of their own, so compare each with itself."
+    note = (
+        "At popularity 1, for a short and a long history. Parts have scales of their own, so compare each with itself."
+    )
     yield figure("Part weights", note, bars(marks, ".2f"))
 
 

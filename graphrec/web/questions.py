@@ -1,6 +1,6 @@
 """What requests may hold. The store checks what the values mean."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -30,6 +30,10 @@ class Shaped(Question):
     exclude: list[Name] = Field([], max_length=MOST_IDS, description="None of the games with these ids.")
     editions: bool = Field(False, description="Allow other editions of a game.")
     diversity: float = Field(0, ge=0, le=1, description="How hard to push like games apart.")
+    popularity: float | None = Field(None, ge=0, le=1, description="From 0 (hidden gems) to 1 (the likeliest next).")
+    kind: Literal["game", "add-on", "hardware", "other", "all"] | None = Field(
+        None, description="What kind of product to list. By default games or, for /similar, the kind asked about."
+    )
 
     def shape(self) -> ShapeOptions:
         return ShapeOptions(
@@ -40,6 +44,8 @@ class Shaped(Question):
             exclude=self.exclude,
             editions=self.editions,
             diversity=self.diversity,
+            popularity=self.popularity,
+            kind=self.kind,
         )
 
 

@@ -8,10 +8,10 @@ from support import SAMPLE, run, write
 import graphrec
 from graphrec.cli import evaluating
 from graphrec.cli.output import Output
-from graphrec.results import PARTS
+from graphrec.core.parts import PARTS
 
 # Held out: b for ann, b2 for bob (who has its other edition), and n, which nobody else has, for cy.
-REVIEWS = "who,thing,rating / ann,a,5 / ann,a,5 / ann,b,4 / bob,a,3 / bob,b,4 / bob,b2,2 / cy,b,4 / cy,n,4 / di,a,4"
+REVIEWS = "who,thing,rating / ann,a,5 / ann,a,5 / ann,b,4 / bob,a,3 / bob,b,4 / bob,b2,5 / cy,b,4 / cy,n,4 / di,a,4"
 GAMES = "game,title / a,Alpha / b,Beta / b2,Beta - PC / n,Novel"
 COLUMNS = ["user=who", "reviews.csv:game=thing"]
 
@@ -35,6 +35,7 @@ def test_files_are_evaluated_without_a_server_or_a_home(shop, tmp_path):
         **{"source": str(shop), "split": "last", "cut": None, "top": 1, "seed": 0, "against": "hybrid"},
         **{"editions": False, "users": 4, "games": 4, "works": 3, "reviews": 8, "duplicates": 1, "training": 5},
         **{"held_out_users": 3, "scored_users": 3, "answers": 3, "barred_answers": 1},
+        **{"popularity": None, "kind": "game"},
     }
     names = [result["method"] for result in found["results"]]
     assert names == ["hybrid", "popular", "item2vec", "item-knn", "uv", "als", "tfidf"]
@@ -58,10 +59,10 @@ def test_allowing_editions_lets_one_be_found(shop):
 
 
 def test_rating_errors_stand_beside_those_of_the_mean_of_the_shown_ratings(shop):
-    baseline, uv = evaluate(shop, methods=["uv"]).ratings  # The mean is 4, and the answers are 4, 2 and 4.
+    baseline, uv = evaluate(shop, methods=["uv"]).ratings  # The mean is 4, and the answers are 4, 5 and 4.
     assert (baseline.method, baseline.ratings, uv.method) == ("mean rating", 3, "uv")
-    assert (baseline.figures["rmse"].value, baseline.figures["mae"].value) == pytest.approx((1.1547, 2 / 3), abs=1e-4)
-    assert uv.figures["mae"].difference.value == pytest.approx(uv.figures["mae"].value - 2 / 3)
+    assert (baseline.figures["rmse"].value, baseline.figures["mae"].value) == pytest.approx((0.57735, 1 / 3), abs=1e-4)
+    assert uv.figures["mae"].difference.value == pytest.approx(uv.figures["mae"].value - 1 / 3)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ def test_csv_has_a_row_for_each_figure_and_the_protocol_goes_to_stderr(ablated, 
     evaluating.print_evaluation(ablated, Output.csv, "recall")
     printed = capsys.readouterr()
     rows = list(csv.DictReader(printed.out.splitlines()))
-    assert len(rows) == (3 + len(PARTS)) * len(ablated.groups) * 6 + 2 * 2
+    assert len(rows) == (3 + len(PARTS)) * len(ablated.groups) * 8 + 2 * 2
     (row,) = (row for row in rows if (row["method"], row["group"], row["metric"]) == ("popular", "all", "recall"))
     assert float(row["difference_low"]) == ablated.results[1].figures["all"]["recall"].difference.low
     assert row["against"] == "hybrid"

@@ -5,7 +5,7 @@ from scipy import stats
 from scipy.sparse import csr_array
 
 from graphrec.evaluate.intervals import Statistic, figures
-from graphrec.evaluate.metrics import accuracy, coverage, novelty, rating_errors
+from graphrec.evaluate.metrics import accuracy, commonest, coverage, novelty, rating_errors, taste
 
 LISTS = np.array([[0, 1, 2], [0, 3, -1]])
 
@@ -16,6 +16,19 @@ def test_accuracy_is_that_worked_out_by_hand():
     assert {name: each.value for name, each in found.items()} == approx(
         {"precision": 1 / 3, "recall": 0.5, "ndcg": 0.3467, "mrr": 0.25}, abs=1e-4
     )
+
+
+def test_taste_counts_a_hit_for_more_the_fewer_reviews_its_game_has():
+    # With 5 reviews added, the games are worth 1/10, 1/5, 1/4, 1/3 and 1/3. A user's answers share one vote.
+    answers = csr_array(np.array([[0, 1, 1, 0, 0], [0, 0, 0, 0, 1]], np.float32))
+    found = taste(LISTS, answers, np.array([95, 20, 11, 4, 4]))
+    assert found.value == approx(0.225 / (0.225 + 1 / 3))
+    assert found.without_each.tolist() == approx([0, 1])
+
+
+def test_commonest_is_the_share_of_lists_that_hold_the_most_listed_game():
+    assert commonest(np.array([[0, 1, -1], [2, 1, -1], [3, -1, -1], [1, -1, -1]])).value == 0.75
+    assert commonest(np.array([[-1], [-1]])).value == 0
 
 
 def test_coverage_counts_distinct_games_and_knows_what_each_user_adds():

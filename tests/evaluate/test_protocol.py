@@ -35,6 +35,16 @@ def test_last_holds_out_each_final_review_but_no_only_one():
     assert (held.split, games(held.shown), games(held.answers)) == ("last", "abd", "c")
 
 
+def test_only_an_enjoyed_game_is_an_answer():
+    reviews = log("ann a -, ann b -, bob a -, bob c -, cy a -, cy d -").with_columns(
+        liked=pl.Series([None, 0.25, None, 1, None, None], dtype=pl.Float64), hours=pl.Series([9.0, 9, 9, 9, 9, 0])
+    )
+    held = hold_out(reviews)
+    assert (games(held.shown), games(held.answers), games(held.rated)) == ("aaa", "c", "bcd")
+    with pytest.raises(graphrec.InputError, match="Only an enjoyed game is an answer"):
+        hold_out(reviews.head(2))
+
+
 def test_only_a_sample_of_many_users_is_scored_and_the_rest_stay_held_out():
     few, every = (
         graphrec.connect().evaluate(*SAMPLE, split="last", against="popular", methods=["popular"], users=n)
@@ -94,6 +104,12 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
     ((judge, lists),) = seen
     data = judge._data
     tool["split"](folder, split, out)
+    # For these splits the judge takes any review for an answer, and we only an enjoyed one.
+    source = list(csv.DictReader(tool["read_text"](folder, "reviews").splitlines()))
+    best = max(float(row["rating"]) for row in source)
+    enjoyed = {(row["user"], row["game"]) for row in source if tool["enjoyed"](row, best)}
+    answers = [row for row in tool["read_rows"](out / "answers.csv") if (row["user"], row["game"]) in enjoyed]
+    tool["write_rows"](out / "answers.csv", answers, ["user", "game"])
     with (out / "lists.csv").open("w", newline="") as file:
         rows = [
             (user, rank, game)
@@ -111,17 +127,23 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
         "ndcg@10": round(ours["ndcg"].value, 4),
         "games_recommended": round(ours["coverage"].value * found.protocol.games),
     }
+    assert tool["taste"](out, out / "lists.csv") == {
+        "taste@10": round(ours["taste"].value, 4),
+        "commonest": round(ours["commonest"].value, 3),
+    }
 
 
 @pytest.mark.parametrize("split", Split)
 def test_changing_every_answer_changes_nothing_that_is_learned(split, seen, monkeypatch):
     reviews = pl.read_csv(SAMPLE[0]).head(500)
-    answers = hold_out(reviews.rename({"timestamp": "at"}), split).answers
+    answers = hold_out(
+        reviews.with_columns(at="timestamp", liked=(pl.col("rating") - 1) / 4, hours=None), split
+    ).answers
     is_answer = pl.struct("user", "game").is_in(answers.select(pl.struct("user", "game")).to_series().implode())
     unplayed = pl.read_csv(SAMPLE[1]).filter(~pl.col("game").is_in(reviews["game"].implode()))["game"]
     other = pl.lit(unplayed).gather(pl.int_range(pl.len()) % len(unplayed))
     changed = reviews.with_columns(
-        game=pl.when(is_answer).then(other).otherwise("game"), rating=pl.when(is_answer).then(1).otherwise("rating")
+        game=pl.when(is_answer).then(other).otherwise("game"), rating=pl.when(is_answer).then(5).otherwise("rating")
     )
     # The hybrid trains on several threads, so its lists vary. What it is given must not.
     given, train = [], contest.train

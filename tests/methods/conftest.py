@@ -22,8 +22,8 @@ class World:
             sources += [pl.DataFrame({"game": list(values), column: list(values.values())})] if values else []
         intake = read(sources, Options(scale=scale)).settle()
         material = as_stored("a test", intake.dataset, intake.scale)
-        self.listings = material.listings.with_columns(hidden=pl.col("id").is_in(list(hidden)))
-        self.data = Data(material.dataset, material.scale)
+        listings = material.listings.with_columns(hidden=pl.col("id").is_in(list(hidden)))
+        self.data = Data(material.dataset, material.scale, listings=listings)
 
     def fit(self, name):
         method = need_runnable(parse(name), name, self.data)
@@ -44,7 +44,7 @@ class World:
 
     def lists(self, method, **options):
         data, shape = self.data, Shape(**options)
-        rules = Rules(data.catalogue, data.histories, data.users, self.listings, shape)
+        rules = Rules(data.catalogue, data.histories, data.users, shape)
         lister = Lister(self.fit(method) if isinstance(method, str) else method, rules, shape)
         return dict(zip(data.users, lister.lists(data.everyone, data.everyone.rows), strict=True))
 

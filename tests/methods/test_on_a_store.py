@@ -72,5 +72,5 @@ def test_a_store_evaluates_as_its_files_do(shop, files, server):
     ask = {"against": "popular", "methods": ["item-knn", "genre"], "top": 1}
     stored, read = shop.evaluate(**ask), shop.evaluate(files, **ask)
     assert (stored.groups, stored.results, stored.ratings) == (read.groups, read.results, read.ratings)
-    assert (stored.protocol.source, stored.protocol.answers) == ("the store", 3)
+    assert (stored.protocol.source, stored.protocol.answers) == ("the store", 2)  # cy did not enjoy c.
     assert server.data() == before

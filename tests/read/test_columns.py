@@ -1,6 +1,7 @@
 import pytest
 
 from graphrec.errors import InputError
+from graphrec.merge import merge_reviews
 from graphrec.read import Options, read
 
 
@@ -58,9 +59,10 @@ def test_amazon_ratings_need_no_header_in_either_order(load, row):
     assert pairs(load(f"{row},5.0,1005177600\n")) == [("A1B2C3D4E5F6", "0700026398")]
 
 
-def test_a_steam_purchase_has_no_hours(load):
+def test_a_steam_purchase_has_zero_hours_which_never_undo_play(load):
     dataset = load('1,"Portal 2",purchase,1.0,0\n1,"Portal 2",play,27.5,0\n').dataset
-    assert dataset.reviews.select("game", "hours").rows() == [("Portal 2", None), ("Portal 2", 27.5)]
+    assert dataset.reviews.select("game", "hours").rows() == [("Portal 2", 0), ("Portal 2", 27.5)]
+    assert merge_reviews(dataset.reviews, dataset.reviews.head(1))["hours"].to_list() == [27.5]
     assert dataset.games.select("id", "title").rows() == [("Portal 2", "Portal 2")]
 
 

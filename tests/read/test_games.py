@@ -57,7 +57,8 @@ def test_an_id_that_looks_like_a_title_keeps_its_catalogue_title():
 
 def test_the_store_is_not_asked_for_titles_that_cannot_matter():
     reading = read([pl.DataFrame({"user": ["u"], "game": ["g1"]})])
-    assert reading.settle(stored_games=lambda: pytest.fail("asked")).dataset.games.rows() == [("g1", *[None] * 10)]
+    ((game, *said),) = reading.settle(stored_games=lambda: pytest.fail("asked")).dataset.games.rows()
+    assert (game, set(said)) == ("g1", {None})
 
 
 def test_a_missing_keyword_column_says_nothing_and_an_empty_cell_says_none():

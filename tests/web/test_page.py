@@ -2,6 +2,8 @@ import pytest
 from chromium import chromium, visit
 from playwright.sync_api import expect
 
+from graphrec.core.constants import CONSTANTS
+
 TOKEN = "read-0123456789abcdef"
 
 
@@ -28,6 +30,23 @@ def test_the_keyboard_picks_and_filters_and_a_reload_keeps_both(serve, sample, s
     page.reload()
     expect(page.locator(".because")).to_have_text([game.because for game in games])
     expect(page.get_by_label("Remove Portal 2")).to_be_visible()
+    assert (page.evaluate("document.documentElement.scrollWidth"), seen.errors) == (360, [])
+
+
+def test_the_slider_sets_the_popularity_and_a_reload_keeps_it(serve, sample, seen):
+    def titles(popularity):
+        return [game.title for game in sample.recommend(liked=["portal-2"], popularity=popularity).games]
+
+    page, slider = seen.page, seen.page.get_by_role("slider", name="How well known")
+    assert titles(1) != titles(None)
+    page.goto(f"{serve(sample).base_url}/#liked=portal-2")
+    expect(page.locator(".card h3 a")).to_have_text(titles(None))
+    assert float(slider.input_value()) == pytest.approx(CONSTANTS.dial_for_named, abs=0.05)
+    slider.press("End")
+    expect(page.locator(".card h3 a")).to_have_text(titles(1))
+    page.reload()
+    expect(page.locator(".card h3 a")).to_have_text(titles(1))
+    expect(slider).to_have_value("1")
     assert (page.evaluate("document.documentElement.scrollWidth"), seen.errors) == (360, [])
 
 

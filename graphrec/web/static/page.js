@@ -7,6 +7,9 @@ import { finder } from "./finder.js";
 const PAGE = 10;
 const LONGEST = 100;
 const KEYWORDS_OFFERED = 10;
+// Where the server sets the popularity dial unless it is told.
+const DIAL_FOR_NAMED = 0.35;
+const DIAL_FOR_NOBODY = 0.9;
 
 const $ = (selector, within = document) => within.querySelector(selector);
 const choices = () => new URLSearchParams(location.hash.slice(1));
@@ -63,6 +66,7 @@ function showChoices() {
   for (const kind of ["liked", "disliked"]) {
     showChips($(`#${kind}`), choices().getAll(kind).map((game) => pickedChip(kind, game)));
   }
+  $("#popularity").value = choices().get("popularity") ?? (choices().has("liked") ? DIAL_FOR_NAMED : DIAL_FOR_NOBODY);
   const chosen = choices().getAll("with");
   const extra = chosen.filter((keyword) => !offered?.includes(keyword));
   showChips($("#filters"), [...extra, ...(offered ?? [])].map((each) => keywordChip(each, chosen.includes(each))));
@@ -127,8 +131,8 @@ async function fetchLabels(games) {
 
 async function refresh(top = PAGE) {
   const mine = ++turn;
-  const asked = [...choices()].filter(([name]) => ["liked", "disliked", "with"].includes(name));
-  const named = asked.filter(([name]) => name !== "with").map(([, game]) => game);
+  const asked = [...choices()].filter(([name]) => ["liked", "disliked", "with", "popularity"].includes(name));
+  const named = asked.filter(([name]) => name.endsWith("liked")).map(([, game]) => game);
   $("#games").ariaBusy = true;
   showChoices();
   const ranking = get("recommend", [...asked, ["top", top]]).catch((error) => ({ error }));
@@ -150,5 +154,6 @@ finder(
   suggestions("keywords", (k) => ({ value: k.keyword, label: k.keyword, note: counted(k.games, "game") })),
   (option) => filterBy(option.value, true),
 );
+$("#popularity").onchange = (event) => change((next) => next.set("popularity", event.target.value));
 addEventListener("hashchange", () => refresh());
 refresh();

@@ -1,0 +1,41 @@
+"""What a catalogue says a product is, and how it was received. A cell that cannot be read is left out."""
+
+import polars as pl
+
+from graphrec.core.kinds import STATED
+from graphrec.core.reputation import SENTIMENTS
+from graphrec.editions import words
+from graphrec.read.numbers import per_value
+from graphrec.scale import Scale
+
+# A column called "type" can hold anything. It holds kinds if this share of its filled cells do.
+LEAST_KNOWN_KINDS = 0.8
+
+
+def kinds(cells: pl.Series) -> pl.Series:
+    def convert(distinct: pl.Series) -> pl.Series:
+        found = (STATED.get(words(cell)) for cell in distinct)
+        return pl.Series([kind and kind.value for kind in found], dtype=pl.String)
+
+    return per_value(cells, convert)
+
+
+def are_kinds(cells: pl.Series) -> bool:
+    return kinds(cells).count() >= LEAST_KNOWN_KINDS * cells.count()
+
+
+def counts(cells: pl.Series) -> pl.Series:
+    whole = cells.str.replace_all(r"[,.\s'](\d{3})", "$1").str.extract(r"^(\d{1,15})(?:\.0)?$")
+    return whole.cast(pl.Int64)
+
+
+def averages(cells: pl.Series) -> pl.Series:
+    """On 0..1, by the narrowest scale that holds the whole column. Catalogues write 0 for a game with no score."""
+    scores = cells.str.extract(r"^(\d+(?:[.,]\d+)?)\s*%?$").str.replace(",", ".").cast(pl.Float64)
+    scores = scores.set((~scores.is_between(0, 100, closed="right")).fill_null(False), None)
+    low, high = next(scale.ends for scale in Scale if (scores <= scale.ends[1]).all())
+    return ((scores - low) / (high - low)).clip(0, 1).round(4)
+
+
+def sentiments(cells: pl.Series) -> pl.Series:
+    return cells.set((~cells.str.to_lowercase().is_in(list(SENTIMENTS))).fill_null(False), None)
