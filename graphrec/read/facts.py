@@ -10,6 +10,7 @@ from graphrec.scale import Scale
 
 # A column called "type" can hold anything. It holds kinds if this share of its filled cells do.
 LEAST_KNOWN_KINDS = 0.8
+MOST_RATINGS = 10**12
 
 
 def kinds(cells: pl.Series) -> pl.Series:
@@ -25,13 +26,15 @@ def are_kinds(cells: pl.Series) -> bool:
 
 
 def counts(cells: pl.Series) -> pl.Series:
-    whole = cells.str.replace_all(r"[,.\s'](\d{3})", "$1").str.extract(r"^(\d{1,15})(?:\.0)?$")
-    return whole.cast(pl.Int64)
+    digits = cells.str.normalize("NFKC").str.replace_all(r"[,.\s'](\d{3})\b", "$1")
+    numbers = digits.cast(pl.Float64, strict=False)
+    return numbers.set((~numbers.is_between(0, MOST_RATINGS)).fill_null(False), None).cast(pl.Int64)
 
 
 def averages(cells: pl.Series) -> pl.Series:
     """On 0..1, by the narrowest scale that holds the whole column. Catalogues write 0 for a game with no score."""
-    scores = cells.str.extract(r"^(\d+(?:[.,]\d+)?)\s*%?$").str.replace(",", ".").cast(pl.Float64)
+    digits = cells.str.normalize("NFKC").str.strip_chars_end("% ").str.replace(",", ".")
+    scores = digits.cast(pl.Float64, strict=False)
     scores = scores.set((~scores.is_between(0, 100, closed="right")).fill_null(False), None)
     low, high = next(scale.ends for scale in Scale if (scores <= scale.ends[1]).all())
     return ((scores - low) / (high - low)).clip(0, 1).round(4)
