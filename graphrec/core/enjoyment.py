@@ -17,7 +17,7 @@ IS_ENJOYED = pl.coalesce(CONSTANTS.good_from <= _LIKED, _HOURS >= ENJOYED_HOURS,
 def review_weight() -> pl.Expr:
     """1 for a plain review, more for a game that was played for long, and below 0 for a bad review.
 
-    The stage "History" of recommend.cypher is the same formula.
+    The stage "Reviews" of recommend.cypher is the same formula.
     """
     played = (_HOURS.log1p() / pl.lit(CONSTANTS.usual_hours).log1p()).sqrt()
     played = played.clip(CONSTANTS.unplayed_weight).fill_null(1.0)

@@ -1,6 +1,7 @@
 """How good lists and predicted ratings are. Lists are rows of game numbers, filled up with -1."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Flags, Floats, Ints, entries
@@ -9,10 +10,15 @@ from graphrec.evaluate.intervals import Statistic
 TASTE_SMOOTHING = 5
 
 
+def _hits(lists: Ints, answers: csr_array) -> NDArray[np.bool_]:
+    """Whether each place of each list holds one of its user's answers."""
+    return (entries(answers, np.arange(len(lists))[:, None], lists) > 0) & (lists >= 0)
+
+
 def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
     """`answers` has a row for each list, with at least one answer in it."""
     top, wanted = lists.shape[1], np.diff(answers.indptr)
-    hits = (entries(answers, np.arange(len(lists))[:, None], lists) > 0) & (lists >= 0)
+    hits = _hits(lists, answers)
     ranks = np.arange(1, top + 1)
     gains = 1 / np.log2(ranks + 1)
     for_each_user = {
@@ -27,7 +33,7 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
 def taste(lists: Ints, answers: csr_array, reviews: Floats) -> Statistic:
     """Popularity-stratified recall (Steck, 2011). Guessing a bestseller earns little."""
     worth = (TASTE_SMOOTHING + reviews.astype(float)) ** -0.5
-    hits = (entries(answers, np.arange(len(lists))[:, None], lists) > 0) & (lists >= 0)
+    hits = _hits(lists, answers)
     wanted = np.diff(answers.indptr)
     found, findable = (hits * worth[lists]).sum(axis=1) / wanted, (answers > 0) @ worth / wanted
     others = (found.sum() - found) / np.maximum(findable.sum() - findable, 1e-12)

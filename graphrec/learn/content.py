@@ -28,7 +28,6 @@ class Content:
     """Without `histories`, no word is known to name a franchise."""
 
     def __init__(self, catalogue: Catalogue, histories: Histories | None = None) -> None:
-        self._catalogue = catalogue
         descriptions = _words_of(catalogue.games["description"], DESCRIPTION_WEIGHT)
         makers = catalogue.games.select(word="maker").with_row_index("row").explode("word").drop_nulls()
         makers = makers.with_columns(word="by " + pl.col("word").str.to_lowercase(), weight=MAKER_WEIGHT)

@@ -39,10 +39,10 @@ def _is_one_fixed_order(histories: Histories) -> bool:
     earlier = histories.game[np.concatenate(firsts)]
     later = histories.game[np.concatenate([first + gap for gap, first in enumerate(firsts, 1)])]
     ordered = matrix(1, earlier, later, (histories.games, histories.games))
-    users = (ordered + ordered.T).data
-    comparisons = (users - 1).sum() / 2
+    users = ordered + ordered.T
+    comparisons = (users.data - 1).sum() / 2
     # For each pair of games, the chance that two of its users disagree, times its users beyond the first.
-    both_ways = ordered.multiply(ordered.T).multiply((ordered + ordered.T).power(-1))
+    both_ways = ordered.multiply(ordered.T).multiply(users.power(-1))
     return bool(comparisons >= FEWEST_COMPARISONS and both_ways.sum() < FEWEST_DISAGREEMENTS * comparisons)
 
 
