@@ -7,32 +7,11 @@ import socket
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from graphrec.errors import InputError
 from graphrec.web.tokens import HOW_TO_MAKE, READ, Tokens
 
 LARGEST_HEAD = 128_000
-
-
-class BoundedHttp(HttpToolsProtocol):
-    """uvicorn's fast parser would keep any amount of headers in memory before the guard saw them."""
-
-    _in_head, _head_bytes = True, 0
-
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        self._head_bytes = self._head_bytes + len(data) if self._in_head else 0
-        if self._head_bytes > LARGEST_HEAD and not self.transport.is_closing():
-            self.send_400_response("The request's headers are too large.")
-
-    def on_message_begin(self) -> None:
-        self._in_head = True
-        super().on_message_begin()
-
-    def on_headers_complete(self) -> None:
-        self._in_head = False
-        super().on_headers_complete()
 
 
 def listen(host: str, port: int, tokens: Tokens) -> socket.socket:
@@ -62,7 +41,9 @@ def url(listener: socket.socket) -> str:
 def build_server(app: ASGIApp, access_log: bool = False) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        http=BoundedHttp,
+        # Of uvicorn's two parsers, only this one limits the headers that it keeps in memory.
+        http="h11",
+        h11_max_incomplete_event_size=LARGEST_HEAD,
         ws="none",
         lifespan="off",
         log_level="info" if access_log else "warning",
