@@ -13,15 +13,28 @@ def enlarge(source: Path, times: int, folder: Path) -> Path:
 
     Histories keep their lengths and games their share of the reviews. Keywords are shared, so each has more games.
     """
-    reviews, games = (pl.read_csv(source / f"{name}.csv.gz", infer_schema=False) for name in ("reviews", "games"))
+    reviews, games = (
+        pl.read_csv(source / f"{name}.csv.gz", infer_schema=False)
+        for name in ("reviews", "games")
+    )
     chance = np.random.default_rng(0)
     all_reviews, all_games = [], []
     for copy in range(times):
         strays = chance.random(len(reviews)) < STRAYING
-        world = pl.Series(np.where(strays, chance.integers(times, size=len(reviews)), copy)).cast(pl.String)
-        all_reviews.append(reviews.with_columns(pl.col("user") + f"-{copy}", pl.col("game") + "-" + world))
+        world = pl.Series(
+            np.where(strays, chance.integers(times, size=len(reviews)), copy)
+        ).cast(pl.String)
+        all_reviews.append(
+            reviews.with_columns(
+                pl.col("user") + f"-{copy}", pl.col("game") + "-" + world
+            )
+        )
         renamed = [f"World{copy} " + pl.col("title")] if "title" in games else []
-        all_games.append(games.with_columns(pl.col("game") + f"-{copy}", *(name.alias("title") for name in renamed)))
+        all_games.append(
+            games.with_columns(
+                pl.col("game") + f"-{copy}", *(name.alias("title") for name in renamed)
+            )
+        )
     folder.mkdir()
     pl.concat(all_reviews).write_csv(folder / "reviews.csv.gz", compression="gzip")
     pl.concat(all_games).write_csv(folder / "games.csv.gz", compression="gzip")

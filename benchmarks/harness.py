@@ -12,8 +12,8 @@ from typing import Any
 import neo4j
 
 import graphrec
-from graphrec.dataset import Dataset
-from graphrec.merge import merge_reviews
+from graphrec.core.dataset import Dataset
+from graphrec.core.merge import merge_reviews
 from graphrec.read import read
 from graphrec.server import PrivateServer
 
@@ -39,14 +39,25 @@ def median_of(work: Callable[[Any], Any], cases: Iterable[Any]) -> float:
 def process(*command: object) -> tuple[float, str]:
     """The seconds that a whole process takes, and its stderr."""
     started = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        list(map(str, command)),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
     return time.perf_counter() - started, done.stderr
 
 
 def shown(seconds: float) -> str:
-    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
+    return (
+        f"{seconds * 1000:.1f} ms"
+        if seconds < 0.1
+        else f"{seconds:.2f} s"
+        if seconds < 10
+        else f"{seconds:.0f} s"
+    )
 
 
 class Bench:
@@ -60,7 +71,9 @@ class Bench:
         self.store.start()
         server = PrivateServer(self.home)
         self.driver = neo4j.GraphDatabase.driver(
-            server.uri, auth=("neo4j", server.password), notifications_min_severity="OFF"
+            server.uri,
+            auth=("neo4j", server.password),
+            notifications_min_severity="OFF",
         )
         return self
 
@@ -84,14 +97,29 @@ class Bench:
     def command(self, *arguments: object) -> tuple[float, str]:
         return process(GRAPHREC, *arguments, "--home", self.home)
 
-    def row(self, work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
+    def row(
+        self, work: str, ours: float, peer: str = "", theirs: float | None = None
+    ) -> None:
         self.seconds[work] = ours
-        self.fact(work, shown(ours), peer, *([shown(theirs), f"{ours / theirs:.3f}"] if theirs else []))
+        self.fact(
+            work,
+            shown(ours),
+            peer,
+            *([shown(theirs), f"{ours / theirs:.3f}"] if theirs else []),
+        )
 
     def fact(self, *cells: str) -> None:
         print("|", " | ".join([*cells, "", "", ""][:5]), "|", flush=True)
 
     def command_row(self, work: str, *arguments: object) -> None:
-        seconds, said = process(sys.executable, "-c", WATCH_MEMORY, GRAPHREC, *arguments, "--home", self.home)
+        seconds, said = process(
+            sys.executable,
+            "-c",
+            WATCH_MEMORY,
+            GRAPHREC,
+            *arguments,
+            "--home",
+            self.home,
+        )
         memory = int(said.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
         self.row(f"`{work}`", seconds, f"at most {memory / 1e9:.1f} GB")

@@ -51,22 +51,32 @@ def sized(typed: str) -> tuple[Path, int]:
     found = re.fullmatch(r"(.+):([1-9]\d*)", typed)
     folder, times = (Path(found[1]), int(found[2])) if found else (Path(typed), 1)
     if not all((folder / name).is_file() for name in FILES):
-        raise argparse.ArgumentTypeError(f"{folder} does not hold {' and '.join(FILES)}")
+        raise argparse.ArgumentTypeError(
+            f"{folder} does not hold {' and '.join(FILES)}"
+        )
     return folder, times
 
 
 def print_growth(seconds: dict[str, dict[str, float]]) -> None:
     steps = list(pairwise(seconds))
-    print("\n### Growth\n\n| Work |", *(f"{larger} over {smaller} |" for smaller, larger in steps))
+    print(
+        "\n### Growth\n\n| Work |",
+        *(f"{larger} over {smaller} |" for smaller, larger in steps),
+    )
     print("|---|" + "--:|" * len(steps))
     for work in next(iter(seconds.values())):
         if all(work in each for each in seconds.values()):
-            print(f"| {work} |", *(f"{seconds[b][work] / seconds[a][work]:.2f} |" for a, b in steps))
+            print(
+                f"| {work} |",
+                *(f"{seconds[b][work] / seconds[a][work]:.2f} |" for a, b in steps),
+            )
 
 
 def main() -> None:
     sections = [*BEFORE_LOADING, *AFTER_LOADING]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("sets", nargs="+", type=sized, metavar="FOLDER[:TIMES]")
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
     arguments = parser.parse_args()
@@ -75,7 +85,9 @@ def main() -> None:
     for folder, times in arguments.sets:
         name = folder.name if times == 1 else f"{folder.name}:{times}"
         with tempfile.TemporaryDirectory() as scratch:
-            files = folder if times == 1 else enlarge(folder, times, Path(scratch, "data"))
+            files = (
+                folder if times == 1 else enlarge(folder, times, Path(scratch, "data"))
+            )
             print(f"\n### {name}\n\n{HEADER}", flush=True)
             with Bench(files, Path(scratch)) as bench:
                 measure(bench, arguments.only)

@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 
 from harness import GRAPHREC, Bench, median_of, timed
 
-from graphrec.statements import statement
+from graphrec.graph.statements import statement
 from graphrec.web.tokens import WRITE
 
 TOKEN = secrets.token_hex(16)
@@ -29,10 +29,16 @@ Client = Callable[[str], object]
 
 def serving(bench: Bench) -> None:
     command = [GRAPHREC, "serve", "--port", "0", "--home", str(bench.home)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {WRITE: TOKEN}) as server:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | {WRITE: TOKEN}
+    ) as server:
         try:
             assert server.stderr
-            port = next(int(found[1]) for line in server.stderr if (found := re.search(r"//127.0.0.1:(\d+)", line)))
+            port = next(
+                int(found[1])
+                for line in server.stderr
+                if (found := re.search(r"//127.0.0.1:(\d+)", line))
+            )
             _measure(bench, port)
         finally:
             server.terminate()
@@ -45,7 +51,9 @@ def _measure(bench: Bench, port: int) -> None:
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
         def get(user: str) -> int:
-            asked = {name: value or user for name, value in (fixed or {"user": ""}).items()}
+            asked = {
+                name: value or user for name, value in (fixed or {"user": ""}).items()
+            }
             connection.request("GET", f"/{route}?{urlencode(asked)}")
             with connection.getresponse() as response:
                 response.read()
@@ -54,7 +62,9 @@ def _measure(bench: Bench, port: int) -> None:
         return get
 
     def bare() -> Client:
-        return lambda user: len(bench.cypher(statement("recommend"), ask={"user": user, "top": 10}))
+        return lambda user: len(
+            bench.cypher(statement("recommend"), ask={"user": user, "top": 10})
+        )
 
     _crowd(visitor, users, 3)
     plain = median_of(bare(), users[:200])
@@ -66,21 +76,40 @@ def _measure(bench: Bench, port: int) -> None:
         "keywords": {"text": "p"},
     }
     for route, fixed in routes.items():
-        bench.row(f"`GET /{route}`", median_of(visitor(route, **fixed), users[:200]), "the bare query", plain)
+        bench.row(
+            f"`GET /{route}`",
+            median_of(visitor(route, **fixed), users[:200]),
+            "the bare query",
+            plain,
+        )
 
     _writes(bench, port, game)
 
-    ours, theirs = (RATE_SECONDS / _crowd(client, users, RATE_SECONDS).total() for client in (visitor, bare))
-    bench.row(f"`serve` with {CLIENTS} clients, time between answers", ours, "the bare query", theirs)
+    ours, theirs = (
+        RATE_SECONDS / _crowd(client, users, RATE_SECONDS).total()
+        for client in (visitor, bare)
+    )
+    bench.row(
+        f"`serve` with {CLIENTS} clients, time between answers",
+        ours,
+        "the bare query",
+        theirs,
+    )
 
     with subprocess.Popen(
-        [GRAPHREC, "train", "--home", str(bench.home)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [GRAPHREC, "train", "--home", str(bench.home)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     ) as training:
         answers = Counter[object]()
         while not answers or training.poll() is None:
             answers += _crowd(visitor, users, RETRAINING_SECONDS if not answers else 5)
     errors = answers.total() - answers[200] + training.returncode
-    bench.fact(f"`serve` with {CLIENTS} clients during `train`", f"{errors} errors", f"{answers.total():,} requests")
+    bench.fact(
+        f"`serve` with {CLIENTS} clients during `train`",
+        f"{errors} errors",
+        f"{answers.total():,} requests",
+    )
 
 
 def _writes(bench: Bench, port: int, game: str) -> None:
@@ -96,12 +125,20 @@ def _writes(bench: Bench, port: int, game: str) -> None:
 
     for route, fixed in ("review", {"game": game}), ("forget", {}):
         direct = getattr(bench.store, route)
-        turns = [(timed(post, route, user=f"web {n}", **fixed), timed(direct, f"own {n}", **fixed)) for n in range(30)]
+        turns = [
+            (
+                timed(post, route, user=f"web {n}", **fixed),
+                timed(direct, f"own {n}", **fixed),
+            )
+            for n in range(30)
+        ]
         ours, theirs = map(statistics.median, zip(*turns, strict=True))
         bench.row(f"`POST /{route}`", ours, "the same from Python", theirs)
 
 
-def _crowd(client: Callable[[], Client], users: list[str], seconds: float) -> Counter[object]:
+def _crowd(
+    client: Callable[[], Client], users: list[str], seconds: float
+) -> Counter[object]:
     """What the clients were answered, and how often, when each asks as fast as it can."""
     deadline = time.monotonic() + seconds
 

@@ -19,7 +19,13 @@ PLAYERS = 3000
 FIRST_YEAR, LAST_YEAR = 2005, 2025
 PLATFORMS = {
     *("PC", "Mobile", "Arcade Cabinet", "Sega Genesis"),
-    *("PlayStation", "PlayStation 2", "PlayStation 3", "PlayStation 4", "PlayStation 5"),
+    *(
+        "PlayStation",
+        "PlayStation 2",
+        "PlayStation 3",
+        "PlayStation 4",
+        "PlayStation 5",
+    ),
     *("Xbox", "Xbox 360", "Xbox One", "Xbox Series X/S"),
     *("NES", "SNES", "Nintendo 64", "GameCube", "Wii", "Wii U", "Nintendo Switch"),
     *("Game Boy", "Game Boy Advance", "Nintendo DS", "Nintendo 3DS"),
@@ -49,10 +55,18 @@ def read_games() -> list[Game]:
         return [
             Game(
                 id=row["game"],
-                genres=[word for word in row["keywords"].split("|") if word not in PLATFORMS],
-                platforms=[word for word in row["keywords"].split("|") if word in PLATFORMS],
+                genres=[
+                    word for word in row["keywords"].split("|") if word not in PLATFORMS
+                ],
+                platforms=[
+                    word for word in row["keywords"].split("|") if word in PLATFORMS
+                ],
                 developer=row["developer"],
-                series=row["game"].removeprefix("the-").removeprefix("new-").removeprefix("super-").split("-")[0],
+                series=row["game"]
+                .removeprefix("the-")
+                .removeprefix("new-")
+                .removeprefix("super-")
+                .split("-")[0],
                 year=int(row["year"]),
                 fame=1 / (rank + 15),
             )
@@ -60,7 +74,9 @@ def read_games() -> list[Game]:
         ]
 
 
-def pick(rng: Random, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+def pick(
+    rng: Random, options: Sequence[T], weights: Sequence[float] | None = None
+) -> T:
     # random() is the only method whose output Python promises to keep between versions.
     totals = list(accumulate(weights or [1.0] * len(options)))
     return options[bisect(totals, rng.random() * totals[-1])]
@@ -86,19 +102,34 @@ def play(rng: Random, games: list[Game]) -> Iterator[tuple[str, int, int]]:
         * (5 if platforms.intersection(game.platforms) else 1)
         for game in games
     }
-    count = min(int(5 / (1.04 - rng.random()) - 3), 80) if rng.random() < 0.65 else pick(rng, [1, 2, 3])
+    count = (
+        min(int(5 / (1.04 - rng.random()) - 3), 80)
+        if rng.random() < 0.65
+        else pick(rng, [1, 2, 3])
+    )
     generosity = rng.random() - 0.5
     end = timegm((LAST_YEAR + 1, 1, 1, 0, 0, 0))
     joined = max(FIRST_YEAR, *(game.year for game in favourites))
     start = timegm((joined, 1, 1, 0, 0, 0))
     liked = None
-    for timestamp in sorted(start + int(rng.random() * (end - start)) for _ in range(count)):
+    for timestamp in sorted(
+        start + int(rng.random() * (end - start)) for _ in range(count)
+    ):
         year = gmtime(timestamp).tm_year
         unplayed = [game for game in games if game.id in appeal and game.year <= year]
-        game = pick(rng, unplayed, [appeal[game.id] * (pull(liked, game) if liked else 1) for game in unplayed])
+        game = pick(
+            rng,
+            unplayed,
+            [
+                appeal[game.id] * (pull(liked, game) if liked else 1)
+                for game in unplayed
+            ],
+        )
         del appeal[game.id]
         expected = 4.3 if tastes.intersection(game.genres) else 3.1
-        rating = max(1, min(5, round(expected + generosity + 2 * (rng.random() - rng.random()))))
+        rating = max(
+            1, min(5, round(expected + generosity + 2 * (rng.random() - rng.random())))
+        )
         liked = game if rating >= 4 else None
         yield game.id, rating, timestamp
 

@@ -7,6 +7,7 @@ with graphrec.connect() as store:
 
 from typing import TYPE_CHECKING, Any
 
+from graphrec.core.shape import Shape
 from graphrec.errors import (
     BusyError,
     FileError,
@@ -19,8 +20,15 @@ from graphrec.errors import (
     WorseModelError,
 )
 from graphrec.progress import Progress
-from graphrec.results import Account, Explanation, Listing, ModelInfo, Ranking, Recommendation, Status
-from graphrec.shape import Shape
+from graphrec.results import (
+    Account,
+    Explanation,
+    Listing,
+    ModelInfo,
+    Ranking,
+    Recommendation,
+    Status,
+)
 
 if TYPE_CHECKING:
     from graphrec.api import Store, connect

@@ -47,4 +47,6 @@ def file_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise FileError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
+        raise FileError(
+            f"{error.filename or 'A file'}: {error.strerror or error}."
+        ) from error

@@ -5,7 +5,16 @@ from datetime import datetime
 from enum import StrEnum
 
 HYBRID = "hybrid"
-METRICS = ("precision", "recall", "ndcg", "mrr", "taste", "commonest", "coverage", "novelty")
+METRICS = (
+    "precision",
+    "recall",
+    "ndcg",
+    "mrr",
+    "taste",
+    "commonest",
+    "coverage",
+    "novelty",
+)
 ERRORS = ("rmse", "mae")
 # The key of the group that holds every scored user, and the name of the rating predictor that others are held against.
 EVERYONE = "all"
@@ -38,7 +47,11 @@ class Estimate:
 
     @property
     def excludes_zero(self) -> bool:
-        return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
+        return (
+            self.low is not None
+            and self.high is not None
+            and (self.low > 0 or self.high < 0)
+        )
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ class Progress:
         """Hear one sentence that the user should see."""
 
     @contextmanager
-    def step(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    def step(
+        self, label: str, total: int | None = None
+    ) -> Iterator[Callable[[int], None]]:
         """Span one piece of work, which calls the yielded function with each amount done."""
         yield lambda amount: None
 

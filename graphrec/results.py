@@ -1,10 +1,10 @@
 """What questions to a store return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 
-from graphrec.account import FileAccount
+from graphrec.core.scale import Scale
 
 
 @dataclass(slots=True)
@@ -21,6 +21,12 @@ class Recommendation:
     image: str | None = None
     price: float | None = None
     year: int | None = None
+
+
+# The fields of a Recommendation that are details of its game.
+LIST_DETAILS = tuple(
+    each.name for each in fields(Recommendation) if each.default is None
+)
 
 
 @dataclass(slots=True)
@@ -52,6 +58,24 @@ class ModelInfo:
 
 
 @dataclass(frozen=True)
+class FileSummary:
+    """One table: a file, a sheet or a member of an archive.
+
+    `role` is "reviews", "games" or "reviews and games". `columns` gives the column, or columns, read for each role.
+    `rows` counts every row that is not empty, and `skipped` counts those left out, by reason.
+    """
+
+    name: str
+    format: str
+    role: str
+    columns: dict[str, str]
+    ignored: tuple[str, ...]
+    rows: int
+    skipped: dict[str, int]
+    scale: Scale | None
+
+
+@dataclass(frozen=True)
 class Changes:
     """What a load did to the store. `duplicates` repeat a review in the same load, and `known` ones a stored one."""
 
@@ -74,7 +98,7 @@ class Changes:
 class Account:
     """What a load read and did. `model` is the one that it trained."""
 
-    files: tuple[FileAccount, ...]
+    files: tuple[FileSummary, ...]
     changes: Changes
     outside_core: int
     skipped_file: Path | None
@@ -184,3 +208,46 @@ class KeywordView:
     kind: str
     games: int
     best: list[Recommendation]
+
+
+@dataclass(frozen=True)
+class Community:
+    """The largest is number 1. `keywords` and title `words` are the most telling, and `name` is made of the best."""
+
+    id: int
+    name: str
+    games: int
+    keywords: list[str]
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class CommunityView(Community):
+    """`best` are its most reviewed games, one listing of each work."""
+
+    best: list[Listing]
+
+
+@dataclass(frozen=True)
+class PlacedGame(GameView):
+    """`community` is None until communities are made, and for a game that is like too few others."""
+
+    community: Community | None = None
+
+
+@dataclass(frozen=True)
+class BrowserLogin:
+    """Only for the private server does graphrec know Browser's `url` and keep the password."""
+
+    uri: str
+    url: str | None = None
+    username: str | None = None
+    password_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    nodes: int = 0
+    edges: int = 0
+    vectors: int = 0

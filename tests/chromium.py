@@ -11,7 +11,12 @@ from playwright.sync_api import Page, sync_playwright
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Without these, Chromium calls its maker's hosts at every start.
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 
 
 @dataclass
@@ -29,7 +34,10 @@ def chromium():
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip(f"none of {', '.join(NAMES)} is on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=FLAGS) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=FLAGS) as browser,
+    ):
         yield browser
 
 
@@ -42,8 +50,16 @@ def visit(browser=None, **options):
         return
     with browser.new_context(**options) as context:
         seen = Visit(context.new_page())
-        context.route(is_outside, lambda route: (seen.outside.append(route.request.url), route.abort()))
-        context.on("console", lambda message: seen.errors.append(message.text) if message.type == "error" else None)
+        context.route(
+            is_outside,
+            lambda route: (seen.outside.append(route.request.url), route.abort()),
+        )
+        context.on(
+            "console",
+            lambda message: (
+                seen.errors.append(message.text) if message.type == "error" else None
+            ),
+        )
         context.on("weberror", lambda error: seen.errors.append(str(error.error)))
         yield seen
 

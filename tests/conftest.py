@@ -10,27 +10,37 @@ import graphrec
 
 # Shrinking a failure against a real server takes many minutes.
 PHASES = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
-hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, phases=PHASES
+)
 hypothesis.settings.load_profile("seeded")
 
 OF_THE_PRIVATE_SERVER = {"test_server.py", "test_interruptions.py", "test_browser.py"}
 
 # Whatever the developer's own store is, tests never see it. The cache of downloads is shared.
 for name in list(os.environ):
-    if name.startswith(("GRAPHREC_", "NEO4J_")) and name not in ("GRAPHREC_CACHE", "GRAPHREC_MAVEN_URL"):
+    if name.startswith(("GRAPHREC_", "NEO4J_")) and name not in (
+        "GRAPHREC_CACHE",
+        "GRAPHREC_MAVEN_URL",
+    ):
         del os.environ[name]
 
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--throwaway-neo4j", metavar="URI", help="Run the tests of Cypher there, deleting all that it holds."
+        "--throwaway-neo4j",
+        metavar="URI",
+        help="Run the tests of Cypher there, deleting all that it holds.",
     )
 
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--throwaway-neo4j"):
         items[:] = [
-            item for item in items if "server" in item.fixturenames and item.path.name not in OF_THE_PRIVATE_SERVER
+            item
+            for item in items
+            if "server" in item.fixturenames
+            and item.path.name not in OF_THE_PRIVATE_SERVER
         ]
 
 
@@ -44,7 +54,10 @@ def default_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, pytestconfig):
-    home, uri = tmp_path_factory.mktemp("home"), pytestconfig.getoption("--throwaway-neo4j")
+    home, uri = (
+        tmp_path_factory.mktemp("home"),
+        pytestconfig.getoption("--throwaway-neo4j"),
+    )
     with OtherServer(home, uri) if uri else Server(home) as running:
         yield running
 

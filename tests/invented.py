@@ -42,7 +42,13 @@ NAMED = [
     *((game, f"Goal League {game[4:]}", "Football|Sports") for game in LEAGUE),
 ]
 LATE = pl.DataFrame(
-    {"game": ["late"], "title": ["Late Orchard"], "tags": [FARMING], "positive_ratings": 3000, "negative_ratings": 90}
+    {
+        "game": ["late"],
+        "title": ["Late Orchard"],
+        "tags": [FARMING],
+        "positive_ratings": 3000,
+        "negative_ratings": 90,
+    }
 )
 # Users whom tests ask about. Each review is a game, its stars and its hours.
 CAST = {
@@ -62,7 +68,10 @@ CAST = {
 
 def games():
     names = (
-        first + second for first, second in product(["Ba", "Ke", "Li", "Mo", "Nu", "Pa", "Re", "Si", "To"], _endings())
+        first + second
+        for first, second in product(
+            ["Ba", "Ke", "Li", "Mo", "Nu", "Pa", "Re", "Si", "To"], _endings()
+        )
     )
     rows = [
         (
@@ -75,26 +84,46 @@ def games():
         for genre, number in product(GENRES, range(GAMES_OF_A_GENRE))
     ]
     columns = "game", "title", "tags", "positive_ratings", "negative_ratings"
-    return pl.DataFrame([dict(zip(columns, row, strict=False)) for row in [*rows, *NAMED]])
+    return pl.DataFrame(
+        [dict(zip(columns, row, strict=False)) for row in [*rows, *NAMED]]
+    )
 
 
 def _endings():
-    return [middle + end for middle, end in product(("lan", "rok", "vet", "dim", "sul"), ("a", "or", "is", "un", "ek"))]
+    return [
+        middle + end
+        for middle, end in product(
+            ("lan", "rok", "vet", "dim", "sul"), ("a", "or", "is", "un", "ek")
+        )
+    ]
 
 
 def _style(genre, number):
-    return "Crops" if genre == "Farming" and number % 4 == 0 else f"{genre} style {number % 4}"
+    return (
+        "Crops"
+        if genre == "Farming" and number % 4 == 0
+        else f"{genre} style {number % 4}"
+    )
 
 
 def reviews():
     chance = random.Random(0)
-    histories = {f"u{user}": _history(chance, GENRES[user % len(GENRES)]) for user in range(PLAYERS)} | CAST
+    histories = {
+        f"u{user}": _history(chance, GENRES[user % len(GENRES)])
+        for user in range(PLAYERS)
+    } | CAST
     rows = [
         (user, game, stars, hours, 1_500_000_000 + (number + 30 * place) * DAY)
         for number, (user, history) in enumerate(histories.items())
         for place, (game, stars, hours) in enumerate(history)
     ]
-    columns = {"user": pl.String, "game": pl.String, "rating": pl.Int64, "hours": pl.Float64, "timestamp": pl.Int64}
+    columns = {
+        "user": pl.String,
+        "game": pl.String,
+        "rating": pl.Int64,
+        "hours": pl.Float64,
+        "timestamp": pl.Int64,
+    }
     return pl.DataFrame(rows, columns, orient="row")
 
 
@@ -103,21 +132,35 @@ def _history(chance, genre):
 
     def enjoyed(*ids):
         return [
-            (game, chance.choice([4, 5]), None) if chance.random() < 0.5 else (game, None, chance.randint(3, 200))
+            (game, chance.choice([4, 5]), None)
+            if chance.random() < 0.5
+            else (game, None, chance.randint(3, 200))
             for game in ids
         ]
 
     def sometimes(share, found):
         return found if chance.random() < share else []
 
-    numbers = chance.choices(range(GAMES_OF_A_GENRE), [1 / (n + 3) for n in range(GAMES_OF_A_GENRE)], k=5)
-    history = enjoyed(*(f"{genre.lower()}{number}" for number in dict.fromkeys(numbers)))
-    history += sometimes(0.6, enjoyed("arena") + sometimes(0.1, enjoyed("arena-skins", "guide")))
+    numbers = chance.choices(
+        range(GAMES_OF_A_GENRE), [1 / (n + 3) for n in range(GAMES_OF_A_GENRE)], k=5
+    )
+    history = enjoyed(
+        *(f"{genre.lower()}{number}" for number in dict.fromkeys(numbers))
+    )
+    history += sometimes(
+        0.6, enjoyed("arena") + sometimes(0.1, enjoyed("arena-skins", "guide"))
+    )
     history += sometimes(0.1, enjoyed(*chance.sample(sorted(HARDWARE), 3)))
     if genre == "Farming":
-        extras = sometimes(0.3, [("harvest-winter", None, 0)]) + sometimes(0.3, enjoyed("harvest-pass"))
-        history += sometimes(0.6, enjoyed(chance.choice(["harvest", "harvest", "harvest-port"])) + extras)
-        history += sometimes(0.4, enjoyed("loved")) + sometimes(0.4, [("unplayed", None, 0)])
+        extras = sometimes(0.3, [("harvest-winter", None, 0)]) + sometimes(
+            0.3, enjoyed("harvest-pass")
+        )
+        history += sometimes(
+            0.6, enjoyed(chance.choice(["harvest", "harvest", "harvest-port"])) + extras
+        )
+        history += sometimes(0.4, enjoyed("loved")) + sometimes(
+            0.4, [("unplayed", None, 0)]
+        )
         history += sometimes(0.4, [("disliked", chance.choice([1, 1, 1, 2, 4]), None)])
     if genre == "Fantasy":
         history += sometimes(0.5, enjoyed(*chance.sample(SAGA, 5)))

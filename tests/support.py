@@ -9,7 +9,7 @@ import neo4j
 import pytest
 
 import graphrec
-from graphrec.core.listings import listings_of
+from graphrec.core.titles.listings import listings_of
 from graphrec.read import Rows, read
 from graphrec.server import PrivateServer
 
@@ -28,7 +28,11 @@ def real_data(name):
 def run(*arguments, env=None, stdin=""):
     """Run the command line as a process of its own. No run may end in a traceback."""
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, text=True, env=os.environ | (env or {})
+        [*COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
@@ -38,7 +42,9 @@ def write(folder, **files):
     """Write NAME.csv for each keyword, from rows separated by newlines or by " / ", and return the folder."""
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
-        (folder / f"{name}.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+        (folder / f"{name}.csv").write_text(
+            text.replace(" / ", "\n") + "\n", encoding="utf-8"
+        )
     return folder
 
 
@@ -80,7 +86,9 @@ class Server:
     def __enter__(self):
         self.store.start()
         self.driver = neo4j.GraphDatabase.driver(
-            self.private.uri, auth=("neo4j", self.private.password), notifications_min_severity="OFF"
+            self.private.uri,
+            auth=("neo4j", self.private.password),
+            notifications_min_severity="OFF",
         )
         return self
 
@@ -93,10 +101,16 @@ class Server:
 
     def settings(self, prefix="GRAPHREC"):
         """The variables that make this server someone's own."""
-        return {f"{prefix}_URI": self.private.uri, f"{prefix}_PASSWORD": self.private.password}
+        return {
+            f"{prefix}_URI": self.private.uri,
+            f"{prefix}_PASSWORD": self.private.password,
+        }
 
     def cypher(self, query, **parameters):
-        return [tuple(record) for record in self.driver.execute_query(query, parameters).records]
+        return [
+            tuple(record)
+            for record in self.driver.execute_query(query, parameters).records
+        ]
 
     def run(self, *arguments, **options):
         return run("--home", self._home, *arguments, **options)
@@ -123,8 +137,12 @@ class Server:
         return {
             "users": self.cypher("MATCH (u:User) RETURN u.id ORDER BY u.id"),
             "games": self.cypher("MATCH (g:Game) RETURN properties(g) ORDER BY g.id"),
-            "keywords": self.cypher("MATCH (k:Keyword) RETURN properties(k) ORDER BY k.key"),
-            "links": self.cypher("MATCH (g)-[l:HAS_KEYWORD]->(k) RETURN g.id, k.key, l.kinds ORDER BY g.id, k.key"),
+            "keywords": self.cypher(
+                "MATCH (k:Keyword) RETURN properties(k) ORDER BY k.key"
+            ),
+            "links": self.cypher(
+                "MATCH (g)-[l:HAS_KEYWORD]->(k) RETURN g.id, k.key, l.kinds ORDER BY g.id, k.key"
+            ),
             "reviews": self.cypher(
                 "MATCH (u)-[r:REVIEWED]->(g) RETURN u.id, g.id, r.order, r.rating, r.liked, r.hours, r.at.epochMillis "
                 "ORDER BY u.id, r.order"
@@ -140,7 +158,9 @@ class OtherServer(Server):
         self._home, self._held, self.store = home, None, graphrec.connect(home)
 
     def __enter__(self):
-        self.driver = neo4j.GraphDatabase.driver(os.environ["GRAPHREC_URI"], notifications_min_severity="OFF")
+        self.driver = neo4j.GraphDatabase.driver(
+            os.environ["GRAPHREC_URI"], notifications_min_severity="OFF"
+        )
         return self
 
     def __exit__(self, *_):

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT, SAMPLE, Server, write
 
 import graphrec
-from graphrec.api.safekeeping import BACKUPS_KEPT
+from graphrec.api.automatic_backups import BACKUPS_KEPT
 
 
 @pytest.fixture
@@ -47,9 +47,16 @@ def test_restore_asks_first_and_keeps_the_last_few_stores(small, server, tmp_pat
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: data[:-40], lambda data: data[:400] + b"xx" + data[402:], lambda _: b"hi"]
+    "damage",
+    [
+        lambda data: data[:-40],
+        lambda data: data[:400] + b"xx" + data[402:],
+        lambda _: b"hi",
+    ],
 )
-def test_a_damaged_backup_is_refused_before_anything_is_deleted(small, tmp_path, damage):
+def test_a_damaged_backup_is_refused_before_anything_is_deleted(
+    small, tmp_path, damage
+):
     small.backup(file := tmp_path / "store.graphrec")
     file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(graphrec.InputError, match="damaged"):
@@ -70,8 +77,13 @@ def test_a_backup_of_format_1_opens_whole(store, server):
         ("ann", "p2", 1, 4.0, 0.75, None, 1580515200000),
         ("bob", "p1", 0, 1.0, 0.0, None, None),
     ]
-    assert [each.keyword for each in store.game("Portal").keywords] == ["Valve", "Puzzle"]
-    assert [(game.game, game.price) for game in store.recommend("bob").games] == [("p2", 9.99)]
+    assert [each.keyword for each in store.game("Portal").keywords] == [
+        "Valve",
+        "Puzzle",
+    ]
+    assert [(game.game, game.price) for game in store.recommend("bob").games] == [
+        ("p2", 9.99)
+    ]
     assert store.game("Braid").hidden
     assert server.cypher("MATCH (gone:GraphrecForgotten) RETURN count(gone)") == [(1,)]
 

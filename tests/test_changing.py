@@ -7,8 +7,9 @@ import pytest
 from support import SAMPLE, write
 
 import graphrec
-from graphrec.api import changing, training
-from graphrec.api.jobs import job
+from graphrec.api import live_changes
+from graphrec.api import train as training
+from graphrec.api.locks import job
 from graphrec.results import HeldOut
 
 REVIEWS = "user,game,rating / ann,p1,5 / ann,p2,4 / bob,p1,3 / cy,br,5 / cy,fez,5"
@@ -47,13 +48,21 @@ def test_a_review_counts_at_once_and_can_be_removed(store, server, files):
 def test_editions_are_explained(store, files):
     assert "p2x" not in listed(store, "ann")
     assert "p2x" in listed(store, "ann", editions=True)
-    assert store.explain("ann", "p2x").why_not == "ann has reviewed another edition, Portal 2 (p2)"
-    assert store.explain("bob", "p2x").why_not == "another edition is number 1: Portal 2 (p2)"
+    assert (
+        store.explain("ann", "p2x").why_not
+        == "ann has reviewed another edition, Portal 2 (p2)"
+    )
+    assert (
+        store.explain("bob", "p2x").why_not
+        == "another edition is number 1: Portal 2 (p2)"
+    )
     store.load(pl.DataFrame({"game": ["p2x"], "edition_of": ["p2x"]}), train=False)
     assert "p2x" in listed(store, "ann")
 
 
-def test_a_full_export_brings_back_neither_the_hidden_nor_the_forgotten(store, server, files):
+def test_a_full_export_brings_back_neither_the_hidden_nor_the_forgotten(
+    store, server, files
+):
     assert [game.game for game in store.hide("portal 2")] == ["p2", "p2x"]
     assert "backups" in server.run("forget", "cy").stderr
     assert store.explain("bob", "p2").why_not == "it is hidden"
@@ -62,7 +71,11 @@ def test_a_full_export_brings_back_neither_the_hidden_nor_the_forgotten(store, s
         assert store.load(files, replace=replacing).changes.forgotten == 2
         assert sorted(listed(store, "bob")) == ["br", "fez"]
         assert server.data()["users"] == [("ann",), ("bob",)]
-    assert "cy" not in [value for (node,) in server.cypher("MATCH (n) RETURN properties(n)") for value in node.values()]
+    assert "cy" not in [
+        value
+        for (node,) in server.cypher("MATCH (n) RETURN properties(n)")
+        for value in node.values()
+    ]
 
     store.unhide("Portal 2")
     assert listed(store, "bob")[0] == "p2"
@@ -79,12 +92,19 @@ def test_live_changes_go_through_while_a_training_holds_the_store(store, server,
         assert sorted(listed(other, "dee")) == ["p1", "p2"]
 
 
-def test_rollback_returns_to_the_model_before_and_older_ones_are_removed(store, server, files):
+def test_rollback_returns_to_the_model_before_and_older_ones_are_removed(
+    store, server, files
+):
     store.train()
     second = store.recommend("bob")
     store.train()
-    assert [(model.id, model.active) for model in store.models()] == [(3, True), (2, False)]
-    assert server.cypher("MATCH (e:Embedding) RETURN DISTINCT e.model ORDER BY e.model") == [(2,), (3,)]
+    assert [(model.id, model.active) for model in store.models()] == [
+        (3, True),
+        (2, False),
+    ]
+    assert server.cypher(
+        "MATCH (e:Embedding) RETURN DISTINCT e.model ORDER BY e.model"
+    ) == [(2,), (3,)]
     assert len(server.cypher("SHOW VECTOR INDEXES")) == 2 * 2
     assert "Model 2 is on" in server.run("rollback").stderr
     assert store.recommend("bob") == second
@@ -92,14 +112,20 @@ def test_rollback_returns_to_the_model_before_and_older_ones_are_removed(store, 
         store.rollback()
 
 
-@pytest.mark.parametrize(("recall", "worse"), [(0.05, True), (0.19, False), (0.3, False)])
+@pytest.mark.parametrize(
+    ("recall", "worse"), [(0.05, True), (0.19, False), (0.3, False)]
+)
 def test_clearly_worse_means_by_more_than_chance(recall, worse):
     assert training.is_clearly_worse(HeldOut(1000, recall, 0.2)) == worse
 
 
 def test_a_model_that_popularity_clearly_beats_needs_force(store, files, monkeypatch):
     learn = training.train
-    monkeypatch.setattr(training, "train", lambda *given: replace(learn(*given), held_out=HeldOut(1000, 0.05, 0.2)))
+    monkeypatch.setattr(
+        training,
+        "train",
+        lambda *given: replace(learn(*given), held_out=HeldOut(1000, 0.05, 0.2)),
+    )
     with pytest.raises(graphrec.WorseModelError, match="--force"):
         store.train()
     assert (store.status().model, store.status().problems) == (1, ())
@@ -130,29 +156,46 @@ def test_readers_see_no_error_and_no_mixed_list_during_switches(store):
     assert all(ranking == by_model[ranking.model] for ranking in seen)
 
 
-@pytest.mark.parametrize(("rating", "fits"), [(0, False), (0.5, True), (5, True), (5.5, False)])
+@pytest.mark.parametrize(
+    ("rating", "fits"), [(0, False), (0.5, True), (5, True), (5.5, False)]
+)
 def test_a_rating_must_be_on_the_stores_scale(store, tmp_path, rating, fits):
     store.load(write(tmp_path, reviews=REVIEWS), train=False)
-    with nullcontext() if fits else pytest.raises(graphrec.InputError, match="from 1 to 5"):
+    with (
+        nullcontext()
+        if fits
+        else pytest.raises(graphrec.InputError, match="from 1 to 5")
+    ):
         store.review("dee", "br", rating)
     assert store.status().reviews == 5 + fits
 
 
-@pytest.mark.parametrize(("game", "stored"), [("br", []), ("p1", [(5.0, pytest.approx(4 / 9))])])
+@pytest.mark.parametrize(
+    ("game", "stored"), [("br", []), ("p1", [(5.0, pytest.approx(4 / 9))])]
+)
 def test_a_review_that_waits_for_a_replacing_load_meets_the_new_data(
     store, server, tmp_path, monkeypatch, game, stored
 ):
     store.load(write(tmp_path / "old", reviews=REVIEWS), train=False)
-    take_lock = changing.changing_data
+    take_lock = live_changes.changing_data
 
     def after_a_load(database):
-        store.load(write(tmp_path / "new", reviews="user,game,rating / zed,p1,9"), replace=True, train=False)
+        store.load(
+            write(tmp_path / "new", reviews="user,game,rating / zed,p1,9"),
+            replace=True,
+            train=False,
+        )
         return take_lock(database)
 
-    monkeypatch.setattr(changing, "changing_data", after_a_load)
+    monkeypatch.setattr(live_changes, "changing_data", after_a_load)
     with nullcontext() if stored else pytest.raises(graphrec.NotFoundError):
         store.review("dee", game, 5)
-    assert server.cypher("MATCH (:User {id: 'dee'})-[review]->() RETURN review.rating, review.liked") == stored
+    assert (
+        server.cypher(
+            "MATCH (:User {id: 'dee'})-[review]->() RETURN review.rating, review.liked"
+        )
+        == stored
+    )
     assert store.status().games == 1
 
 

@@ -8,7 +8,9 @@ import pytest
 from support import write
 
 REVIEWS = "user,game / ann,p1 / ann,p2 / bob,p1"
-GAMES = "game,title,keywords / p1,Portal,Puzzle / p2,Portal 2,Puzzle / br,Braid,Platformer"
+GAMES = (
+    "game,title,keywords / p1,Portal,Puzzle / p2,Portal 2,Puzzle / br,Braid,Platformer"
+)
 
 
 @pytest.fixture
@@ -31,7 +33,9 @@ def test_train_switches_on_a_new_model_that_models_lists(tiny, server):
 def test_search_forgives_a_typo_and_similar_keeps_to_the_stock(tiny, server, tmp_path):
     assert listed(server.run("search", "braud", "--format", "csv")) == ["br"]
     stock = write(tmp_path, stock="code,qty / p1,4 / p2,0 / br,2") / "stock.csv"
-    assert listed(server.run("similar", "portal", "--among", stock, "--format", "csv")) == ["br"]
+    assert listed(
+        server.run("similar", "portal", "--among", stock, "--format", "csv")
+    ) == ["br"]
 
 
 def test_hide_takes_a_game_out_of_lists_until_unhide(tiny, server):

@@ -1,14 +1,20 @@
 import polars as pl
 import pytest
 
-from graphrec.core.listings import listings_of
-from graphrec.dataset import GAMES
-from graphrec.editions import plain_title
+from graphrec.core.dataset import GAMES
+from graphrec.core.titles.listings import listings_of
+from graphrec.core.titles.plain_titles import plain_title
 
 
 def works(listings):
     """The work of each (id, title, edition_of)."""
-    games = pl.DataFrame([dict(zip(("id", "title", "edition_of"), row, strict=True)) for row in listings], GAMES)
+    games = pl.DataFrame(
+        [
+            dict(zip(("id", "title", "edition_of"), row, strict=True))
+            for row in listings
+        ],
+        GAMES,
+    )
     return dict(listings_of(games).select("id", "work").rows())
 
 
@@ -63,7 +69,10 @@ def test_different_things_stay_apart(titles):
 @pytest.mark.parametrize(
     "titles",
     [
-        ("Skyrim - Special Edition - Xbox One [Digital Code]", "The Elder Scrolls V: Skyrim Special Edition"),
+        (
+            "Skyrim - Special Edition - Xbox One [Digital Code]",
+            "The Elder Scrolls V: Skyrim Special Edition",
+        ),
         ("Dark Souls II", "Dark Souls II (Black Armor Edition)"),
         ("Gran Turismo 5", "PS3 Gran Turismo 5 XL Edition"),
         ("The Witcher 3: Wild Hunt", "The Witcher: Wild Hunt (Comic Bundle)"),
@@ -75,7 +84,11 @@ def test_editions_under_other_names_are_one_work(titles):
 
 
 def test_blank_titles_are_never_grouped():
-    assert works([("a", None, None), ("b", "", None), ("c", "???", None)]) == {"a": None, "b": None, "c": None}
+    assert works([("a", None, None), ("b", "", None), ("c", "???", None)]) == {
+        "a": None,
+        "b": None,
+        "c": None,
+    }
 
 
 def test_edition_of_beats_the_title():

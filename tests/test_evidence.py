@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrec.learn.kernels import Rows, shared_columns, shared_users
-from graphrec.reasons import Grounds
+from graphrec.arrays.kernels import Rows, shared_columns, shared_users
+from graphrec.core.reasons import Grounds
 
 
 def rows(dense):
@@ -35,7 +35,9 @@ def test_grounds_for_many_entries_at_once():
         "popular": [1.0, 0.0, -1.0, 1.0],
     }
     found = Grounds.of({name: np.array(amounts) for name, amounts in parts.items()})
-    assert {name: np.flatnonzero(holds).tolist() for name, holds in found._asdict().items()} == {
+    assert {
+        name: np.flatnonzero(holds).tolist() for name, holds in found._asdict().items()
+    } == {
         "players": [0],
         "keywords": [3],
         "text": [0],

@@ -1,4 +1,4 @@
-"""People edit the graph in Browser."""
+"""UserBatch edit the graph in Browser."""
 
 import re
 
@@ -52,7 +52,9 @@ def ids(ranking):
     return [game.game for game in ranking.games]
 
 
-def test_additions_outlast_loads_replacing_loads_and_restores(store, server, files, tmp_path):
+def test_additions_outlast_loads_replacing_loads_and_restores(
+    store, server, files, tmp_path
+):
     store.load(files, train=False)
     store.backup(backup := tmp_path / "before.graphrec")
     server.cypher(ADD)
@@ -65,10 +67,16 @@ def test_additions_outlast_loads_replacing_loads_and_restores(store, server, fil
     assert store.game("p1").details == {}
 
     store.load(OTHER, replace=True, train=False)
-    assert (store.status().users, store.status().games, store.status().reviews) == (1, 1, 1)
+    assert (store.status().users, store.status().games, store.status().reviews) == (
+        1,
+        1,
+        1,
+    )
     store.restore(backup)
     assert server.cypher(ADDED) == AS_ADDED
-    assert server.cypher("MATCH ()-[link:GRAPHREC_FORMER]->() RETURN count(link)") == [(0,)]
+    assert server.cypher("MATCH ()-[link:GRAPHREC_FORMER]->() RETURN count(link)") == [
+        (0,)
+    ]
 
 
 def test_forgetting_reaches_a_user_who_was_set_aside(store, server, files):
@@ -76,11 +84,21 @@ def test_forgetting_reaches_a_user_who_was_set_aside(store, server, files):
     server.cypher(ADD)
     store.load(OTHER, replace=True, train=False)
     store.forget("ann")
-    assert server.cypher("MATCH (node) WHERE node.id = 'ann' OR node.email IS NOT NULL RETURN node") == []
+    assert (
+        server.cypher(
+            "MATCH (node) WHERE node.id = 'ann' OR node.email IS NOT NULL RETURN node"
+        )
+        == []
+    )
 
 
-def test_a_sample_that_was_edited_by_hand_is_not_replaced_unasked(store, server, files, monkeypatch):
-    monkeypatch.setattr("graphrec.api.loading._train", lambda connection, request, account, confirm: account)
+def test_a_sample_that_was_edited_by_hand_is_not_replaced_unasked(
+    store, server, files, monkeypatch
+):
+    monkeypatch.setattr(
+        "graphrec.api.load._train",
+        lambda connection, request, account, confirm: account,
+    )
     store.load_sample()
     one_review = "MATCH (:User {id: 'u1'})-[x:REVIEWED {order: 0}]->()"
     one_game = "MATCH (x:Game {title: 'Braid'})"
@@ -104,9 +122,13 @@ def test_a_deleted_game_is_simply_gone(trained, server, tmp_path):
     dee = trained.recommend("dee")
     assert sorted(ids(dee)) == ["fez", "p2"]
     assert sorted(ids(trained.recommend())) == ["fez", "p1", "p2"]
-    in_bulk = next(ranking for ranking in trained.recommend_all() if ranking.user == "dee")
+    in_bulk = next(
+        ranking for ranking in trained.recommend_all() if ranking.user == "dee"
+    )
     assert ids(in_bulk) == ids(dee)
-    assert [game.score for game in in_bulk.games] == pytest.approx([game.score for game in dee.games], abs=1e-3)
+    assert [game.score for game in in_bulk.games] == pytest.approx(
+        [game.score for game in dee.games], abs=1e-3
+    )
     assert trained.export(tmp_path / "games.vec").vectors == 3
     assert "Braid" not in trained.export(tmp_path / "all.graphml").path.read_text()
     trained.backup(tmp_path / "after.graphrec")
@@ -117,7 +139,12 @@ def test_a_deleted_game_is_simply_gone(trained, server, tmp_path):
 
 @pytest.mark.parametrize("made_before", [True, False])
 def test_communities_do_without_a_deleted_game(store, server, made_before):
-    rows = [(f"{group}-fan{fan}", f"{group}{game}") for group in "ab" for fan in range(6) for game in range(4)]
+    rows = [
+        (f"{group}-fan{fan}", f"{group}{game}")
+        for group in "ab"
+        for fan in range(6)
+        for game in range(4)
+    ]
     store.load(pl.DataFrame(rows, ["user", "game"], orient="row"))
     if made_before:
         assert [community.games for community in store.communities()] == [4, 4]
@@ -127,8 +154,12 @@ def test_communities_do_without_a_deleted_game(store, server, made_before):
 
 def test_other_peoples_nodes_are_left_alone(trained, server, backup):
     before = trained.recommend("dee")
-    server.cypher("CREATE (:Model {name: 'PS5'}), (:Model {id: 1, name: 'PS1'}), (:Keyword {name: 'theirs'})")
-    server.cypher("MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED]->(:Film {name: 'Tron'})")
+    server.cypher(
+        "CREATE (:Model {name: 'PS5'}), (:Model {id: 1, name: 'PS1'}), (:Keyword {name: 'theirs'})"
+    )
+    server.cypher(
+        "MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED]->(:Film {name: 'Tron'})"
+    )
     assert trained.recommend("dee") == before
     assert trained.train().id == 2
     trained.restore(backup)
@@ -145,21 +176,34 @@ def test_a_review_dated_by_hand_counts(trained, server, tmp_path):
     trained.review("dee", "Braid")
     trained.backup(tmp_path / "dated.graphrec")
     trained.restore(tmp_path / "dated.graphrec")
-    assert ("dee", "fez", 1, None, None, None, 1577836800000) in server.data()["reviews"]
+    assert ("dee", "fez", 1, None, None, None, 1577836800000) in server.data()[
+        "reviews"
+    ]
     assert trained.forget("dee") == 3
 
 
 @pytest.mark.parametrize(
     ("edit", "named"),
     [
-        ("CREATE (:Game {id: 99})", "A Game (99) has the id 99, where graphrec needs text"),
+        (
+            "CREATE (:Game {id: 99})",
+            "A Game (99) has the id 99, where graphrec needs text",
+        ),
         ("MATCH (game:Game {id: 'br'}) REMOVE game.id", "A Game (Braid) has no id"),
         ("MATCH (user:User {id: 'bob'}) SET user.id = 7", "A User (7) has the id 7"),
-        ("MATCH (game:Game {id: 'br'}) SET game.price = 'free'", "A Game (Braid) has the price 'free'"),
-        ("MATCH (:User {id: 'dee'})-[r]->() SET r.at = 'last week'", "A REVIEWED (dee to Portal) has the at 'last"),
+        (
+            "MATCH (game:Game {id: 'br'}) SET game.price = 'free'",
+            "A Game (Braid) has the price 'free'",
+        ),
+        (
+            "MATCH (:User {id: 'dee'})-[r]->() SET r.at = 'last week'",
+            "A REVIEWED (dee to Portal) has the at 'last",
+        ),
     ],
 )
-def test_a_value_that_cannot_be_read_is_named_with_a_statement_that_mends_it(store, server, files, edit, named):
+def test_a_value_that_cannot_be_read_is_named_with_a_statement_that_mends_it(
+    store, server, files, edit, named
+):
     store.load(files, train=False)
     server.cypher(edit)
     with pytest.raises(graphrec.StoreError, match=re.escape(named)) as raised:
@@ -168,7 +212,9 @@ def test_a_value_that_cannot_be_read_is_named_with_a_statement_that_mends_it(sto
     store.backup(files / "store.graphrec")
 
 
-def test_games_without_a_usable_id_are_in_no_list_and_status_names_them(trained, server):
+def test_games_without_a_usable_id_are_in_no_list_and_status_names_them(
+    trained, server
+):
     server.cypher("CREATE (:Game {id: 99}), (:Game {title: 'Nameless'})")
     assert sorted(ids(trained.recommend())) == ["br", "fez", "p1", "p2"]
     assert sorted(problem.split(",")[0] for problem in trained.status().problems) == [
@@ -183,8 +229,14 @@ def test_games_without_a_usable_id_are_in_no_list_and_status_names_them(trained,
         ["MATCH (node:Graphrec) DELETE node", "DROP CONSTRAINT graphrec_game_id"],
         ["MATCH (node:GraphrecLock|Model) DELETE node"],
         ["MATCH (node:Game) DETACH DELETE node"],
-        ["MATCH (model:Model) REMOVE model.dimensions", "MATCH (keyword:Keyword) SET keyword.name = 1"],
-        ["MATCH (model:Model) SET model.trained = 'today'", "MATCH ()-[r:REVIEWED]->() SET r.rating = 'good'"],
+        [
+            "MATCH (model:Model) REMOVE model.dimensions",
+            "MATCH (keyword:Keyword) SET keyword.name = 1",
+        ],
+        [
+            "MATCH (model:Model) SET model.trained = 'today'",
+            "MATCH ()-[r:REVIEWED]->() SET r.rating = 'good'",
+        ],
     ],
 )
 def test_restore_works_on_a_broken_store(trained, server, backup, edits):
@@ -193,13 +245,23 @@ def test_restore_works_on_a_broken_store(trained, server, backup, edits):
         server.cypher(edit)
     assert trained.status().running
     trained.restore(backup)
-    assert (server.data(), trained.recommend("dee"), trained.status().problems) == (data, listed, ())
+    assert (server.data(), trained.recommend("dee"), trained.status().problems) == (
+        data,
+        listed,
+        (),
+    )
 
 
 def test_restore_loses_no_value_that_it_cannot_back_up(trained, server, backup):
     server.cypher("MATCH (game:Game {id: 'br'}) SET game.price = 'free'")
-    server.cypher("MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED {rating: 2}]->(:Game {id: 99, title: 'Odd'})")
+    server.cypher(
+        "MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED {rating: 2}]->(:Game {id: 99, title: 'Odd'})"
+    )
     trained.restore(backup)
-    assert server.cypher("MATCH (game:Game {id: 'br'}) RETURN game.price, game.price_by_hand") == [(None, "free")]
-    assert server.cypher("MATCH (:User {id: 'dee'})-[r]->(odd {id: 99}) RETURN r.rating, odd.title") == [(2, "Odd")]
+    assert server.cypher(
+        "MATCH (game:Game {id: 'br'}) RETURN game.price, game.price_by_hand"
+    ) == [(None, "free")]
+    assert server.cypher(
+        "MATCH (:User {id: 'dee'})-[r]->(odd {id: 99}) RETURN r.rating, odd.title"
+    ) == [(2, "Odd")]
     assert (trained.status().games, trained.status().reviews) == (4, 9)

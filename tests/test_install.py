@@ -20,7 +20,10 @@ def mirror(tmp_path):
     served = JAR.path(tmp_path / "mirror")
     served.parent.mkdir(parents=True)
     served.write_bytes(CONTENT)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")) as web:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0),
+        partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror"),
+    ) as web:
         threading.Thread(target=web.serve_forever, args=[0.01]).start()
         yield f"http://127.0.0.1:{web.server_port}", served
         web.shutdown()
@@ -54,13 +57,22 @@ def test_a_failed_download_says_what_to_do(mirror, tmp_path):
         install([JAR], tmp_path / "cache", SILENT, mirror[0])
 
 
-@pytest.mark.parametrize("address", ["http://me:se@cret@{host}", "http://me:secret@{host}:not-a-port"])
+@pytest.mark.parametrize(
+    "address", ["http://me:se@cret@{host}", "http://me:secret@{host}:not-a-port"]
+)
 def test_a_failed_download_never_shows_the_mirrors_password(mirror, tmp_path, address):
     mirror[1].unlink()
     with pytest.raises(ServerError, match="Could not download") as failure:
-        install([JAR], tmp_path / "cache", SILENT, address.format(host=mirror[0].removeprefix("http://")))
+        install(
+            [JAR],
+            tmp_path / "cache",
+            SILENT,
+            address.format(host=mirror[0].removeprefix("http://")),
+        )
     assert "cret" not in "".join(traceback.format_exception(failure.value))
 
 
 def test_the_server_and_browser_are_pinned():
-    assert {"neo4j", "neo4j-browser"} <= {jar.artifact for jar in pinned_jars() if len(jar.sha256) == 64}
+    assert {"neo4j", "neo4j-browser"} <= {
+        jar.artifact for jar in pinned_jars() if len(jar.sha256) == 64
+    }

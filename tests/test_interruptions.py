@@ -10,8 +10,18 @@ import pytest
 from support import COMMAND, SAMPLE
 
 # More than two batches of reviews, for new users and for known ones.
-MORE = pl.concat(pl.read_csv(SAMPLE[0]).with_columns(pl.col("user") + suffix) for suffix in ("a", "b")).vstack(
-    pl.DataFrame({"user": ["u1"], "game": ["unheard-of"], "rating": [5], "timestamp": [1400000000]})
+MORE = pl.concat(
+    pl.read_csv(SAMPLE[0]).with_columns(pl.col("user") + suffix)
+    for suffix in ("a", "b")
+).vstack(
+    pl.DataFrame(
+        {
+            "user": ["u1"],
+            "game": ["unheard-of"],
+            "rating": [5],
+            "timestamp": [1400000000],
+        }
+    )
 )
 REVIEWS_ARRIVE = "RETURN COUNT { ()-[:REVIEWED]->() } > 26512"
 MODEL_BEGUN = "RETURN EXISTS { (:Model {id: 2}) }"
@@ -40,7 +50,9 @@ def stores(server, tmp_path_factory):
     ],
     ids=["kill-writing", "ctrl-c-learning", "kill-writing-model", "kill-server"],
 )
-def test_an_interrupted_load_loses_nothing(stores, store, server, victim, how, moment, unfinished):
+def test_an_interrupted_load_loses_nothing(
+    stores, store, server, victim, how, moment, unfinished
+):
     before, more, unbroken = stores
     store.restore(before)
     old = store.recommend("u2")
@@ -54,7 +66,11 @@ def test_an_interrupted_load_loses_nothing(stores, store, server, victim, how, m
     while server.cypher(moment) != [(True,)]:
         assert load.poll() is None, load.stderr.read()
         time.sleep(0.005)
-    pid = load.pid if victim == "client" else int((server.home / "neo4j/server.pid").read_text())
+    pid = (
+        load.pid
+        if victim == "client"
+        else int((server.home / "neo4j/server.pid").read_text())
+    )
     psutil.Process(pid).send_signal(how)
     assert "Traceback" not in load.communicate()[1]
     assert load.returncode != 0
@@ -66,4 +82,6 @@ def test_an_interrupted_load_loses_nothing(stores, store, server, victim, how, m
     assert store.load(more).model.active
     assert server.data() == unbroken
     assert store.status().problems == ()
-    assert server.cypher("MATCH (model:Model) RETURN count(model), count(model.trained)") == [(2, 2)]
+    assert server.cypher(
+        "MATCH (model:Model) RETURN count(model), count(model.trained)"
+    ) == [(2, 2)]

@@ -4,16 +4,21 @@ import polars as pl
 import pytest
 from support import catalogue, listings
 
+from graphrec.core.dataset import keyword_links
 from graphrec.core.tastes import is_taste
-from graphrec.dataset import keyword_links
 
 
-@pytest.mark.parametrize("keyword", ["Steam Cloud", "Steam Trading Cards", "Full controller support", "PC", "Xbox 360"])
+@pytest.mark.parametrize(
+    "keyword",
+    ["Steam Cloud", "Steam Trading Cards", "Full controller support", "PC", "Xbox 360"],
+)
 def test_store_features_and_platforms_are_no_tastes(keyword):
     assert not is_taste(keyword)
 
 
-@pytest.mark.parametrize("keyword", ["Steampunk", "Card Game", "Co-op", "Platformer", "Trading"])
+@pytest.mark.parametrize(
+    "keyword", ["Steampunk", "Card Game", "Co-op", "Platformer", "Trading"]
+)
 def test_what_only_sounds_like_a_feature_is_a_taste(keyword):
     assert is_taste(keyword)
 
@@ -41,7 +46,12 @@ def test_tags_in_alphabetical_order_count_alike():
             "positive_ratings",
             [12000, 4, None],
         ),
-        ({"metascore": "91"}, {"metascore": "35"}, "average_rating", [0.91, 0.35, None]),
+        (
+            {"metascore": "91"},
+            {"metascore": "35"},
+            "average_rating",
+            [0.91, 0.35, None],
+        ),
         (
             {"sentiment": "Very Positive"},
             {"sentiment": "Mostly Negative"},
@@ -50,7 +60,9 @@ def test_tags_in_alphabetical_order_count_alike():
         ),
     ],
 )
-def test_a_catalogues_counts_and_scores_tell_a_good_game_from_junk(good, junk, column, read):
+def test_a_catalogues_counts_and_scores_tell_a_good_game_from_junk(
+    good, junk, column, read
+):
     rows = good, junk, dict.fromkeys(good, "NA")
     assert catalogue(*rows)[column].to_list() == read
     praised, panned, unknown = listings(*rows)["reputation"]
@@ -59,11 +71,20 @@ def test_a_catalogues_counts_and_scores_tell_a_good_game_from_junk(good, junk, c
 
 def test_the_order_of_keywords_outlasts_loads_and_restores(store, server, tmp_path):
     def load(tags):
-        games = pl.DataFrame({"game": ["a"], "tags": [tags], "genres": ["Strategy|Action"], "developer": ["Zed"]})
+        games = pl.DataFrame(
+            {
+                "game": ["a"],
+                "tags": [tags],
+                "genres": ["Strategy|Action"],
+                "developer": ["Zed"],
+            }
+        )
         return store.load(games, train=False).changes.games_updated
 
     def stored():
-        return server.cypher("MATCH ()-[l:HAS_KEYWORD]->(k) WITH k ORDER BY l.position RETURN collect(k.name)")[0][0]
+        return server.cypher(
+            "MATCH ()-[l:HAS_KEYWORD]->(k) WITH k ORDER BY l.position RETURN collect(k.name)"
+        )[0][0]
 
     load("Zombies|Action|Mining")
     assert stored() == ["Zombies", "Action", "Mining", "Strategy", "Zed"]

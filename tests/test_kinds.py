@@ -17,8 +17,14 @@ def kind_of(**product):
         ({"title": "Winter Fields", "kind": "add-on"}, "add-on"),
         ({"title": "Winter Fields", "type": "dlc"}, "add-on"),
         ({"title": "Winter Fields", "type": "video"}, "other"),
-        ({"title": "Winter Fields", "specs": "Single-player|Downloadable Content"}, "add-on"),
-        ({"title": "Nighthawk", "categories": "Video Games|Xbox 360|Accessories"}, "hardware"),
+        (
+            {"title": "Winter Fields", "specs": "Single-player|Downloadable Content"},
+            "add-on",
+        ),
+        (
+            {"title": "Nighthawk", "categories": "Video Games|Xbox 360|Accessories"},
+            "hardware",
+        ),
         ({"title": "Pixel Studio", "tags": "Utilities|Indie"}, "other"),
         ({"title": "Iron Tide - Original Soundtrack"}, "add-on"),
         ({"title": "Iron Tide Season Pass"}, "add-on"),
@@ -28,7 +34,14 @@ def kind_of(**product):
         ({"title": "Keyboard Warriors", "specs": "Single-player"}, "game"),
         ({"title": "Drum Legends with Wireless Controller"}, "game"),
         ({"title": "Mouse Detective"}, "game"),
-        ({"title": "Iron Tide Soundtrack", "kind": "game", "specs": "Downloadable Content"}, "game"),
+        (
+            {
+                "title": "Iron Tide Soundtrack",
+                "kind": "game",
+                "specs": "Downloadable Content",
+            },
+            "game",
+        ),
     ],
 )
 def test_a_kind_is_taken_from_the_catalogue_and_else_from_the_title(product, kind):
@@ -36,7 +49,9 @@ def test_a_kind_is_taken_from_the_catalogue_and_else_from_the_title(product, kin
 
 
 def test_a_type_column_that_holds_no_kinds_is_left_out():
-    found = listings({"title": "Iron Tide", "type": "music"}, *[{**GAMING, "type": "boxed"}] * 3)
+    found = listings(
+        {"title": "Iron Tide", "type": "music"}, *[{**GAMING, "type": "boxed"}] * 3
+    )
     assert found["kind"].to_list() == ["game"] * 4
 
 
@@ -51,13 +66,17 @@ def test_a_catalogue_that_is_not_of_games_loses_nothing():
 
 def test_a_catalogue_of_books_and_music_loses_nothing_by_saying_so():
     assert (
-        listings({"title": "Dune", "type": "book"}, {"title": "Blue", "type": "music"})["kind"].to_list()
+        listings({"title": "Dune", "type": "book"}, {"title": "Blue", "type": "music"})[
+            "kind"
+        ].to_list()
         == ["game"] * 2
     )
 
 
 def test_a_stated_kind_holds_however_few_products_have_one():
-    found = listings({"title": "Nighthawk", "kind": "hardware"}, *[{"title": "Iron Tide"}] * 99)
+    found = listings(
+        {"title": "Nighthawk", "kind": "hardware"}, *[{"title": "Iron Tide"}] * 99
+    )
     assert found["kind"].to_list() == ["hardware"] + ["game"] * 99
 
 
@@ -70,15 +89,33 @@ def test_an_add_on_belongs_to_the_game_that_it_names_or_that_begins_its_title():
         {"title": "Deep Waters", "add_on_of": "0"},
         {"title": "Stray Map Pack"},
     )
-    assert found["base"].to_list() == [None, None, "iron tide", "iron tide 2", "iron tide", None]
+    assert found["base"].to_list() == [
+        None,
+        None,
+        "iron tide",
+        "iron tide 2",
+        "iron tide",
+        None,
+    ]
 
 
 def series_of(*titles):
-    return listings(*({"title": title} for title in titles)).select("series", "season").rows()
+    return (
+        listings(*({"title": title} for title in titles))
+        .select("series", "season")
+        .rows()
+    )
 
 
 def test_a_series_is_known_by_the_words_before_a_number_or_subtitle():
-    found = series_of("Iron Tide", "Iron Tide II", "Iron Tide: Ashes", "Iron Chef", "Stardew Valley", "Derail Valley")
+    found = series_of(
+        "Iron Tide",
+        "Iron Tide II",
+        "Iron Tide: Ashes",
+        "Iron Chef",
+        "Stardew Valley",
+        "Derail Valley",
+    )
     assert found == [("iron tide", None)] * 3 + [(None, None)] * 3
 
 

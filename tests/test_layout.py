@@ -5,45 +5,73 @@ import pytest
 from support import ROOT
 
 PACKAGE = ROOT / "graphrec"
-# Any layer may import the plain types and core/.
+FOUNDATIONS = {"system", "arrays", "core"}
 MAY_IMPORT = {
-    "read": set(),
-    "learn": set(),
-    "methods": {"learn"},
-    "evaluate": {"learn", "methods"},
-    "server": set(),
-    "graph": set(),
-    "report": set(),
-    "api": {"read", "learn", "methods", "evaluate", "server", "graph", "report"},
-    "web": {"api"},
-    "cli": {"api", "web"},
+    "system": set(),
+    "arrays": set(),
+    "core": {"system", "arrays"},
+    "read": FOUNDATIONS,
+    "backup": FOUNDATIONS,
+    "server": FOUNDATIONS,
+    "rank": FOUNDATIONS,
+    "learn": FOUNDATIONS | {"rank"},
+    "explore": FOUNDATIONS | {"learn"},
+    "methods": FOUNDATIONS | {"rank"},
+    "evaluate": FOUNDATIONS | {"learn", "rank", "methods"},
+    "graph": FOUNDATIONS | {"backup"},
+    "report": FOUNDATIONS | {"graph"},
+    "api": FOUNDATIONS
+    | {"read", "backup", "server", "rank", "learn", "explore", "methods"}
+    | {"evaluate", "graph", "report"},
+    "web": {"system", "api"},
+    "cli": {"system", "api", "web", "read"},
 }
+LAYERS = sorted(file.parent.name for file in PACKAGE.glob("*/__init__.py"))
 
 
-def imported_by(files):
-    return {name for file in files for name in re.findall(r"(?:from|import) graphrec\.(\w+)", file.read_text("utf-8"))}
+def modules(*layers):
+    return [file for layer in layers for file in (PACKAGE / layer).rglob("*.py")]
 
 
-@pytest.mark.parametrize("layer", sorted({file.parent.name for file in PACKAGE.glob("*/__init__.py")} - {"core"}))
+@pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_those_below_it(layer):
-    assert imported_by((PACKAGE / layer).glob("*.py")) & MAY_IMPORT.keys() <= {layer, *MAY_IMPORT[layer]}
+    source = "".join(file.read_text("utf-8") for file in modules(layer))
+    imported = set(re.findall(r"(?:from|import) graphrec\.(\w+)", source))
+    assert imported & set(LAYERS) <= {layer, *MAY_IMPORT[layer]}
 
 
-def test_the_plain_types_import_no_layer():
-    assert imported_by([*PACKAGE.glob("[a-z]*.py"), *PACKAGE.glob("core/*.py")]).isdisjoint(MAY_IMPORT)
+def test_only_the_public_types_lie_at_the_top():
+    loose = {file.stem for file in PACKAGE.glob("[a-z]*.py")}
+    assert loose == {"errors", "evaluation", "options", "progress", "results"}
 
 
 def strings_passed(file):
-    """The strings that a file hands to a function or keeps under a name, whole. Comments and docstrings are neither."""
+    """The whole strings that a file uses, which leaves out comments and docstrings."""
     for node in ast.walk(ast.parse(file.read_text("utf-8"))):
         if not isinstance(node, ast.Expr | ast.JoinedStr):
-            yield from (child.value for child in ast.iter_child_nodes(node) if isinstance(child, ast.Constant))
+            for child in ast.iter_child_nodes(node):
+                if isinstance(child, ast.Constant):
+                    yield child.value
+
+
+def named_statements():
+    """All but those of schema/ and guide/, which are run by listing the folder."""
+    folder = ROOT / "cypher"
+    paths = [file.relative_to(folder) for file in folder.rglob("*.cypher")]
+    return {
+        path.with_suffix("").as_posix()
+        for path in paths
+        if path.parts[0] not in ("schema", "guide")
+    }
 
 
 def test_every_statement_is_used():
-    # Only these layers run statements, and they run all of schema/ and guide/ by listing the folder.
-    files = [file for layer in ("graph", "api", "report") for file in (PACKAGE / layer).glob("*.py")]
-    used = {string for file in files for string in strings_passed(file)}
-    statements = [file.relative_to(ROOT / "cypher").with_suffix("") for file in ROOT.glob("cypher/**/*.cypher")]
-    named = {path.as_posix() for path in statements if path.parts[0] not in ("schema", "guide")}
-    assert named - used == set()
+    used = {string for file in modules("graph") for string in strings_passed(file)}
+    assert named_statements() - used == set()
+
+
+def test_only_the_graph_layer_runs_statements():
+    others = modules(*set(LAYERS) - {"graph"})
+    used = {string for file in others for string in strings_passed(file)}
+    # Browser's guide shows the ranking statement.
+    assert named_statements() & used == {"recommend"}

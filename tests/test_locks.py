@@ -4,7 +4,7 @@ import time
 import pytest
 
 import graphrec
-from graphrec.api.jobs import job
+from graphrec.api.locks import job
 from graphrec.graph import locks
 from graphrec.graph.state import claim, update_state
 from graphrec.server.launch import Launcher
@@ -25,7 +25,13 @@ def slow_server(monkeypatch):
         "WITH n WHERE datetime.realtime() > datetime.statement() + duration('PT1.5S') RETURN n LIMIT 1 } MATCH"
     )
     monkeypatch.setattr(
-        locks, "statement", lambda name: real(name).replace("MATCH", delay, 1) if name == "lock" else real(name)
+        locks,
+        "statement",
+        lambda name: (
+            real(name).replace("MATCH", delay, 1)
+            if name == "store/lock"
+            else real(name)
+        ),
     )
 
 
@@ -35,7 +41,9 @@ def test_a_slow_server_is_not_taken_for_another_writer(database, slow_server):
         assert time.monotonic() - started > 1.5
 
 
-def test_a_slow_server_does_not_make_a_dead_load_look_alive(store, database, slow_server):
+def test_a_slow_server_does_not_make_a_dead_load_look_alive(
+    store, database, slow_server
+):
     update_state(database, unfinished="load of r.csv")
     assert "was interrupted" in store.status().problems[0]
 
@@ -48,7 +56,10 @@ def test_a_load_that_holds_the_lock_is_called_running(store, database):
 
 def test_the_losers_of_a_race_are_told_while_the_winner_still_works(database):
     racers = 4
-    start, all_decided = threading.Barrier(racers), threading.Barrier(racers, timeout=60)
+    start, all_decided = (
+        threading.Barrier(racers),
+        threading.Barrier(racers, timeout=60),
+    )
     outcomes = []
 
     def race():
@@ -71,7 +82,10 @@ def test_the_losers_of_a_race_are_told_while_the_winner_still_works(database):
 
 
 def test_a_holder_that_is_ended_from_outside_learns_of_it(database, server):
-    with pytest.raises(graphrec.ServerError, match="ended a transaction"), job(database) as confirm:
+    with (
+        pytest.raises(graphrec.ServerError, match="ended a transaction"),
+        job(database) as confirm,
+    ):
         ((holder,),) = server.cypher(
             "SHOW TRANSACTIONS YIELD transactionId, metaData WHERE metaData.graphrec IS NOT NULL RETURN transactionId"
         )
@@ -79,7 +93,9 @@ def test_a_holder_that_is_ended_from_outside_learns_of_it(database, server):
         confirm()
 
 
-def test_a_servers_own_time_out_neither_drops_the_lock_nor_passes_for_a_writer(tmp_path, monkeypatch):
+def test_a_servers_own_time_out_neither_drops_the_lock_nor_passes_for_a_writer(
+    tmp_path, monkeypatch
+):
     configure = Launcher.configure
 
     def with_time_out(launcher, *ports):
@@ -92,13 +108,20 @@ def test_a_servers_own_time_out_neither_drops_the_lock_nor_passes_for_a_writer(t
     store = graphrec.connect(tmp_path)
     try:
         # On a cold server even the look at the store's format can take over a second.
-        monkeypatch.setattr("graphrec.api.connection.is_older_format", lambda database: False)
+        monkeypatch.setattr(
+            "graphrec.api.connection.is_older_format", lambda database: False
+        )
         database = store._connection.database
-        with database.session() as session, session.begin_transaction(timeout=0) as transaction:
+        with (
+            database.session() as session,
+            session.begin_transaction(timeout=0) as transaction,
+        ):
             transaction.run("CREATE (:GraphrecLock {name: 'job'})")
         with locks.hold_lock(database, "job", patience=0) as confirm:
             with pytest.raises(graphrec.ServerError, match=r"db\.transaction\.timeout"):
-                database.run("UNWIND range(1, 2000000000) AS a UNWIND range(1, 2000000000) AS b RETURN count(*)")
+                database.run(
+                    "UNWIND range(1, 2000000000) AS a UNWIND range(1, 2000000000) AS b RETURN count(*)"
+                )
             confirm()
             assert locks.is_locked(database, "job")
     finally:

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 
 import graphrec
-from graphrec.learn.catalogue import Catalogue
-from graphrec.learn.everyone import rank_everyone
+from graphrec.core.catalogue import Catalogue
+from graphrec.core.shape import Shape
 from graphrec.learn.training import train
+from graphrec.rank.all_users import rank_everyone
 from graphrec.read import read
-from graphrec.shape import Shape
 
 
 def joined(games, users):
@@ -28,19 +28,29 @@ def joined(games, users):
 
 
 @pytest.mark.parametrize(("games", "users"), [(400, 1500), (30, 100)])
-def test_one_fixed_order_is_no_order_and_the_most_reviewed_games_are_listed(games, users):
+def test_one_fixed_order_is_no_order_and_the_most_reviewed_games_are_listed(
+    games, users
+):
     rows, bestsellers = joined(games, users)
     data = read([rows]).settle().dataset
     model = train(data)
     assert not model.memory.ordered
-    lists = dict(rank_everyone(model, Catalogue(data.games), data.reviews, Shape(popularity=1)))
+    lists = dict(
+        rank_everyone(model, Catalogue(data.games), data.reviews, Shape(popularity=1))
+    )
     for game in bestsellers:
         lacking = lists.keys() - set(rows.filter(game=game)["user"])
-        assert sum(game in [entry.game for entry in lists[user]] for user in lacking) > 0.7 * len(lacking)
+        assert sum(
+            game in [entry.game for entry in lists[user]] for user in lacking
+        ) > 0.7 * len(lacking)
 
 
 def test_evaluate_does_not_reward_learning_the_order_of_a_join():
-    found = graphrec.connect().evaluate(joined(400, 1500)[0], methods=["popular"], popularity=1)
-    recall = {result.method: result.figures["all"]["recall"].value for result in found.results}
+    found = graphrec.connect().evaluate(
+        joined(400, 1500)[0], methods=["popular"], popularity=1
+    )
+    recall = {
+        result.method: result.figures["all"]["recall"].value for result in found.results
+    }
     assert recall["popular"] > 0.2
     assert recall["hybrid"] == pytest.approx(recall["popular"], rel=0.15)

@@ -8,7 +8,7 @@ from support import run
 
 import graphrec
 from graphrec.server import PrivateServer
-from graphrec.server.room import memory_for
+from graphrec.server.resources import memory_for
 
 
 @pytest.mark.parametrize(
@@ -21,13 +21,18 @@ from graphrec.server.room import memory_for
         (8192, 5000, 1024, 2048, 1856),
     ],
 )
-def test_memory_follows_the_machine_and_the_store(machine, store, first_heap, heap, page_cache):
+def test_memory_follows_the_machine_and_the_store(
+    machine, store, first_heap, heap, page_cache
+):
     assert memory_for(machine, store) == (first_heap, heap, page_cache)
 
 
 def test_a_wrong_amount_of_memory_is_named(tmp_path):
     done = run("start", "--home", tmp_path, env={"GRAPHREC_MEMORY": "lots"})
-    assert (done.returncode, done.stderr) == (1, "GRAPHREC_MEMORY is a number of gigabytes, such as 8, and not lots.\n")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "GRAPHREC_MEMORY is a number of gigabytes, such as 8, and not lots.\n",
+    )
 
 
 def test_nothing_starts_on_a_full_disk(tmp_path, monkeypatch):
@@ -41,5 +46,7 @@ def test_a_server_that_died_for_lack_of_heap_says_so(tmp_path):
     server.log.parent.mkdir()
     server.log.write_text("INFO  Started.\n")
     assert server.shortage("Connection refused") is None
-    server.log.write_text("INFO  Started.\nTerminating due to java.lang.OutOfMemoryError: Java heap space\n")
+    server.log.write_text(
+        "INFO  Started.\nTerminating due to java.lang.OutOfMemoryError: Java heap space\n"
+    )
     assert "raise GRAPHREC_MEMORY" in server.shortage("Connection refused")

@@ -15,7 +15,10 @@ import pytest
 
 import graphrec
 
-SEED, ROUNDS = int(os.environ.get("SEQUENCE_SEED", 1)), int(os.environ.get("SEQUENCE_ROUNDS", 2))
+SEED, ROUNDS = (
+    int(os.environ.get("SEQUENCE_SEED", 1)),
+    int(os.environ.get("SEQUENCE_ROUNDS", 2)),
+)
 USERS = ["ann", "bob", "cy", "Jos\u00e9", "77"]
 # Each game's id, title and work.
 CATALOGUE = {
@@ -31,7 +34,16 @@ CATALOGUE = {
 YEAR_2020, YEAR = 1_577_836_800_000, 365 * 86_400_000
 ROUND = [
     *["load", "review", "hide"] * 2,
-    *["replace", "remove_review", "unhide", "forget", "train", "rollback", "backup", "restore"],
+    *[
+        "replace",
+        "remove_review",
+        "unhide",
+        "forget",
+        "train",
+        "rollback",
+        "backup",
+        "restore",
+    ],
     *["delete_game", "annotate", "date_by_hand"],
 ]
 
@@ -55,8 +67,12 @@ class Truth:
     forgotten: dict = field(default_factory=dict)  # user: time
     hidden_games: set = field(default_factory=set)
     hidden_works: set = field(default_factory=set)
-    let_out: set = field(default_factory=set)  # Editions of a hidden work that were unhidden by their id.
-    noted: set = field(default_factory=set)  # Users and games that were given a note by hand.
+    let_out: set = field(
+        default_factory=set
+    )  # Editions of a hidden work that were unhidden by their id.
+    noted: set = field(
+        default_factory=set
+    )  # Users and games that were given a note by hand.
     models: list = field(default_factory=list)  # The newest first.
     active: int | None = None
     previous: int | None = None
@@ -68,7 +84,9 @@ class Truth:
     def take(self, reviews):
         for (user, game), review in reviews.items():
             if review[0] > self.forgotten.get(user, 0):
-                self.reviews[user, game] = max(review, self.reviews.get((user, game), review))
+                self.reviews[user, game] = max(
+                    review, self.reviews.get((user, game), review)
+                )
         for work in self.hidden_works:
             self.hidden_games |= editions(work, self.games) - self.let_out
 
@@ -78,7 +96,12 @@ class Run:
 
     def __init__(self, server, folder, seed):
         self.server, self.store, self.folder = server, server.store, folder
-        self.random, self.truth, self.backups, self.trainings = random.Random(seed), Truth(), [], 0
+        self.random, self.truth, self.backups, self.trainings = (
+            random.Random(seed),
+            Truth(),
+            [],
+            0,
+        )
 
     def pick(self, values):
         return self.random.choice(sorted(values))
@@ -86,17 +109,39 @@ class Run:
     def load(self, replace=False):
         pairs = {(self.pick(USERS), self.pick(CATALOGUE)) for _ in range(8)}
         # A row is old, or else newer than every forgetting so far.
-        times = [now() if self.random.random() < 0.3 else YEAR_2020 + self.random.randrange(YEAR) for _ in pairs]
-        reviews = {pair: (at, self.random.randint(1, 5)) for pair, at in zip(sorted(pairs), times, strict=True)}
+        times = [
+            now()
+            if self.random.random() < 0.3
+            else YEAR_2020 + self.random.randrange(YEAR)
+            for _ in pairs
+        ]
+        reviews = {
+            pair: (at, self.random.randint(1, 5))
+            for pair, at in zip(sorted(pairs), times, strict=True)
+        }
         rows = [
-            (user, game, CATALOGUE[game][0], rating, datetime.fromtimestamp((at + 0.5) / 1000, UTC))
+            (
+                user,
+                game,
+                CATALOGUE[game][0],
+                rating,
+                datetime.fromtimestamp((at + 0.5) / 1000, UTC),
+            )
             for (user, game), (at, rating) in reviews.items()
         ]
-        frame = pl.DataFrame(rows, ["user", "game", "title", "rating", "date"], orient="row")
+        frame = pl.DataFrame(
+            rows, ["user", "game", "title", "rating", "date"], orient="row"
+        )
         self.store.load(frame, scale="stars", replace=replace, train=False)
         truth = self.truth
         if replace:
-            truth.games, truth.reviews, truth.models, truth.active, truth.previous = set(), {}, [], None, None
+            truth.games, truth.reviews, truth.models, truth.active, truth.previous = (
+                set(),
+                {},
+                [],
+                None,
+                None,
+            )
         truth.games |= {game for _, game in pairs}
         truth.take(reviews)
 
@@ -104,7 +149,11 @@ class Run:
         self.load(replace=True)
 
     def review(self):
-        user, game, rating = self.pick(USERS), self.pick(self.truth.games), self.random.randint(1, 5)
+        user, game, rating = (
+            self.pick(USERS),
+            self.pick(self.truth.games),
+            self.random.randint(1, 5),
+        )
         before = now()
         self.store.review(user, game, rating)
         newest = self.store.user(user).history[0]
@@ -121,7 +170,11 @@ class Run:
         """An id or a title, and the games and the work that it means."""
         game = self.pick(among)
         work = CATALOGUE[game][1]
-        return (game, {game}, None) if self.random.random() < 0.5 else (work, editions(work, self.truth.games), work)
+        return (
+            (game, {game}, None)
+            if self.random.random() < 0.5
+            else (work, editions(work, self.truth.games), work)
+        )
 
     def hide(self):
         name, games, work = self.name_games(self.truth.games)
@@ -132,11 +185,16 @@ class Run:
 
     def unhide(self):
         truth = self.truth
-        name, games, _ = self.name_games(truth.hidden_games & truth.games or truth.games)
+        name, games, _ = self.name_games(
+            truth.hidden_games & truth.games or truth.games
+        )
         self.store.unhide(name)
         truth.hidden_games -= games
         work = CATALOGUE[min(games)][1]
-        if work in truth.hidden_works and editions(work, truth.games) & truth.hidden_games:
+        if (
+            work in truth.hidden_works
+            and editions(work, truth.games) & truth.hidden_games
+        ):
             truth.let_out |= games
         else:
             truth.hidden_works.discard(work)
@@ -145,7 +203,9 @@ class Run:
         truth, user = self.truth, self.pick(USERS)
         theirs = [pair for pair in truth.reviews if pair[0] == user]
         assert self.store.forget(user) == len(theirs)
-        truth.reviews = {pair: review for pair, review in truth.reviews.items() if pair not in theirs}
+        truth.reviews = {
+            pair: review for pair, review in truth.reviews.items() if pair not in theirs
+        }
         truth.forgotten[user] = now()
         truth.noted.discard(user)
 
@@ -175,7 +235,11 @@ class Run:
         self.store.restore(path)
         truth = self.truth
         truth.games, truth.reviews = set(then.games), {}
-        truth.models, truth.active, truth.previous = then.models, then.active, then.previous
+        truth.models, truth.active, truth.previous = (
+            then.models,
+            then.active,
+            then.previous,
+        )
         truth.hidden_games |= then.hidden_games
         truth.hidden_works |= then.hidden_works
         truth.let_out = (truth.let_out | then.let_out) - truth.hidden_games
@@ -185,7 +249,9 @@ class Run:
         truth, game = self.truth, self.pick(self.truth.games)
         self.server.cypher("MATCH (game:Game {id: $id}) DETACH DELETE game", id=game)
         truth.games.remove(game)
-        truth.reviews = {pair: review for pair, review in truth.reviews.items() if pair[1] != game}
+        truth.reviews = {
+            pair: review for pair, review in truth.reviews.items() if pair[1] != game
+        }
         truth.noted.discard(game)
 
     def annotate(self):
@@ -212,11 +278,21 @@ class Run:
             "MATCH (user:User)-[r:REVIEWED]->(game) "
             "RETURN user.id, game.id, datetime(toString(r.at)).epochMillis, r.rating, r.liked"
         )
-        due = [(*pair, at, rating, (rating - 1) / 4) for pair, (at, rating) in truth.reviews.items()]
+        due = [
+            (*pair, at, rating, (rating - 1) / 4)
+            for pair, (at, rating) in truth.reviews.items()
+        ]
         assert sorted(stored) == sorted(due)
-        games = cypher("MATCH (game:Game) RETURN game.id, game.title, game.hidden IS NOT NULL")
-        assert sorted(games) == sorted((game, CATALOGUE[game][0], game in truth.hidden_games) for game in truth.games)
-        noted = cypher("MATCH (:Model {name: 'PS5'})-[:ABOUT]->(node:Noted) WHERE node.note = node.id RETURN node.id")
+        games = cypher(
+            "MATCH (game:Game) RETURN game.id, game.title, game.hidden IS NOT NULL"
+        )
+        assert sorted(games) == sorted(
+            (game, CATALOGUE[game][0], game in truth.hidden_games)
+            for game in truth.games
+        )
+        noted = cypher(
+            "MATCH (:Model {name: 'PS5'})-[:ABOUT]->(node:Noted) WHERE node.note = node.id RETURN node.id"
+        )
         assert sorted(name for (name,) in noted) == sorted(truth.noted)
         assert [model.id for model in self.store.models()] == truth.models
         assert self.store.status().model == truth.active
@@ -227,15 +303,25 @@ class Run:
         """With so few games, a list holds one edition of every work that the user may be shown."""
         truth = self.truth
         owned = {CATALOGUE[game][1] for whose, game in truth.reviews if whose == user}
-        allowed = {game for game in truth.games - truth.hidden_games if CATALOGUE[game][1] not in owned}
-        in_bulk = next(ranking for ranking in self.store.recommend_all() if ranking.user == user)
+        allowed = {
+            game
+            for game in truth.games - truth.hidden_games
+            if CATALOGUE[game][1] not in owned
+        }
+        in_bulk = next(
+            ranking for ranking in self.store.recommend_all() if ranking.user == user
+        )
         for ranking in self.store.recommend(user), in_bulk:
             listed = [entry.game for entry in ranking.games]
             assert set(listed) <= allowed
-            assert sorted(CATALOGUE[game][1] for game in listed) == sorted({CATALOGUE[game][1] for game in allowed})
+            assert sorted(CATALOGUE[game][1] for game in listed) == sorted(
+                {CATALOGUE[game][1] for game in allowed}
+            )
 
 
-def test_any_sequence_of_changes_leaves_the_store_as_it_must_be(store, server, tmp_path):
+def test_any_sequence_of_changes_leaves_the_store_as_it_must_be(
+    store, server, tmp_path
+):
     run = Run(server, tmp_path, SEED)
     steps = ["load", "train", "backup"]
     for _ in range(ROUNDS):

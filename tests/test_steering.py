@@ -20,7 +20,11 @@ def generated():
     """Users keep to one taste, and now and then stray into the next."""
     chance = random.Random(0)
     numbers = range(GAMES_OF_A_TASTE)
-    games = [(f"g{taste}-{number}", platform(taste, number)) for taste in range(TASTES) for number in numbers]
+    games = [
+        (f"g{taste}-{number}", platform(taste, number))
+        for taste in range(TASTES)
+        for number in numbers
+    ]
     popularity = [1 / (number + 10) for number in numbers]
     reviews = []
     for user in range(USERS):
@@ -32,8 +36,12 @@ def generated():
     )
 
 
-@pytest.mark.parametrize("shape", [{"with_": ["PC"]}, {"without": ["PC"]}], ids=["with", "without"])
-def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_pass(server, shape):
+@pytest.mark.parametrize(
+    "shape", [{"with_": ["PC"]}, {"without": ["PC"]}], ids=["with", "without"]
+)
+def test_a_list_filtered_by_a_common_keyword_holds_the_best_games_that_pass(
+    server, shape
+):
     store = server.holding("steering", *generated())
     assert [keyword.games for keyword in store.keywords()] == [1200, 1200]
     as_good = 0

@@ -7,7 +7,7 @@ import json
 import polars as pl
 import pytest
 
-from graphrec.text import cell, printable
+from graphrec.system.text import cell, printable
 
 HOSTILE = [
     "'}) DETACH DELETE n //",
@@ -21,14 +21,22 @@ HOSTILE = [
 
 @pytest.fixture
 def hostile(server):
-    reviews = pl.DataFrame({"user": [*HOSTILE, *["fan"] * len(HOSTILE)], "game": HOSTILE * 2})
-    games = pl.DataFrame({"game": HOSTILE, "title": HOSTILE, "keywords": [[text] for text in HOSTILE]})
+    reviews = pl.DataFrame(
+        {"user": [*HOSTILE, *["fan"] * len(HOSTILE)], "game": HOSTILE * 2}
+    )
+    games = pl.DataFrame(
+        {"game": HOSTILE, "title": HOSTILE, "keywords": [[text] for text in HOSTILE]}
+    )
     return server.holding("hostile", reviews, games)
 
 
 def test_json_gives_the_text_back_as_it_was(hostile, server):
-    listed = json.loads(server.run("recommend", HOSTILE[0], "--format", "json").stdout)["games"]
-    assert sorted((game["game"], game["title"]) for game in listed) == [(text, text) for text in sorted(HOSTILE[1:])]
+    listed = json.loads(server.run("recommend", HOSTILE[0], "--format", "json").stdout)[
+        "games"
+    ]
+    assert sorted((game["game"], game["title"]) for game in listed) == [
+        (text, text) for text in sorted(HOSTILE[1:])
+    ]
 
 
 @pytest.mark.parametrize(
@@ -50,9 +58,18 @@ def test_a_terminal_gets_no_escape_or_markup_from_the_data(hostile, server, argu
 def test_no_cell_of_a_csv_is_a_formula(hostile, server):
     rows = list(csv.DictReader(io.StringIO(server.run("recommend", "--all").stdout)))
     assert '\'=HYPERLINK("x")' in {row["title"] for row in rows}
-    assert not [row[name] for row in rows for name in ("user", "game", "title", "because") if row[name][0] in "=+-@"]
+    assert not [
+        row[name]
+        for row in rows
+        for name in ("user", "game", "title", "because")
+        if row[name][0] in "=+-@"
+    ]
 
 
 def test_ordinary_text_is_left_as_it_is():
-    assert cell("Pokémon X — 2\u00a0players") == printable("Pokémon X — 2\u00a0players") == "Pokémon X — 2\u00a0players"
+    assert (
+        cell("Pokémon X — 2\u00a0players")
+        == printable("Pokémon X — 2\u00a0players")
+        == "Pokémon X — 2\u00a0players"
+    )
     assert cell(" =1") == "' =1"

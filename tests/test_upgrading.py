@@ -23,9 +23,13 @@ def recreate_format_1(server):
     """Every node, relationship and index of a store of format 1, and none that came later."""
 
     def dated(value):
-        return datetime.fromisoformat(value["datetime"]) if "datetime" in value else value
+        return (
+            datetime.fromisoformat(value["datetime"]) if "datetime" in value else value
+        )
 
-    dump = json.loads((FORMATS / "1.store.json").read_text(encoding="utf-8"), object_hook=dated)
+    dump = json.loads(
+        (FORMATS / "1.store.json").read_text(encoding="utf-8"), object_hook=dated
+    )
     server.wipe()
     server.cypher("DROP INDEX graphrec_game_base_work IF EXISTS")
     for command in dump["schema"]:
@@ -41,13 +45,27 @@ def recreate_format_1(server):
 
 def check_whole(store, server):
     ranking = store.recommend("bob")
-    assert (ranking.model, [game.title[:8] for game in ranking.games]) == (2, ["Portal 2", "Dirt Ral"])
-    assert [game.game for game in store.recommend("ann", kind="add-on").games] == ["ost"]
+    assert (ranking.model, [game.title[:8] for game in ranking.games]) == (
+        2,
+        ["Portal 2", "Dirt Ral"],
+    )
+    assert [game.game for game in store.recommend("ann", kind="add-on").games] == [
+        "ost"
+    ]
     assert server.data()["reviews"] == REVIEWS
-    assert server.cypher("MATCH (store:Graphrec) RETURN store.format, store.upgrade_backup") == [(2, None)]
+    assert server.cypher(
+        "MATCH (store:Graphrec) RETURN store.format, store.upgrade_backup"
+    ) == [(2, None)]
     status = store.status()
-    assert (status.problems, status.reviews_since_training, status.games_since_training) == ((), 0, 0)
-    assert [(model.id, model.reviews, model.active) for model in store.models()] == [(2, 5, True), (1, 6, False)]
+    assert (
+        status.problems,
+        status.reviews_since_training,
+        status.games_since_training,
+    ) == ((), 0, 0)
+    assert [(model.id, model.reviews, model.active) for model in store.models()] == [
+        (2, 5, True),
+        (1, 6, False),
+    ]
     assert store.game("Braid").hidden
     assert server.cypher("MATCH (gone:GraphrecForgotten) RETURN count(gone)") == [(1,)]
 
@@ -64,9 +82,18 @@ def test_a_store_of_format_1_opens_whole_and_goes_on(server):
     with server.connect() as store:
         check_whole(store, server)
         check_hand_additions(server)
-        assert {each.keyword for each in store.game("Portal").keywords} == {"Puzzle", "First-Person", "Valve"}
+        assert {each.keyword for each in store.game("Portal").keywords} == {
+            "Puzzle",
+            "First-Person",
+            "Valve",
+        }
         assert store.rollback().id == store.recommend("bob").model == 1
-        assert store.load(pl.DataFrame({"user": ["gone"], "game": ["p2"]}), train=False).changes.forgotten == 1
+        assert (
+            store.load(
+                pl.DataFrame({"user": ["gone"], "game": ["p2"]}), train=False
+            ).changes.forgotten
+            == 1
+        )
         assert store.train().id == 3
 
 
@@ -75,10 +102,16 @@ def test_an_interrupted_upgrade_is_finished_by_the_next_command(server, monkeypa
         raise KeyboardInterrupt
 
     recreate_format_1(server)
-    with monkeypatch.context() as patch, server.connect() as store, pytest.raises(KeyboardInterrupt):
+    with (
+        monkeypatch.context() as patch,
+        server.connect() as store,
+        pytest.raises(KeyboardInterrupt),
+    ):
         patch.setattr(snapshots, "write_model", interrupt)
         store.recommend("bob")
-    assert server.cypher("MATCH (store:Graphrec) RETURN store.format, COUNT { (:Embedding) }") == [(1, 0)]
+    assert server.cypher(
+        "MATCH (store:Graphrec) RETURN store.format, COUNT { (:Embedding) }"
+    ) == [(1, 0)]
     with server.connect() as store:
         check_whole(store, server)
         check_hand_additions(server)
@@ -86,7 +119,9 @@ def test_an_interrupted_upgrade_is_finished_by_the_next_command(server, monkeypa
 
 def test_a_store_of_format_1_without_games_or_models_opens(server):
     recreate_format_1(server)
-    server.cypher("MATCH (node) WHERE NOT (node:Graphrec OR node:GraphrecLock) DETACH DELETE node")
+    server.cypher(
+        "MATCH (node) WHERE NOT (node:Graphrec OR node:GraphrecLock) DETACH DELETE node"
+    )
     server.cypher("MATCH (store:Graphrec) REMOVE store.model, store.previous")
     with server.connect() as store:
         assert store.status().games == 0

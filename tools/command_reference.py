@@ -20,15 +20,26 @@ usage. Nothing prompts unless stdin is a terminal. Every command takes `--home F
 def row(parameter, context) -> str:
     name, about = parameter.get_help_record(context)
     return "| `{}` | {} |".format(
-        *(" ".join(text.replace("\\[", "[").split()).replace("|", "\\|") for text in (name, about))
+        *(
+            " ".join(text.replace("\\[", "[").split()).replace("|", "\\|")
+            for text in (name, about)
+        )
     )
 
 
 def section(name, command) -> str:
     context = typer.Context(command)
-    rows = [row(parameter, context) for parameter in command.params if parameter.name != "home"]
+    rows = [
+        row(parameter, context)
+        for parameter in command.params
+        if parameter.name != "home"
+    ]
     example = command.epilog.removeprefix("Example: ")
-    table = "\n".join(["", "| Argument or option | Meaning |", "|---|---|", *rows, ""]) if rows else ""
+    table = (
+        "\n".join(["", "| Argument or option | Meaning |", "|---|---|", *rows, ""])
+        if rows
+        else ""
+    )
     return f"\n## {name}\n\n{command.help.strip()}\n\n```\n{example}\n```\n{table}"
 
 

@@ -21,10 +21,15 @@ STYLE = "display:inline-block;margin:0;padding:18px;background:#1d2433;color:#e8
 def terminal(home: str) -> None:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     printed = subprocess.check_output(
-        ASKED, shell=True, text=True, env=os.environ | {"GRAPHREC_HOME": home, "PATH": path}
+        ASKED,
+        shell=True,
+        text=True,
+        env=os.environ | {"GRAPHREC_HOME": home, "PATH": path},
     )
     with visit(viewport={"width": 1400, "height": 600}) as seen:
-        seen.page.set_content(f'<pre style="{STYLE}"><b>$ {escape(ASKED)}</b>\n\n{escape(printed)}</pre>')
+        seen.page.set_content(
+            f'<pre style="{STYLE}"><b>$ {escape(ASKED)}</b>\n\n{escape(printed)}</pre>'
+        )
         seen.page.locator("pre").screenshot(path=PICTURES / "terminal.png")
 
 

@@ -7,25 +7,35 @@ from pathlib import Path
 import neo4j
 
 from graphrec.errors import file_errors
-from graphrec.folders import home_folder
 from graphrec.graph.database import Database, open_driver
 from graphrec.graph.state import is_older_format
 from graphrec.progress import Progress
 from graphrec.server import PrivateServer
-from graphrec.server.guide import Guide
+from graphrec.server.browser_jar import Guide
+from graphrec.system.folders import home_folder
 
 
 class Connection:
     """The caller's driver, or else the server that GRAPHREC_URI names, or else the private one in the home."""
 
     def __init__(
-        self, home: str | Path | None, driver: neo4j.Driver | None, database: str | None, progress: Progress
+        self,
+        home: str | Path | None,
+        driver: neo4j.Driver | None,
+        database: str | None,
+        progress: Progress,
     ) -> None:
         self.home, self.progress = home_folder(home), progress
-        self.server = None if driver or os.environ.get("GRAPHREC_URI") else PrivateServer(self.home)
+        self.server = (
+            None
+            if driver or os.environ.get("GRAPHREC_URI")
+            else PrivateServer(self.home)
+        )
         self._name = database or os.environ.get("GRAPHREC_DATABASE") or None
         self._borrowed = driver is not None
-        self._database = Database(driver, database, "the driver's server") if driver else None
+        self._database = (
+            Database(driver, database, "the driver's server") if driver else None
+        )
         self._opening = threading.RLock()
         self._is_checked = False
 
@@ -34,7 +44,9 @@ class Connection:
         with self._opening:
             if self._database is None:
                 self._database = (
-                    self._open_private(self.server) if self.server else named_database("GRAPHREC", self._name)
+                    self._open_private(self.server)
+                    if self.server
+                    else named_database("GRAPHREC", self._name)
                 )
             if not self._is_checked:
                 self._upgrade_if_older(self._database)
@@ -44,7 +56,7 @@ class Connection:
         self._is_checked = True  # The upgrade asks for the database too.
         try:
             if is_older_format(database):
-                from graphrec.api.upgrading import upgrade_store
+                from graphrec.api.upgrade import upgrade_store
 
                 with file_errors():
                     upgrade_store(self)
@@ -57,7 +69,10 @@ class Connection:
         server.start(browser_guide, self.progress)
         # The port is looked up for each new connection, as a restart can move it.
         driver = open_driver(
-            server.uri, "neo4j", server.password, resolver=lambda _: [("127.0.0.1", server.ports.bolt)]
+            server.uri,
+            "neo4j",
+            server.password,
+            resolver=lambda _: [("127.0.0.1", server.ports.bolt)],
         )
         return Database(driver, "neo4j", server.uri, shortage=server.shortage)
 
@@ -82,5 +97,13 @@ def browser_guide() -> Guide:
 
 def named_database(prefix: str, name: str | None) -> Database:
     """The database that the variables PREFIX_URI, PREFIX_USERNAME and PREFIX_PASSWORD lead to."""
-    uri, username = os.environ[f"{prefix}_URI"], os.environ.get(f"{prefix}_USERNAME") or "neo4j"
-    return Database(open_driver(uri, username, os.environ.get(f"{prefix}_PASSWORD")), name, uri, prefix)
+    uri, username = (
+        os.environ[f"{prefix}_URI"],
+        os.environ.get(f"{prefix}_USERNAME") or "neo4j",
+    )
+    return Database(
+        open_driver(uri, username, os.environ.get(f"{prefix}_PASSWORD")),
+        name,
+        uri,
+        prefix,
+    )

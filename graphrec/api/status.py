@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphrec.api.connection import Connection
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database
-from graphrec.graph.flaws import describe_flaws, find_flaws
+from graphrec.graph.invalid_values import describe_invalid_values, find_invalid_games
 from graphrec.graph.locks import is_locked
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.state import EMPTY, State, read_state
@@ -19,8 +19,17 @@ def status(connection: Connection) -> Status:
     if server and not server.is_wanted:
         if server.exists:
             problem = "The server is stopped. `graphrec start`, or any command that needs it, starts it."
-            return Status(False, server.home, None, None, server.password_file, problems=(problem,))
-        return Status(False, server.home, None, None, None, 0, 0, 0, 0, problems=(EMPTY,))
+            return Status(
+                False,
+                server.home,
+                None,
+                None,
+                server.password_file,
+                problems=(problem,),
+            )
+        return Status(
+            False, server.home, None, None, None, 0, 0, 0, 0, problems=(EMPTY,)
+        )
     database = connection.database
     state = read_state(database)
     found = Status(
@@ -54,8 +63,7 @@ def _problems(database: Database, state: State) -> Iterator[str]:
     if (state.unfinished or state.training) and is_locked(database, "job"):
         yield f"A {state.unfinished or 'training'} is running. Other writers must wait for it."
         return
-    if database.read("additions/has_flawed_game")[0]["flawed"]:
-        yield from describe_flaws(find_flaws(database, ("Game",)))
+    yield from describe_invalid_values(find_invalid_games(database))
     if state.unfinished:
         yield f"A {state.unfinished} was interrupted and is unfinished. Run the same command again."
     if state.training:

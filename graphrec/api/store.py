@@ -12,35 +12,40 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import neo4j
 
-from graphrec.api import asking, changing, explaining, showing
+from graphrec.api import explain, live_changes, recommend, show
+from graphrec.api.browser import prepare_browser
+from graphrec.api.communities import list_communities, show_community
 from graphrec.api.connection import Connection, browser_guide
-from graphrec.api.evaluating import Evaluating
-from graphrec.api.exploring import Exploring
-from graphrec.api.jobs import job
 from graphrec.api.status import status
-from graphrec.communities import PlacedGame
+from graphrec.core.ids import as_id, as_ids, need_lists
+from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
-from graphrec.graph import finding
-from graphrec.graph.flaws import naming_flaws
-from graphrec.graph.models import describe, stored_models
+from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
+from graphrec.graph import lookup
+from graphrec.graph.invalid_values import naming_invalid_values
+from graphrec.graph.models import list_models
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.state import read_state
-from graphrec.ids import Id, as_id, as_ids
+from graphrec.graph.users import read_user
+from graphrec.options import Id, ReadOptions, ShapeOptions
 from graphrec.progress import SILENT, Progress
 from graphrec.results import (
     Account,
+    BrowserLogin,
+    Community,
+    CommunityView,
     Explanation,
+    Exported,
     KeywordCount,
     KeywordView,
     Listing,
     ModelInfo,
+    PlacedGame,
     Ranking,
     Status,
     UserView,
 )
 from graphrec.server import PrivateServer
-from graphrec.shape import Shape, ShapeOptions, keyword_key, need_length
-from graphrec.sources import ReadOptions
 
 if TYPE_CHECKING:
     from graphrec.read import Source
@@ -64,19 +69,21 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def _naming_flaws(method: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[Store, P], R]:
+def _naming_invalid_values(
+    method: Callable[Concatenate[Store, P], R],
+) -> Callable[Concatenate[Store, P], R]:
     """Where a value that was written by hand makes a question fail, the error names that value."""
 
     @wraps(method)
     def guarded(store: Store, /, *arguments: P.args, **options: P.kwargs) -> R:
-        with naming_flaws(lambda: store._connection.database):
+        with naming_invalid_values(lambda: store._connection.database):
             return method(store, *arguments, **options)
 
     return guarded
 
 
-class Store(Evaluating, Exploring):
-    """Safe to share between threads. A game is named by its id or its title. `shape` takes the fields of `Shape`."""
+class Store:
+    """Safe to share between threads. A game is named by its id or its title. `shape` takes the keys of ShapeOptions."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -95,7 +102,7 @@ class Store(Evaluating, Exploring):
         """Send notes and steps somewhere else from now on."""
         self._connection.progress = progress
 
-    @_naming_flaws
+    @_naming_invalid_values
     def recommend(
         self,
         user: Id | None = None,
@@ -103,73 +110,91 @@ class Store(Evaluating, Exploring):
         liked: Sequence[Id] = (),
         disliked: Sequence[Id] = (),
         keywords: Sequence[str] = (),
-        method: str = "hybrid",
+        method: str = HYBRID,
         **shape: Unpack[ShapeOptions],
     ) -> Ranking:
         """The best games for a user, for some games and keywords, or for both. With neither, the most popular.
 
         Any `method` but the hybrid, such as "user-knn:similarity=pearson", is fitted on the spot.
         """
-        taste = as_id(user), as_ids("liked", liked), as_ids("disliked", disliked), as_ids("keywords", keywords)
-        if method != "hybrid":
-            from graphrec.api.by_method import recommend_by
+        taste = (
+            as_id(user),
+            as_ids("liked", liked),
+            as_ids("disliked", disliked),
+            as_ids("keywords", keywords),
+        )
+        if method != HYBRID:
+            from graphrec.api.classic_methods import recommend_by
 
-            return recommend_by(self._connection, method, *taste, self._shape(shape))
-        return asking.recommend(self._connection, *taste, self._shape(shape))
+            return recommend_by(self._connection, method, self._shape(shape), *taste)
+        return recommend.recommend(self._connection, self._shape(shape), *taste)
 
-    def recommend_all(self, *, method: str = "hybrid", **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
+    def recommend_all(
+        self, *, method: str = HYBRID, **shape: Unpack[ShapeOptions]
+    ) -> Iterator[Ranking]:
         """A list for every user. Holds the reviews and the model in memory, and makes lists as they are taken."""
-        if method != "hybrid":
-            from graphrec.api.by_method import recommend_all_by
+        if method != HYBRID:
+            from graphrec.api.classic_methods import recommend_all_by
 
             return recommend_all_by(self._connection, method, self._shape(shape))
         return self._rank_all(self._shape(shape), of_games=False)
 
-    @_naming_flaws
+    @_naming_invalid_values
     def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
         """The products most like one, and of its kind. Its id is the list's `user`."""
-        return asking.similar(self._connection, as_id(game), self._shape(shape))
+        return recommend.similar(self._connection, as_id(game), self._shape(shape))
 
     def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """What `similar` gives, for every game."""
         return self._rank_all(self._shape(shape), of_games=True)
 
     def _shape(self, options: ShapeOptions) -> Shape:
-        return finding.with_whole_keywords(self._connection.database, Shape.of(**options))
+        return lookup.with_whole_keywords(
+            self._connection.database, Shape.of(**options)
+        )
 
     def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
-        from graphrec.api.everyone import rank_all
+        from graphrec.api.recommend_all import rank_all
 
-        return rank_all(self._connection.database, shape, of_games, self._connection.progress)
+        return rank_all(
+            self._connection.database, shape, of_games, self._connection.progress
+        )
 
-    @_naming_flaws
+    @_naming_invalid_values
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
         """Where a game's score for a user comes from and, if it is not in their list, why."""
-        return explaining.explain(self._connection, as_id(user), as_id(game), self._shape(shape))
+        return explain.explain(
+            self._connection, as_id(user), as_id(game), self._shape(shape)
+        )
 
-    @_naming_flaws
-    def search(self, text: str, top: int = 10, *, hidden: bool = False) -> list[Listing]:
+    @_naming_invalid_values
+    def search(
+        self, text: str, top: int = 10, *, hidden: bool = False
+    ) -> list[Listing]:
         """Works by title, forgiving typos. Hidden games are found only with `hidden`."""
-        need_length(top)
-        return finding.search(self._connection.database, as_id(text), top, hidden)
+        need_in_range("top", top)
+        return lookup.search(self._connection.database, as_id(text), top, hidden)
 
     def keywords(self, text: str = "", top: int = 10) -> list[KeywordCount]:
         """The commonest keywords whose name holds `text`."""
-        need_length(top)
-        rows = self._connection.database.read("list_keywords", text=keyword_key(text), top=top)
-        return [KeywordCount(*row) for row in rows]
+        need_in_range("top", top)
+        return lookup.commonest_keywords(self._connection.database, text, top)
 
-    @_naming_flaws
+    @_naming_invalid_values
     def user(self, user: Id, top: int = 20) -> UserView:
-        return showing.show_user(self._connection, as_id(user), top)
+        """A user's newest reviews, and the keywords that set their games apart."""
+        need_in_range("top", top)
+        return read_user(self._connection.database, as_id(user), top)
 
-    @_naming_flaws
+    @_naming_invalid_values
     def game(self, game: Id, top: int = 10) -> PlacedGame:
-        return showing.show_game(self._connection, as_id(game), top)
+        """A game's details, keywords, editions and neighbours."""
+        return show.show_game(self._connection, as_id(game), top)
 
-    @_naming_flaws
+    @_naming_invalid_values
     def keyword(self, keyword: str, top: int = 10) -> KeywordView:
-        return showing.show_keyword(self._connection, keyword, top)
+        """A keyword, and its best games."""
+        return show.show_keyword(self._connection, keyword, top)
 
     @file_errors()
     def load(
@@ -179,87 +204,175 @@ class Store(Evaluating, Exploring):
         train: bool = True,
         force: bool = False,
         dry_run: bool = False,
-        before_training: Callable[[Account], None] = lambda account: None,
+        before_training: Callable[[Account], None] = lambda summary: None,
         **reading: Unpack[ReadOptions],
     ) -> Account:
         """Add files, folders and data frames to the store, and train.
 
         `replace` keeps a backup and clears the store first, without asking. `dry_run` needs no server.
-        `before_training` hears the account as soon as the data is written.
+        `before_training` hears the summary as soon as the data is written.
         """
-        from graphrec.api import loading
-        from graphrec.api.reading import Input
+        from graphrec.api.inputs import Input
+        from graphrec.api.load import Request, load
 
-        request = loading.Request(Input(sources, **reading), replace, train, force, dry_run)
-        return loading.load(self._connection, request, before_training)
+        request = Request(Input(sources, reading), replace, train, force, dry_run)
+        return load(self._connection, request, before_training)
 
     @file_errors()
     def load_sample(self) -> None:
         """Load and train on the simulated sample, unless it is there. A store of real data is refused."""
-        from graphrec.api import loading
-        from graphrec.api.reading import Input
-        from graphrec.api.sample import SAMPLE
+        from graphrec.api.load import load_sample
 
-        state = read_state(self._connection.database)
-        if state.sample is None or state.unfinished or state.model is None:
-            loading.load(self._connection, loading.Request(Input(SAMPLE), is_sample=True), lambda account: None)
+        load_sample(self._connection)
 
     @file_errors()
     def train(self, *, force: bool = False) -> ModelInfo:
         """Learn a model and switch to it. One clearly worse than popularity replaces another only with `force`."""
-        from graphrec.api.training import train_store
+        from graphrec.api.train import train_now
 
-        database = self._connection.database
-        read_state(database).need_reviews()
-        with job(database) as confirm:
-            return train_store(database, confirm, force, self._connection.progress)
+        return train_now(self._connection.database, force, self._connection.progress)
 
     def models(self) -> list[ModelInfo]:
         """The models that are kept, the newest first."""
-        database = self._connection.database
-        active = read_state(database).model
-        return [describe(model, active) for model in stored_models(database).values() if model["trained"] is not None]
+        return list_models(self._connection.database)
 
     def rollback(self) -> ModelInfo:
         """Switch back to the model before the active one."""
-        return changing.rollback(self._connection.database, self._connection.progress)
+        return live_changes.rollback(
+            self._connection.database, self._connection.progress
+        )
 
-    @_naming_flaws
-    def review(self, user: Id, game: Id, rating: float | None = None, hours: float | None = None) -> Listing:
+    @_naming_invalid_values
+    def review(
+        self,
+        user: Id,
+        game: Id,
+        rating: float | None = None,
+        hours: float | None = None,
+    ) -> Listing:
         """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""
-        return changing.review(self._connection, as_id(user), as_id(game), rating, hours)
+        return live_changes.review(
+            self._connection, as_id(user), as_id(game), rating, hours
+        )
 
-    @_naming_flaws
+    @_naming_invalid_values
     def remove_review(self, user: Id, game: Id) -> list[Listing]:
-        return changing.remove_review(self._connection, as_id(user), as_id(game))
+        return live_changes.remove_review(self._connection, as_id(user), as_id(game))
 
-    @_naming_flaws
+    @_naming_invalid_values
     def hide(self, game: Id) -> list[Listing]:
         """Keep a game out of every list: one listing by its id, or by its title all editions, later ones too."""
-        return changing.hide(self._connection, as_id(game))
+        return live_changes.hide(self._connection, as_id(game))
 
-    @_naming_flaws
+    @_naming_invalid_values
     def unhide(self, game: Id) -> list[Listing]:
-        return changing.unhide(self._connection, as_id(game))
+        return live_changes.unhide(self._connection, as_id(game))
 
     @file_errors()
     def forget(self, user: Id) -> int:
         """Delete a user, if present, keep later loads and restores from bringing them in, and count their reviews."""
-        return changing.forget(self._connection, as_id(user))
+        return live_changes.forget(self._connection, as_id(user))
 
     @file_errors()
     def backup(self, path: str | Path) -> None:
         """Write the whole store to a file, models included."""
-        from graphrec.api.backups import back_up
+        from graphrec.api.backup import back_up
 
         back_up(self._connection, Path(path))
 
     @file_errors()
     def restore(self, path: str | Path) -> None:
         """Put a backup in the store's place, without asking, after keeping a backup of the store."""
-        from graphrec.api.backups import restore
+        from graphrec.api.backup import restore
 
         restore(self._connection, Path(path))
+
+    @file_errors()
+    def evaluate(
+        self,
+        *sources: Source,
+        split: Split | str | None = None,
+        methods: Sequence[str] = (),
+        against: str = HYBRID,
+        top: int = 10,
+        editions: bool = False,
+        popularity: float | None = None,
+        kind: str | None = None,
+        ablate: bool = False,
+        seed: int = 0,
+        users: int = SCORED_USERS,
+        **reading: Unpack[ReadOptions],
+    ) -> Evaluation:
+        """Hold reviews out, fit each method on the rest, and compare it with `against`.
+
+        Sources are read as `load` reads them, and need no server. Without any, the
+        store is read and left unchanged. `methods` may hold "all". `ablate` also tries
+        the hybrid without each of its parts. Where more than `users` have held-out
+        reviews, a sample of that many is scored.
+        """
+        from graphrec.api.evaluate import evaluate_input
+        from graphrec.api.inputs import Input
+        from graphrec.evaluate.comparison import Plan
+
+        need_lists(methods=methods)
+        if split not in (None, *Split):
+            raise InputError(f"split is one of {', '.join(Split)}, not {split}.")
+        plan = Plan(
+            split=Split(split) if split else None,
+            methods=methods,
+            against=against,
+            shape=Shape(top, popularity, kind, editions=editions),
+            ablate=ablate,
+            seed=seed,
+            users=users,
+        )
+        return evaluate_input(self._connection, Input(sources, reading), plan)
+
+    def communities(self) -> list[Community]:
+        """Groups of games that the same people play, the largest first.
+
+        The first call makes and stores them.
+        """
+        return list_communities(self._connection)
+
+    def community(self, community: str | int, top: int = 10) -> CommunityView:
+        """A community by its id, or by words of its name, keywords or titles."""
+        need_in_range("top", top)
+        return show_community(self._connection, str(community), top)
+
+    @file_errors()
+    def browser(self, user: Id | None = None) -> BrowserLogin:
+        """Make Neo4j Browser's guide be about `user`, and return how to log in."""
+        return prepare_browser(self._connection, as_id(user))
+
+    @file_errors()
+    def save_for_browser(self, folder: str | Path) -> list[Path]:
+        """Write the style, guide and favourites to import into another Browser.
+
+        They hold nothing from the store.
+        """
+        from graphrec.api.export import save_for_browser
+
+        return save_for_browser(Path(folder))
+
+    @file_errors()
+    def export(
+        self, path: str | Path, *, user: Id | None = None, game: Id | None = None
+    ) -> Exported:
+        """Write the graph to .graphml, or the game vectors to .kv or .vec.
+
+        `user` or `game` limits the graph to the part around them.
+        """
+        from graphrec.api.export import export
+
+        return export(self._connection, Path(path), as_id(user), as_id(game))
+
+    @file_errors()
+    def report(self, path: str | Path) -> None:
+        """Write one HTML page on the data, the model and the methods. It takes minutes."""
+        from graphrec.api.export import write_report
+
+        write_report(self._connection, Path(path))
 
     def status(self) -> Status:
         return status(self._connection)
@@ -280,5 +393,7 @@ class Store(Evaluating, Exploring):
 
     def _private_server(self) -> PrivateServer:
         if self._connection.server is None:
-            raise InputError("graphrec starts and stops only its private server, and GRAPHREC_URI or a driver is set.")
+            raise InputError(
+                "graphrec starts and stops only its private server, and GRAPHREC_URI or a driver is set."
+            )
         return self._connection.server

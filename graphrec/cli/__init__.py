@@ -1,23 +1,21 @@
 """The command line: parse, call the API, print."""
 
-import gc
 import io
 import os
 import sys
 from pathlib import Path
 
+from graphrec.cli.app import build_app
+
 
 def main() -> None:
-    gc.disable()  # Imports make no garbage, and looking for some is a tenth of a short command's time.
-    from graphrec.cli.app import build_app
-
     # Python has no stream for one that was closed before the start, as by `>&-`.
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
-    try:
-        build_app(sys.argv[1:2])(prog_name="graphrec")
-    finally:
-        gc.freeze()  # Nor is there any point in collecting on the way out.
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8",
+                errors="backslashreplace",
+            )
+    build_app(sys.argv[1:2])(prog_name="graphrec")

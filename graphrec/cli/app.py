@@ -5,30 +5,47 @@ from typing import Any
 
 import typer
 
-from graphrec.cli import asking, changing, evaluating, exploring, keeping, loading, looking, running, serving
+from graphrec.cli.backup import backup, models, restore, rollback
 from graphrec.cli.command import as_command
+from graphrec.cli.evaluate import evaluate
+from graphrec.cli.explore import browser, export, report
+from graphrec.cli.live_changes import forget, hide, review, unhide
+from graphrec.cli.load import demo, load, train
 from graphrec.cli.options import Home
+from graphrec.cli.recommend import explain, recommend, similar
+from graphrec.cli.serve import serve
+from graphrec.cli.server import start, status, stop
+from graphrec.cli.show import search, show
 
 PANELS: dict[str, list[Any]] = {
-    "Load": [loading.demo, loading.load, loading.train],
-    "Ask": [asking.recommend, asking.similar, asking.explain, looking.search, looking.show],
-    "Change": [changing.review, changing.hide, changing.unhide, changing.forget],
-    "Study": [evaluating.evaluate, exploring.browser, exploring.export, exploring.report],
-    "Keep": [keeping.models, keeping.rollback, keeping.backup, keeping.restore],
-    "Run": [running.status, running.start, running.stop, serving.serve],
+    "Load": [demo, load, train],
+    "Ask": [recommend, similar, explain, search, show],
+    "Change": [review, hide, unhide, forget],
+    "Study": [evaluate, browser, export, report],
+    "Keep": [models, rollback, backup, restore],
+    "Run": [status, start, stop, serve],
 }
 
 
 def build_app(only: Sequence[str] = ()) -> typer.Typer:
     """The app. If `only` names a command, the others are left out, which saves the time of inspecting them."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
+    app = typer.Typer(
+        no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich"
+    )
     app.callback(epilog="Example: graphrec demo")(graphrec)
-    commands = [(panel, command) for panel, listed in PANELS.items() for command in listed]
-    for panel, command in [entry for entry in commands if entry[1].__name__ in only] or commands:
+    commands = [
+        (panel, command) for panel, listed in PANELS.items() for command in listed
+    ]
+    for panel, command in [
+        entry for entry in commands if entry[1].__name__ in only
+    ] or commands:
         about, _, example = (command.__doc__ or "").partition("Example: ")
-        app.command(command.__name__, help=about, epilog=f"Example: {example.strip()}", rich_help_panel=panel)(
-            as_command(command)
-        )
+        app.command(
+            command.__name__,
+            help=about,
+            epilog=f"Example: {example.strip()}",
+            rich_help_panel=panel,
+        )(as_command(command))
     return app
 
 

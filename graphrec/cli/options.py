@@ -1,80 +1,81 @@
 """Arguments and options that several commands take."""
 
+from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from graphrec.shape import LONGEST_LIST, ShapeOptions
-from graphrec.sources import ReadOptions
-
-Home = Annotated[
-    Path | None, typer.Option(help="The private server's folder.", metavar="FOLDER", show_default="GRAPHREC_HOME")
-]
-Game = Annotated[str, typer.Argument(help="An id, or a title in any case.", metavar="GAME")]
-User = Annotated[str, typer.Argument(help="A user's id.", metavar="USER")]
-Top = Annotated[int, typer.Option(min=1, max=LONGEST_LIST, help="How many to list.")]
-Editions = Annotated[bool, typer.Option("--editions", help="Allow other editions of a game.")]
-Popularity = Annotated[
-    float | None,
-    typer.Option(min=0, max=1, help="From 0 (hidden gems) to 1 (the likeliest next).", show_default="0.35 to 0.7"),
-]
-KindOption = Annotated[
-    Literal["game", "add-on", "hardware", "other", "all"] | None,
-    typer.Option("--kind", help="What kind of product to list.", show_default="game"),
-]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+from graphrec.options import SHAPE_OPTIONS, Declaration, KindName
 
 
-def repeated(flag: str, metavar: str, about: str) -> Any:
+def repeated(flag: str, metavar: str | None, about: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
 
 
-def shape_options(
-    top: Top = 10,
-    popularity: Popularity = None,
-    kind: KindOption = None,
-    with_: Annotated[
-        list[str] | None, repeated("--with", "KEYWORD", 'Only games that have it; "PC|Wii" is either.')
-    ] = None,
-    without: Annotated[list[str] | None, repeated("--without", "KEYWORD", "Only games that lack it.")] = None,
-    among: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Only this file's games that are in stock.")
-    ] = None,
-    exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="None of this file's (user, game) rows.")] = None,
-    editions: Editions = False,
-    diversity: Annotated[float, typer.Option(min=0, max=1, help="How hard to push like games apart.")] = 0,
-) -> ShapeOptions:
-    shape = ShapeOptions(top=top, with_=with_ or (), without=without or (), editions=editions, diversity=diversity)
-    shape |= ShapeOptions(popularity=popularity, kind=kind)
-    if among or exclude:
-        from graphrec.api.reading import shape_from_files
-
-        shape |= shape_from_files(among, exclude)
-    return shape
-
-
-def read_options(
-    dataset: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Fetch amazon-games-2014, -2018 or -2023.")
-    ] = None,
-    query: Annotated[Path | None, typer.Option(metavar="FILE", help="Cypher that reads rows from NEO4J_URI.")] = None,
-    columns: Annotated[list[str] | None, repeated("--column", "ROLE=NAME", "Name a column, or FILE:ROLE=NAME.")] = None,
-    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="What 03/04/2020 means.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")] = None,
-    scale: Annotated[
-        list[str] | None, repeated("--scale", "SCALE", "thumbs, stars, ten or percent, or FILE:SCALE.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files.")] = None,
-    core: Annotated[int, typer.Option(min=0, metavar="N", help="Keep users and games with at least N reviews.")] = 0,
-) -> ReadOptions:
-    return ReadOptions(
-        dataset=dataset,
-        query=query.read_text(encoding="utf-8-sig", errors="replace") if query else None,
-        columns=columns or (),
-        dates=dates,
-        decimal=decimal,
-        scale=scale,
-        encoding=encoding,
-        core=core,
+def as_parameter(name: str, declaration: Declaration) -> Parameter:
+    """A declared option as a parameter of a command's function, which Typer reads."""
+    option = declaration.option
+    kind = declaration.type
+    if option.file_help:
+        kind = Path | None
+    elif option.repeatable:
+        kind = list[str] | None
+    return Parameter(
+        name,
+        Parameter.KEYWORD_ONLY,
+        default=option.default,
+        annotation=Annotated[kind, _typer_option(name, declaration)],
     )
+
+
+def _typer_option(name: str, declaration: Declaration) -> Any:
+    option = declaration.option
+    flag = f"--{option.alias or name}".replace("_", "-")
+    if option.file_help:
+        return typer.Option(flag, metavar="FILE", help=option.file_help)
+    if option.repeatable:
+        return repeated(flag, option.metavar, option.help)
+    return typer.Option(
+        flag,
+        metavar=option.metavar,
+        help=option.help,
+        min=option.low,
+        max=option.high,
+        show_default=option.default_help or True,
+    )
+
+
+def value_of(name: str, typed: Any) -> Any:
+    """What the API takes for an option. Some name a file that holds their value."""
+    if not isinstance(typed, Path):
+        return typed
+    if name == "query":
+        return typed.read_text(encoding="utf-8-sig", errors="replace")
+
+    from graphrec.read import read_among, read_excluded
+
+    return {"among": read_among, "exclude": read_excluded}[name](typed)
+
+
+def _list_option(name: str) -> Any:
+    return _typer_option(name, SHAPE_OPTIONS[name])
+
+
+Top = Annotated[int, _list_option("top")]
+Editions = Annotated[bool, _list_option("editions")]
+Popularity = Annotated[float | None, _list_option("popularity")]
+KindOption = Annotated[KindName | None, _list_option("kind")]
+Home = Annotated[
+    Path | None,
+    typer.Option(
+        help="The private server's folder.",
+        metavar="FOLDER",
+        show_default="GRAPHREC_HOME",
+    ),
+]
+Game = Annotated[
+    str, typer.Argument(help="An id, or a title in any case.", metavar="GAME")
+]
+User = Annotated[str, typer.Argument(help="A user's id.", metavar="USER")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime
 from enum import StrEnum
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,10 +16,10 @@ from rich import box
 from rich.table import Column, Table
 
 from graphrec.cli.terminal import console, say
-from graphrec.results import Ranking, Recommendation
-from graphrec.text import cell, printable
+from graphrec.results import LIST_DETAILS, Ranking, Recommendation
+from graphrec.system.text import cell, printable
 
-LIST_COLUMNS = ("user", "rank", "game", "title", "score", "because", "url", "image", "price", "year")
+ENTRY_COLUMNS = ("rank", "game", "title", "score", "because", *LIST_DETAILS)
 
 
 class Output(StrEnum):
@@ -43,18 +44,30 @@ def _jsonable(value: Any) -> object:
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows([cell(value) if isinstance(value, str) else value for value in row] for row in rows)
+    writer.writerows(
+        [cell(value) if isinstance(value, str) else value for value in row]
+        for row in rows
+    )
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], stderr: bool = False) -> None:
+def print_table(
+    header: Sequence[str], rows: Sequence[Sequence[object]], stderr: bool = False
+) -> None:
     """Numbers go to the right. A header of blanks is left out."""
-    numeric = [all(isinstance(row[n], int | float | None) for row in rows) for n in range(len(header))]
+    numeric = [
+        all(isinstance(row[n], int | float | None) for row in rows)
+        for n in range(len(header))
+    ]
     columns = (
         Column(name, justify="right" if right else "left", overflow="fold")
         for name, right in zip(header, numeric, strict=True)
     )
     table = Table(
-        *columns, box=box.SIMPLE_HEAD if any(header) else None, show_header=any(header), show_edge=False, pad_edge=False
+        *columns,
+        box=box.SIMPLE_HEAD if any(header) else None,
+        show_header=any(header),
+        show_edge=False,
+        pad_edge=False,
     )
     for row in rows:
         table.add_row(*map(shown, row))
@@ -76,7 +89,12 @@ def shown(value: object) -> str:
     return printable(str(value))
 
 
-def print_rows(result: object, header: Sequence[str], rows: Sequence[Sequence[object]], output: Output) -> None:
+def print_rows(
+    result: object,
+    header: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    output: Output,
+) -> None:
     """The whole result as JSON, or its rows as CSV or a table."""
     if output is Output.json:
         print(to_json(result))
@@ -87,7 +105,10 @@ def print_rows(result: object, header: Sequence[str], rows: Sequence[Sequence[ob
 
 
 def print_games(games: Sequence[Recommendation]) -> None:
-    print_table(("rank", "title", "score", "because"), [(g.rank, g.title or g.game, g.score, g.because) for g in games])
+    print_table(
+        ("rank", "title", "score", "because"),
+        [(g.rank, g.title or g.game, g.score, g.because) for g in games],
+    )
 
 
 def print_ranking(ranking: Ranking, output: Output) -> None:
@@ -104,12 +125,13 @@ def print_ranking(ranking: Ranking, output: Output) -> None:
 def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
     """Print each list as it comes. In JSON they make one array, a list to a line."""
     if output is Output.csv:
+        cells_of = attrgetter(*ENTRY_COLUMNS)
         rows = (
-            (each.user, g.rank, g.game, g.title, g.score, g.because, g.url, g.image, g.price, g.year)
-            for each in rankings
-            for g in each.games
+            (ranking.user, *cells_of(game))
+            for ranking in rankings
+            for game in ranking.games
         )
-        print_csv(LIST_COLUMNS, rows)
+        print_csv(("user", *ENTRY_COLUMNS), rows)
     elif output is Output.json:
         print("[", end="")
         for place, ranking in enumerate(rankings):
@@ -117,5 +139,7 @@ def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
         print("\n]")
     else:
         for ranking in rankings:
-            console().print(f"\n{printable(ranking.user or '')}", style="bold", soft_wrap=True)
+            console().print(
+                f"\n{printable(ranking.user or '')}", style="bold", soft_wrap=True
+            )
             print_games(ranking.games)

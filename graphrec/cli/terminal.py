@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 from graphrec.progress import Progress
-from graphrec.text import printable
+from graphrec.system.text import printable
 
 # A pipe has no width, and lines that are not wrapped can be searched.
 PIPE_WIDTH = 400
@@ -31,7 +31,9 @@ def console(stderr: bool = False, kind: type[Console] = Console) -> Console:
 
 
 def say(text: str, style: str | None = None, stderr: bool = True) -> None:
-    console(stderr, _Commentary).print("\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True)
+    console(stderr, _Commentary).print(
+        "\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True
+    )
 
 
 class TerminalProgress(Progress):
@@ -41,14 +43,24 @@ class TerminalProgress(Progress):
         say(text)
 
     @contextmanager
-    def step(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    def step(
+        self, label: str, total: int | None = None
+    ) -> Iterator[Callable[[int], None]]:
         from rich import progress
 
         started = time.monotonic()
-        columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+        )
         clocks = progress.TaskProgressColumn(), progress.TimeElapsedColumn()
         quiet = not sys.stderr.isatty()
-        options = {"transient": True, "redirect_stdout": False, "disable": quiet, "refresh_per_second": 4}
+        options = {
+            "transient": True,
+            "redirect_stdout": False,
+            "disable": quiet,
+            "refresh_per_second": 4,
+        }
         screen = console(stderr=True, kind=_Commentary)
         with progress.Progress(*columns, *clocks, console=screen, **options) as bar:  # type: ignore[arg-type]
             task = bar.add_task(printable(label), total=total)

@@ -1,1 +1,1 @@
-"""The recommender's own rules: what a product is, what a review says, and what a score is made of."""
+"""The recommender's own types and rules: the data, the model, the parts of a score, filters and reasons."""

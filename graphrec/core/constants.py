@@ -11,7 +11,7 @@ class Constants(NamedTuple):
     bad_weight: float = -0.8
     middling_weight: float = 0.3
     unplayed_weight: float = 0.35
-    # People do buy the like of what they disliked, so at popularity 1 a bad review loses this share of its push.
+    # UserBatch do buy the like of what they disliked, so at popularity 1 a bad review loses this share of its push.
     bad_fade: float = 0.9
     # Playing a game for this long counts 1.
     usual_hours: float = 10.0

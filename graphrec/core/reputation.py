@@ -26,11 +26,18 @@ EVIDENCE_WEIGHT = 0.4
 
 def _of_sentiment(place: int) -> pl.Expr:
     meanings = {name: float(meaning[place]) for name, meaning in SENTIMENTS.items()}
-    return pl.col("sentiment").str.to_lowercase().replace_strict(meanings, default=None, return_dtype=pl.Float64)
+    return (
+        pl.col("sentiment")
+        .str.to_lowercase()
+        .replace_strict(meanings, default=None, return_dtype=pl.Float64)
+    )
 
 
 _POSITIVE = pl.col("positive_ratings")
-_THUMBS = pl.coalesce(_POSITIVE + pl.col("negative_ratings"), pl.when(_POSITIVE.is_not_null()).then("rating_count"))
+_THUMBS = pl.coalesce(
+    _POSITIVE + pl.col("negative_ratings"),
+    pl.when(_POSITIVE.is_not_null()).then("rating_count"),
+)
 
 # How many ratings the catalogue knows of, or 0.
 RATINGS = pl.coalesce(
@@ -41,11 +48,19 @@ RATINGS = pl.coalesce(
     pl.when(pl.col("average_rating").is_not_null()).then(RATINGS_BEHIND_A_SCORE),
     0,
 ).cast(pl.Float64)
-_APPROVAL = pl.coalesce(pl.when(_THUMBS > 0).then(_POSITIVE / _THUMBS), _of_sentiment(1), "average_rating")
+_APPROVAL = pl.coalesce(
+    pl.when(_THUMBS > 0).then(_POSITIVE / _THUMBS), _of_sentiment(1), "average_rating"
+)
 
 
 def reputation(ratings: pl.Expr = RATINGS) -> pl.Expr:
     """In log odds, and 0 where the catalogue says nothing. `ratings` may count more than the catalogue's own."""
-    approval = (_APPROVAL * RATINGS + USUAL_APPROVAL * SMOOTHING) / (RATINGS + SMOOTHING)
+    approval = (_APPROVAL * RATINGS + USUAL_APPROVAL * SMOOTHING) / (
+        RATINGS + SMOOTHING
+    )
     liking = APPROVAL_WEIGHT * (approval / USUAL_APPROVAL).log().fill_null(0)
-    return liking + EVIDENCE_WEIGHT * (ratings.clip(upper_bound=ENOUGH_RATINGS) / FEW_RATINGS).log1p()
+    return (
+        liking
+        + EVIDENCE_WEIGHT
+        * (ratings.clip(upper_bound=ENOUGH_RATINGS) / FEW_RATINGS).log1p()
+    )

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from graphrec.editions import PLATFORM, words
+from graphrec.core.titles.plain_titles import PLATFORM, words
 
 # Catalogues such as Steam's list a game's tags by votes. Each counts this many times as much as the one before it.
 PLACE_DECAY = 0.88
@@ -37,14 +37,29 @@ def link_weights(links: pl.DataFrame, game: str) -> pl.Series:
     keys = links["key"].unique()
     tastes = keys.filter(pl.Series([is_taste(key) for key in keys], dtype=pl.Boolean))
     kind = pl.col("kinds")
-    source = pl.coalesce(pl.when(kind.list.contains(each)).then(pl.lit(each)) for each in ("tag", "category", "maker"))
-    links = links.with_columns(source=source, counts=pl.col("key").is_in(tastes.implode()) & (source != "maker"))
+    source = pl.coalesce(
+        pl.when(kind.list.contains(each)).then(pl.lit(each))
+        for each in ("tag", "category", "maker")
+    )
+    links = links.with_columns(
+        source=source,
+        counts=pl.col("key").is_in(tastes.implode()) & (source != "maker"),
+    )
     links = links.with_columns(
         place=pl.col("counts").cum_sum().over(game) - 1,
-        is_rising=(pl.col("key") > pl.col("key").shift()).fill_null(True).over(game, "source"),
+        is_rising=(pl.col("key") > pl.col("key").shift())
+        .fill_null(True)
+        .over(game, "source"),
     )
-    is_sorted = (pl.col("is_rising").all() & (pl.len() >= SHORTEST_SORTED)).over(game, "source")
+    is_sorted = (pl.col("is_rising").all() & (pl.len() >= SHORTEST_SORTED)).over(
+        game, "source"
+    )
     middle = pl.col("place").filter("counts").mean().over(game, "source")
     place = pl.when(is_sorted).then(middle).otherwise("place")
-    weight = pl.when(pl.col("source") == "maker").then(MAKER_WEIGHT).when("counts").then(PLACE_DECAY**place)
+    weight = (
+        pl.when(pl.col("source") == "maker")
+        .then(MAKER_WEIGHT)
+        .when("counts")
+        .then(PLACE_DECAY**place)
+    )
     return links.select(weight=weight.otherwise(0.0).round(4)).to_series()

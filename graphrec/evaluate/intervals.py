@@ -22,7 +22,9 @@ class Statistic:
     least_error: float = 0.0
 
     @classmethod
-    def mean(cls, sums: ArrayLike, counts: ArrayLike = 1, is_share: bool = False) -> "Statistic":
+    def mean(
+        cls, sums: ArrayLike, counts: ArrayLike = 1, is_share: bool = False
+    ) -> "Statistic":
         """The mean of some values, given their sum and number for each user."""
         sums, counts = np.broadcast_arrays(np.asarray(sums, float), counts)
         others = (sums.sum() - sums) / np.maximum(counts.sum() - counts, 1)
@@ -32,13 +34,17 @@ class Statistic:
         return Statistic(math.sqrt(self.value), np.sqrt(self.without_each.clip(0)))
 
     def __sub__(self, other: "Statistic") -> "Statistic":
-        return Statistic(self.value - other.value, self.without_each - other.without_each)
+        return Statistic(
+            self.value - other.value, self.without_each - other.without_each
+        )
 
     def estimate(self) -> Estimate:
         users = len(self.without_each)
         if users < 2:
             return Estimate(self.value, None, None)
-        variance = max(float((users - 1) * self.without_each.var()), self.least_error**2)
+        variance = max(
+            float((users - 1) * self.without_each.var()), self.least_error**2
+        )
         if self.is_share:
             return Estimate(self.value, *_wilson(self.value, variance, users))
         margin = float(stdtrit(users - 1, QUANTILE)) * math.sqrt(variance)
@@ -47,18 +53,29 @@ class Statistic:
 
 def _wilson(share: float, variance: float, users: int) -> tuple[float, float]:
     """Wilson's interval for as many trials as would give this variance. It keeps a width when nobody has a hit."""
-    trials = share * (1 - share) / variance if 0 < share < 1 and variance > 1e-20 else users
+    trials = (
+        share * (1 - share) / variance if 0 < share < 1 and variance > 1e-20 else users
+    )
     pull = float(ndtri(QUANTILE)) ** 2 / trials
-    centre, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return min(share, max(0.0, (centre - margin) / (1 + pull))), max(share, min(1.0, (centre + margin) / (1 + pull)))
+    centre, margin = (
+        share + pull / 2,
+        math.sqrt(pull * share * (1 - share) + pull**2 / 4),
+    )
+    return min(share, max(0.0, (centre - margin) / (1 + pull))), max(
+        share, min(1.0, (centre + margin) / (1 + pull))
+    )
 
 
-def figures(found: dict[str, Statistic], reference: dict[str, Statistic]) -> dict[str, Figure]:
+def figures(
+    found: dict[str, Statistic], reference: dict[str, Statistic]
+) -> dict[str, Figure]:
     """Each statistic with its interval and its paired difference from the reference's."""
     return {
         name: Figure(
             **vars(statistic.estimate()),
-            difference=None if found is reference else (statistic - reference[name]).estimate(),
+            difference=None
+            if found is reference
+            else (statistic - reference[name]).estimate(),
         )
         for name, statistic in found.items()
     }

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Flags, Floats, Ints, entries
+from graphrec.arrays import Flags, Floats, Ints
+from graphrec.arrays.operations import entries
 from graphrec.evaluate.intervals import Statistic
 
 TASTE_SMOOTHING = 5
@@ -27,7 +28,10 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
         "ndcg": hits @ gains / gains.cumsum()[np.minimum(wanted, top) - 1],
         "mrr": (hits / ranks).max(axis=1),
     }
-    return {name: Statistic.mean(values, is_share=True) for name, values in for_each_user.items()}
+    return {
+        name: Statistic.mean(values, is_share=True)
+        for name, values in for_each_user.items()
+    }
 
 
 def taste(lists: Ints, answers: csr_array, reviews: Floats) -> Statistic:
@@ -35,7 +39,10 @@ def taste(lists: Ints, answers: csr_array, reviews: Floats) -> Statistic:
     worth = (TASTE_SMOOTHING + reviews.astype(float)) ** -0.5
     hits = _hits(lists, answers)
     wanted = np.diff(answers.indptr)
-    found, findable = (hits * worth[lists]).sum(axis=1) / wanted, (answers > 0) @ worth / wanted
+    found, findable = (
+        (hits * worth[lists]).sum(axis=1) / wanted,
+        (answers > 0) @ worth / wanted,
+    )
     others = (found.sum() - found) / np.maximum(findable.sum() - findable, 1e-12)
     return Statistic(float(found.sum() / findable.sum()), others, is_share=True)
 
@@ -52,16 +59,25 @@ def coverage(lists: Ints, games: Flags) -> Statistic:
     times = np.bincount(lists[counted], minlength=len(games))
     only_here = (counted & (times[lists] == 1)).sum(axis=1)
     found, total = np.count_nonzero(times), np.count_nonzero(games)
-    return Statistic(float(found / total), (found - only_here) / total, is_share=True, least_error=float(1 / total))
+    return Statistic(
+        float(found / total),
+        (found - only_here) / total,
+        is_share=True,
+        least_error=float(1 / total),
+    )
 
 
 def novelty(lists: Ints, reviews: Floats, users: int) -> Statistic:
     """The mean surprise of a listed game, in bits: 1 if half of the users have it, 10 if one in 1,024 does."""
     bits = np.log2((users + 1) / (reviews.astype(float) + 1))
-    return Statistic.mean(np.where(lists >= 0, bits[lists], 0).sum(axis=1), (lists >= 0).sum(axis=1))
+    return Statistic.mean(
+        np.where(lists >= 0, bits[lists], 0).sum(axis=1), (lists >= 0).sum(axis=1)
+    )
 
 
-def rating_errors(predicted: Floats, actual: Floats, user: Ints) -> dict[str, Statistic]:
+def rating_errors(
+    predicted: Floats, actual: Floats, user: Ints
+) -> dict[str, Statistic]:
     _, whose, counts = np.unique(user, return_inverse=True, return_counts=True)
     error = predicted.astype(float) - actual
     return {

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from graphrec.communities import Community
 from graphrec.graph.database import Database
 from graphrec.graph.state import update_state
-from graphrec.results import Listing
-from graphrec.statements import statement
+from graphrec.graph.statements import statement
+from graphrec.results import Community, Listing
 
 UNFINISHED = 0
 
@@ -25,11 +24,17 @@ def read_standing(database: Database) -> Standing:
 
 
 def write_communities(
-    database: Database, model: int, communities: list[Community], batches: Iterable[list[dict[str, Any]]]
+    database: Database,
+    model: int,
+    communities: list[Community],
+    batches: Iterable[list[dict[str, Any]]],
 ) -> None:
     """Change the stored communities into these. They count as unfinished until the last step."""
     update_state(database, communities=UNFINISHED)
-    database.write("communities/write_communities", rows=[asdict(community) for community in communities])
+    database.write(
+        "communities/write_communities",
+        rows=[asdict(community) for community in communities],
+    )
     for rows in batches:
         database.write("communities/write_links", rows=rows)
     _delete_others(database, model, len(communities))
@@ -53,7 +58,10 @@ def point_guide_at(database: Database, user: str | None) -> None:
 
 
 def read_communities(database: Database) -> list[Community]:
-    return [Community(**row["community"]) for row in database.read("communities/read_communities")]
+    return [
+        Community(**row["community"])
+        for row in database.read("communities/read_communities")
+    ]
 
 
 def read_community_of(database: Database, game: str) -> Community | None:
@@ -62,4 +70,9 @@ def read_community_of(database: Database, game: str) -> Community | None:
 
 
 def read_members(database: Database, community: int, top: int) -> list[Listing]:
-    return [Listing(*row) for row in database.read("communities/read_members", community=community, top=top)]
+    return [
+        Listing(*row)
+        for row in database.read(
+            "communities/read_members", community=community, top=top
+        )
+    ]

@@ -10,13 +10,21 @@ from typing import Any, NamedTuple
 import neo4j
 from neo4j import exceptions
 
-from graphrec.errors import BusyError, GraphrecError, InputError, ServerError, StoreError
-from graphrec.statements import statement
+from graphrec.errors import (
+    BusyError,
+    GraphrecError,
+    InputError,
+    ServerError,
+    StoreError,
+)
+from graphrec.graph.statements import statement
 
 CONNECT_SECONDS = 4
 WRITERS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
-BUSY = "Another graphrec command is writing to this store. Try again when it has finished."
+BUSY = (
+    "Another graphrec command is writing to this store. Try again when it has finished."
+)
 
 
 class Batch(NamedTuple):
@@ -27,9 +35,13 @@ class Batch(NamedTuple):
     changes: tuple[int, int] | None = None
 
 
-def open_driver(uri: str, username: str, password: str | None, **options: Any) -> neo4j.Driver:
+def open_driver(
+    uri: str, username: str, password: str | None, **options: Any
+) -> neo4j.Driver:
     """A driver that gives up in seconds, where the usual one keeps trying for a minute."""
-    if not ADDRESS.fullmatch(uri):  # The address is not repeated, as it may hold a password.
+    if not ADDRESS.fullmatch(
+        uri
+    ):  # The address is not repeated, as it may hold a password.
         raise ServerError(
             "That is not a Neo4j address. Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login."
         )
@@ -49,6 +61,11 @@ def open_driver(uri: str, username: str, password: str | None, **options: Any) -
         raise ServerError(f"{uri} is not a Neo4j address: {error}") from error
 
 
+def code_of(error: BaseException | None) -> str:
+    """Neo4j's status code for one of the driver's errors, and "" for any other."""
+    return getattr(error, "code", None) or ""
+
+
 class Database:
     """One database of a server. `settings` is the prefix of the variables that hold its address and login.
 
@@ -63,25 +80,39 @@ class Database:
         settings: str | None = None,
         shortage: Callable[[str], str | None] = lambda error: None,
     ) -> None:
-        self.driver, self.name, self.uri, self._settings, self._shortage = driver, name, uri, settings, shortage
+        self.driver, self.name, self.uri, self._settings, self._shortage = (
+            driver,
+            name,
+            uri,
+            settings,
+            shortage,
+        )
 
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session(neo4j.READ_ACCESS) as session:
             return list(session.run(statement(name), parameters))
 
-    def write(self, name: str, /, changes: tuple[int, int] | None = None, **parameters: Any) -> list[neo4j.Record]:
+    def write(
+        self, name: str, /, changes: tuple[int, int] | None = None, **parameters: Any
+    ) -> list[neo4j.Record]:
         """Run a statement in a transaction, which also tallies `changes` as (reviews, games)."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
             records = list(transaction.run(statement(name), parameters))
             if changes:
-                transaction.run(statement("count_changes"), reviews=changes[0], games=changes[1]).consume()
+                transaction.run(
+                    statement("data/count_changes"),
+                    reviews=changes[0],
+                    games=changes[1],
+                ).consume()
             return records
 
         with self.session() as session:
             return session.execute_write(work)
 
-    def write_all(self, name: str, batches: Iterable[Batch], advance: Callable[[int], None]) -> None:
+    def write_all(
+        self, name: str, batches: Iterable[Batch], advance: Callable[[int], None]
+    ) -> None:
         """Write each batch in a transaction. One is run while the one before it commits and the next is made."""
         running: deque[tuple[Future[list[neo4j.Record]], int]] = deque()
 
@@ -94,7 +125,14 @@ class Database:
             for batch in batches:
                 if len(running) == WRITERS:
                     finish_oldest()
-                running.append((pool.submit(self.write, name, batch.changes, **batch.parameters), batch.size))
+                running.append(
+                    (
+                        pool.submit(
+                            self.write, name, batch.changes, **batch.parameters
+                        ),
+                        batch.size,
+                    )
+                )
             while running:
                 finish_oldest()
 
@@ -131,20 +169,30 @@ class Database:
                 return "`graphrec status` says what state it is in."
             return f"Check {' and '.join(f'{self._settings}_{variable}' for variable in variables)}."
 
-        code = getattr(error, "code", None) or ""
+        code = code_of(error)
         if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
-            return ServerError(f"{self.uri} refused the user name or password. {check('USERNAME', 'PASSWORD')}")
+            return ServerError(
+                f"{self.uri} refused the user name or password. {check('USERNAME', 'PASSWORD')}"
+            )
         if code.endswith("DatabaseNotFound"):
-            return ServerError(f"{self.uri} has no database of that name. {check('DATABASE')}")
+            return ServerError(
+                f"{self.uri} has no database of that name. {check('DATABASE')}"
+            )
         if code.endswith("LockAcquisitionTimeout"):
             return BusyError(BUSY)
         if shortage := self._shortage(f"{code} {error}"):
             return ServerError(shortage)
-        if "TransactionTimedOut" in code or code.endswith(("LockClientStopped", "Terminated")):
+        if "TransactionTimedOut" in code or code.endswith(
+            ("LockClientStopped", "Terminated")
+        ):
             return ServerError(
                 f"{self.uri} ended a transaction before it was done. Run the command again. If this keeps "
                 "happening, raise the server's db.transaction.timeout."
             )
-        if not isinstance(error, exceptions.Neo4jError) or code.endswith("DatabaseUnavailable"):
-            return ServerError(f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}")
+        if not isinstance(error, exceptions.Neo4jError) or code.endswith(
+            "DatabaseUnavailable"
+        ):
+            return ServerError(
+                f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}"
+            )
         return StoreError(f"Neo4j refused: {error.message}")

@@ -1,33 +1,47 @@
 """Keeping each game's `hidden` in step with what the store was told to hide. Callers hold the `data` lock."""
 
-from graphrec.editions import plain_title, words
+from graphrec.core.hiding import Hiding
+from graphrec.core.titles.plain_titles import plain_title, words
 from graphrec.graph.database import Database
-from graphrec.graph.finding import Match, match_names
-from graphrec.hiding import Hiding
+from graphrec.graph.lookup import Match, match_names
 
 
 def read_hiding(database: Database) -> Hiding:
-    rows = database.read("read_hiding")
+    rows = database.read("hiding/read_hiding")
     return Hiding.from_lists(rows[0]["hiding"]) if rows else Hiding()
 
 
 def read_all_hiding(database: Database) -> Hiding:
     """Also the games that were hidden by hand or by an earlier release, which takes a look at every game."""
-    return read_hiding(database) | Hiding(set(database.read("read_hidden_games")[0]["games"]))
+    return read_hiding(database) | Hiding(
+        set(database.read("hiding/read_hidden_games")[0]["games"])
+    )
 
 
 def write_hiding(
-    database: Database, hiding: Hiding, hide: set[str] | None = None, show: set[str] | None = None
+    database: Database,
+    hiding: Hiding,
+    hide: set[str] | None = None,
+    show: set[str] | None = None,
 ) -> None:
     """Record `hiding`, and in the same step hide and show the games with these ids."""
-    database.write("write_hiding", hiding=hiding.as_lists(), hide=list(hide or ()), show=list(show or ()))
+    database.write(
+        "hiding/write_hiding",
+        hiding=hiding.as_lists(),
+        hide=list(hide or ()),
+        show=list(show or ()),
+    )
 
 
 def apply_hiding(database: Database) -> None:
     """Hide the games that have arrived since they or their title were hidden."""
     hiding = read_hiding(database)
     if hiding.games or hiding.titles:
-        titled = {listing.game for match in match_names(database, list(hiding.titles)) for listing in match.so_titled}
+        titled = {
+            listing.game
+            for match in match_names(database, list(hiding.titles))
+            for listing in match.so_titled
+        }
         hiding.games |= titled - hiding.shown
         write_hiding(database, hiding, hide=hiding.games)
 
@@ -48,7 +62,9 @@ def unhide(database: Database, match: Match) -> None:
     hiding.games -= games
     for hidden in match_names(database, list(hiding.titles)):
         meant = {listing.game for listing in hidden.so_titled}
-        still_hidden = {listing.game for listing in hidden.so_titled if listing.hidden} - games
+        still_hidden = {
+            listing.game for listing in hidden.so_titled if listing.hidden
+        } - games
         if meant & games and not still_hidden:
             hiding.titles.remove(hidden.name)
         else:
@@ -62,5 +78,7 @@ def unhide_absent(database: Database, name: str) -> bool:
     titles = {title for title in hiding.titles if words(title) == words(name)}
     if not (titles or name in hiding.games):
         return False
-    write_hiding(database, Hiding(hiding.games - {name}, hiding.titles - titles, hiding.shown))
+    write_hiding(
+        database, Hiding(hiding.games - {name}, hiding.titles - titles, hiding.shown)
+    )
     return True

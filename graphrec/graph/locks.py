@@ -14,7 +14,7 @@ from neo4j import exceptions
 
 from graphrec.errors import BusyError, GraphrecError
 from graphrec.graph.database import BUSY, Database
-from graphrec.statements import statement
+from graphrec.graph.statements import statement
 
 # As a transaction's time-out, this overrides the server's own db.transaction.timeout.
 NO_TIMEOUT = 0
@@ -24,14 +24,16 @@ PROBE_PATIENCE = 0.5
 
 
 @contextmanager
-def hold_lock(database: Database, name: str, patience: float) -> Iterator[Callable[[], None]]:
+def hold_lock(
+    database: Database, name: str, patience: float
+) -> Iterator[Callable[[], None]]:
     """Take a lock, waiting `patience` seconds for its holder. Yields a check that it is still ours."""
     tag = uuid.uuid4().hex
     with database.session() as session:
         transaction = session.begin_transaction({"graphrec": tag}, NO_TIMEOUT)
 
         def confirm() -> None:
-            transaction.run(statement("lock"), name=name).consume()
+            transaction.run(statement("store/lock"), name=name).consume()
 
         try:
             with _giving_up_if_blocked(database, tag, patience):
@@ -45,9 +47,12 @@ def hold_lock(database: Database, name: str, patience: float) -> Iterator[Callab
 def is_locked(database: Database, name: str) -> bool:
     """The probe commits by itself, so it never holds the lock for long enough to turn a writer away."""
     tag = uuid.uuid4().hex
-    probe = neo4j.Query(statement("lock"), {"graphrec": tag}, NO_TIMEOUT)
+    probe = neo4j.Query(statement("store/lock"), {"graphrec": tag}, NO_TIMEOUT)
     try:
-        with database.session() as session, _giving_up_if_blocked(database, tag, PROBE_PATIENCE):
+        with (
+            database.session() as session,
+            _giving_up_if_blocked(database, tag, PROBE_PATIENCE),
+        ):
             session.run(probe, name=name).consume()
     except BusyError:
         return True
@@ -55,13 +60,17 @@ def is_locked(database: Database, name: str) -> bool:
 
 
 @contextmanager
-def _giving_up_if_blocked(database: Database, tag: str, patience: float) -> Iterator[None]:
+def _giving_up_if_blocked(
+    database: Database, tag: str, patience: float
+) -> Iterator[None]:
     """End the transaction with this tag once the server has called it blocked for `patience` seconds.
 
     A time-out could not tell a held lock from a slow server.
     """
     finished, gave_up = threading.Event(), threading.Event()
-    deciding = threading.Lock()  # Keeps a transaction from being ended after its caller has gone on with it.
+    deciding = (
+        threading.Lock()
+    )  # Keeps a transaction from being ended after its caller has gone on with it.
 
     def watch() -> None:
         blocked_since = None
@@ -69,7 +78,7 @@ def _giving_up_if_blocked(database: Database, tag: str, patience: float) -> Iter
             # If the server is in trouble, the waiting statement reports it.
             with suppress(GraphrecError):
                 asked = time.monotonic()
-                blocked = _administer(database, "find_blocked", tag=tag)
+                blocked = _administer(database, "store/find_blocked", tag=tag)
                 if not blocked:
                     blocked_since = None
                 elif blocked_since is None:
@@ -78,7 +87,9 @@ def _giving_up_if_blocked(database: Database, tag: str, patience: float) -> Iter
                     with deciding:
                         if not finished.is_set():
                             gave_up.set()
-                            _administer(database, "end_transaction", id=blocked[0]["id"])
+                            _administer(
+                                database, "store/end_transaction", id=blocked[0]["id"]
+                            )
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -96,4 +107,6 @@ def _giving_up_if_blocked(database: Database, tag: str, patience: float) -> Iter
 def _administer(database: Database, name: str, **parameters: str) -> list[neo4j.Record]:
     """In a session for writing, as a cluster's leader is the one that knows about the lock."""
     with database.session() as session:
-        return list(session.run(neo4j.Query(statement(name), timeout=NO_TIMEOUT), parameters))
+        return list(
+            session.run(neo4j.Query(statement(name), timeout=NO_TIMEOUT), parameters)
+        )

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from graphrec.core.stored_format import FORMAT, need_known_format
 from graphrec.errors import NotReadyError, StoreError
-from graphrec.formats import FORMAT, need_known_format
 from graphrec.graph.database import Database
-from graphrec.statements import STATEMENTS
+from graphrec.graph.statements import STATEMENTS
 
 EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
 LOCKS = 2
@@ -56,7 +56,9 @@ class State:
     def need_reviews(self) -> None:
         self.need_games()
         if not self.reviews:
-            raise NotReadyError("The store has games but no reviews. Run `graphrec load PATH` with your reviews.")
+            raise NotReadyError(
+                "The store has games but no reviews. Run `graphrec load PATH` with your reviews."
+            )
 
     def need_model(self) -> int:
         if self.model is None:
@@ -67,8 +69,12 @@ class State:
 
 def read_state(database: Database) -> State:
     """The state of an empty database or of a store. Any other database is refused."""
-    counts = dict(database.read("state")[0])
-    store, occupied, whole = counts.pop("store"), counts.pop("occupied"), counts.pop("whole")
+    counts = dict(database.read("store/state")[0])
+    store, occupied, whole = (
+        counts.pop("store"),
+        counts.pop("occupied"),
+        counts.pop("whole"),
+    )
     if store is None and occupied and not counts["locks"]:
         raise StoreError(
             f"The database at {database.uri} holds data that is not graphrec's, so graphrec leaves it alone. "
@@ -77,13 +83,18 @@ def read_state(database: Database) -> State:
     if store:
         need_known_format(store.get("format", 0), "The store")
         # A model whose node was deleted by hand is gone.
-        store |= {name: None for name in ("model", "previous") if store.get(name) not in whole}
+        store |= {
+            name: None for name in ("model", "previous") if store.get(name) not in whole
+        }
     known = {field.name for field in fields(State)}
-    return State(**counts, **{name: value for name, value in (store or {}).items() if name in known})
+    return State(
+        **counts,
+        **{name: value for name, value in (store or {}).items() if name in known},
+    )
 
 
 def is_older_format(database: Database) -> bool:
-    return any(row["format"] < FORMAT for row in database.read("read_format"))
+    return any(row["format"] < FORMAT for row in database.read("store/read_format"))
 
 
 def claim(database: Database) -> None:
@@ -91,7 +102,7 @@ def claim(database: Database) -> None:
     state = read_state(database)
     if state.format is None or state.locks < LOCKS:
         create_schema(database)
-        database.write("create_store", format=FORMAT)
+        database.write("store/create_store", format=FORMAT)
 
 
 def create_schema(database: Database) -> None:
@@ -106,4 +117,4 @@ def create_schema(database: Database) -> None:
 
 
 def update_state(database: Database, **values: Any) -> None:
-    database.write("update_store", values=values)
+    database.write("store/update_store", values=values)

@@ -1,1 +1,1 @@
-"""From a Dataset to a Model, and from both to lists for many users."""
+"""Training: from a Dataset to a Model."""

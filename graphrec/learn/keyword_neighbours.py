@@ -4,12 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
+from graphrec.arrays.kernels import Rows, dense_row_products, row_products
+from graphrec.arrays.operations import matrix, scaled
+from graphrec.arrays.products import strongest, strongest_product
+from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
-from graphrec.core.parts import KEYWORDS, LISTS, QUALITY, VECTOR
-from graphrec.learn.catalogue import Catalogue
-from graphrec.learn.kernels import Rows, dense_row_products, row_products
-from graphrec.learn.matrices import matrix, scaled, strongest, strongest_product
-from graphrec.model import GEM, LIKELY, QUALITY_SIGNAL, Model
+from graphrec.core.model import GEM, LIKELY, QUALITY_SIGNAL, Model
+from graphrec.core.score_parts import KEYWORDS, NEIGHBOUR_NAMES, QUALITY, VECTOR
 
 NEIGHBOURS = 32
 # They are sought among the best games of a game's strongest keywords, of which the likeliest are compared in full.
@@ -32,22 +33,44 @@ def keyword_neighbours(model: Model, catalogue: Catalogue) -> csr_array:
         return row_products(Rows.of(keywords), keywords.shape[1], Rows.of(pairs))
 
     prior = model.prior
-    standing = dial * prior[:, LIKELY] + (1 - dial) * prior[:, GEM] + weight(QUALITY.name) * prior[:, QUALITY_SIGNAL]
+    standing = (
+        dial * prior[:, LIKELY]
+        + (1 - dial) * prior[:, GEM]
+        + weight(QUALITY.name) * prior[:, QUALITY_SIGNAL]
+    )
     near = _sharing_keywords(catalogue, np.exp(PRIOR_POWER * standing))
-    alike, cosines = likeness(near), dense_row_products(model.source, model.target, Rows.of(near))
-    merit = weight(KEYWORDS.name) * alike + weight(VECTOR.name) * cosines + standing[near.indices]
-    is_other = near.indices != np.repeat(np.arange(catalogue.size), np.diff(near.indptr))
-    near.data = np.where(is_other & (alike >= LEAST_LIKENESS), merit - merit.min(initial=0) + 1, 0).astype(np.float32)
-    found = strongest(near, NEIGHBOURS) + sum(abs(model.lists[name]) for name in LISTS)
+    alike, cosines = (
+        likeness(near),
+        dense_row_products(model.source, model.target, Rows.of(near)),
+    )
+    merit = (
+        weight(KEYWORDS.name) * alike
+        + weight(VECTOR.name) * cosines
+        + standing[near.indices]
+    )
+    is_other = near.indices != np.repeat(
+        np.arange(catalogue.size), np.diff(near.indptr)
+    )
+    near.data = np.where(
+        is_other & (alike >= LEAST_LIKENESS), merit - merit.min(initial=0) + 1, 0
+    ).astype(np.float32)
+    found = strongest(near, NEIGHBOURS) + sum(
+        abs(model.neighbours[name]) for name in NEIGHBOUR_NAMES
+    )
     found.data = likeness(found)
     return found
 
 
 def _sharing_keywords(catalogue: Catalogue, favour: Floats) -> csr_array:
     # With a copy of each keyword for each kind, a game is not surrounded by its own add-ons.
-    kinds, links = catalogue.listings["kind"].rank("dense").to_numpy() - 1, catalogue.keywords.tocoo()
+    kinds, links = (
+        catalogue.listings["kind"].rank("dense").to_numpy() - 1,
+        catalogue.keywords.tocoo(),
+    )
     width = links.shape[1]
     shape = catalogue.size, width * (int(kinds.max()) + 1)
     by_kind = matrix(links.data, links.row, links.col + width * kinds[links.row], shape)
     best_of_keyword = strongest(scaled(by_kind, favour).T.tocsr(), GAMES_PER_KEYWORD)
-    return strongest_product(strongest(by_kind, KEYWORDS_FOLLOWED), best_of_keyword, COMPARED)
+    return strongest_product(
+        strongest(by_kind, KEYWORDS_FOLLOWED), best_of_keyword, COMPARED
+    )

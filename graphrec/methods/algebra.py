@@ -5,19 +5,17 @@ from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
 from graphrec.arrays import Floats, Ints
+from graphrec.arrays.operations import row_numbers
 
 DIRECTIONS = 32
 
 
 def directions(rows: csr_array, seed: int) -> Floats:
     """The main axes of the rows, as columns. `rows @ directions` are short vectors with about the same angles."""
-    axes: Floats = randomized_svd(rows, min(DIRECTIONS, *rows.shape), random_state=seed)[2].T.astype(np.float32)
+    axes: Floats = randomized_svd(
+        rows, min(DIRECTIONS, *rows.shape), random_state=seed
+    )[2].T.astype(np.float32)
     return axes
-
-
-def row_numbers(rows: csr_array) -> Ints:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
 
 
 def leading(rows: csr_array, keep: int) -> Ints:

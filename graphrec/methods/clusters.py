@@ -7,10 +7,16 @@ from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 
 from graphrec.arrays import Floats, Ints
-from graphrec.learn.matrices import inverse, matrix, unit, unit_rows
+from graphrec.arrays.operations import inverse, matrix, unit, unit_rows
 from graphrec.methods.algebra import directions
-from graphrec.methods.contract import Parts, RatingMethod, Reasons, between, lacking_ratings
-from graphrec.methods.data import Data, People
+from graphrec.methods.contract import (
+    Parts,
+    RatingMethod,
+    Reasons,
+    between,
+    lacking_ratings,
+)
+from graphrec.methods.training_data import TrainingData, UserBatch
 
 
 class Clustering:
@@ -43,46 +49,68 @@ class Clusters(RatingMethod):
     games: int = between(1, 1000, 20)
     k: int = between(1, 1000, 5)
 
-    def lacks(self, data: Data) -> str | None:
+    def lacks(self, data: TrainingData) -> str | None:
         return lacking_ratings(data)
 
-    def fit(self, data: Data) -> None:
+    def fit(self, data: TrainingData) -> None:
         super().fit(data)
         ratings = data.everyone.weights("raw")
         self._users = Clustering(ratings, self.users, data.seed)
         games = Clustering(ratings.T.tocsr(), self.games, data.seed)
         self._of_game = games.labels
         stated = data.everyone.stated.tocoo()
-        cells = self._users.labels[stated.row], games.labels[stated.col], (self._users.size, games.size)
+        cells = (
+            self._users.labels[stated.row],
+            games.labels[stated.col],
+            (self._users.size, games.size),
+        )
         self._counts = matrix(1, *cells).toarray()
         means = matrix(stated.data, *cells).toarray() / np.maximum(self._counts, 1)
         closeness = self._users.centres @ self._users.centres.T
-        self._utility = fill_cells(means, self._counts > 0, closeness, self.k, data.mean_rating)
+        self._utility = fill_cells(
+            means, self._counts > 0, closeness, self.k, data.mean_rating
+        )
 
-    def _cells(self, table: Floats, people: People) -> Floats:
+    def _cells(self, table: Floats, people: UserBatch) -> Floats:
         return table[self._users.assign(people.weights("raw"))][:, self._of_game]
 
-    def predict(self, people: People) -> Floats:
-        return np.where(self.data.histories.count > 0, self._cells(self._utility, people), self.data.mean_rating)
+    def predict(self, people: UserBatch) -> Floats:
+        return np.where(
+            self.data.histories.count > 0,
+            self._cells(self._utility, people),
+            self.data.mean_rating,
+        )
 
-    def parts(self, people: People) -> Parts:
+    def parts(self, people: UserBatch) -> Parts:
         return {"rating": self.predict(people) * (self.data.histories.count > 0)}
 
-    def reasons(self, people: People, games: Ints) -> Reasons:
+    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
         tables = self.parts(people)["rating"], self._cells(self._counts, people)
-        ratings, counts = (np.take_along_axis(table, games, 1).ravel().tolist() for table in tables)
+        ratings, counts = (
+            np.take_along_axis(table, games, 1).ravel().tolist() for table in tables
+        )
         return [
-            f"similar players {'rate' if count else 'would rate'} games like it {rating:.1f}" if rating else None
+            f"similar players {'rate' if count else 'would rate'} games like it {rating:.1f}"
+            if rating
+            else None
             for rating, count in zip(ratings, counts, strict=True)
         ]
 
 
-def fill_cells(means: Floats, known: np.ndarray, closeness: Floats, k: int, otherwise: float) -> Floats:
+def fill_cells(
+    means: Floats, known: np.ndarray, closeness: Floats, k: int, otherwise: float
+) -> Floats:
     filled = means.copy()
     for row in range(len(means)):
         nearest = np.argsort(-closeness[row], kind="stable")
-        weights = closeness[row, nearest, None].clip(0) * (known[nearest] & (known[nearest].cumsum(axis=0) <= k))
+        weights = closeness[row, nearest, None].clip(0) * (
+            known[nearest] & (known[nearest].cumsum(axis=0) <= k)
+        )
         total = weights.sum(axis=0)
-        borrowed = np.where(total > 0, (weights * means[nearest]).sum(axis=0) * inverse(total), otherwise)
+        borrowed = np.where(
+            total > 0,
+            (weights * means[nearest]).sum(axis=0) * inverse(total),
+            otherwise,
+        )
         filled[row] = np.where(known[row], means[row], borrowed)
     return filled

@@ -8,11 +8,11 @@ from scipy.cluster.vq import kmeans
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats, Ints
-from graphrec.learn.matrices import inverse, unit
+from graphrec.arrays.operations import inverse, unit
+from graphrec.methods.citations import cite_shared
 from graphrec.methods.contract import Parts, RatingMethod, Reasons, between
-from graphrec.methods.data import Data, People
-from graphrec.methods.evidence import cite_shared
-from graphrec.methods.selection import Selecting
+from graphrec.methods.feature_selection import Selecting
+from graphrec.methods.training_data import TrainingData, UserBatch
 
 
 @dataclass(frozen=True)
@@ -39,54 +39,92 @@ class ContentKnn(Selecting, RatingMethod):
     k: int = between(1, 1000, 5)
     groups: int = between(0, 1000, 0)
 
-    def fit(self, data: Data) -> None:
+    def fit(self, data: TrainingData) -> None:
         super().fit(data)
         # Games with the same keywords get the same score, and many catalogues have few distinct sets.
         has, seen = data.catalogue.has, dict[bytes, int]()
         first = [
-            seen.setdefault(keys.tobytes(), game) for game, keys in enumerate(np.split(has.indices, has.indptr[1:-1]))
+            seen.setdefault(keys.tobytes(), game)
+            for game, keys in enumerate(np.split(has.indices, has.indptr[1:-1]))
         ]
         distinct, self._set_of = np.unique(first, return_inverse=True)
         self._sets = has[distinct]
         self._by_keyword = self._sets.tocsc()
 
-    def _examples(self, people: People) -> Iterator[_Examples]:
+    def _examples(self, people: UserBatch) -> Iterator[_Examples]:
         weights, starts = self.keyword_weights(people), people.owned.indptr
         lengths = inverse(np.sqrt(self._sets @ weights.T).T)
-        reviewed, votes = self.data.catalogue.has[people.owned.indices], people.weights("raw").data
+        reviewed, votes = (
+            self.data.catalogue.has[people.owned.indices],
+            people.weights("raw").data,
+        )
         for person, own in enumerate(map(slice, starts[:-1], starts[1:])):
             games = reviewed[own]
             columns = np.unique(games.indices)
             scale = np.sqrt(weights[person, columns])
-            vectors, labels = games[:, columns].toarray() * scale, np.column_stack([votes[own], people.filled[own]])
+            vectors, labels = (
+                games[:, columns].toarray() * scale,
+                np.column_stack([votes[own], people.filled[own]]),
+            )
             if 0 < self.groups < len(vectors) and len(columns):
                 vectors, labels = self._grouped(vectors, labels)
             vectors = unit(vectors) * scale
-            cosines = self._by_keyword[:, columns] @ vectors.T * lengths[person, :, None]
+            cosines = (
+                self._by_keyword[:, columns] @ vectors.T * lengths[person, :, None]
+            )
             if len(vectors) > self.k:
-                np.put_along_axis(cosines, np.argpartition(-cosines, self.k, axis=1)[:, self.k :], 0, axis=1)
+                np.put_along_axis(
+                    cosines,
+                    np.argpartition(-cosines, self.k, axis=1)[:, self.k :],
+                    0,
+                    axis=1,
+                )
             yield _Examples(columns, vectors, labels[:, 0], labels[:, 1], cosines)
 
     def _grouped(self, vectors: Floats, labels: Floats) -> tuple[Floats, Floats]:
         kinds, kind = np.unique(labels, axis=0, return_inverse=True)
         groups = [vectors[kind == n] for n in range(len(kinds))]
         groups = [
-            kmeans(games, self.groups, iter=1, seed=self.data.seed)[0] if len(games) > self.groups else games
+            kmeans(games, self.groups, iter=1, seed=self.data.seed)[0]
+            if len(games) > self.groups
+            else games
             for games in groups
         ]
-        return np.vstack(groups), np.repeat(kinds, [len(games) for games in groups], axis=0)
+        return np.vstack(groups), np.repeat(
+            kinds, [len(games) for games in groups], axis=0
+        )
 
-    def parts(self, people: People) -> Parts:
-        return {"content": np.array([own.cosines @ own.votes for own in self._examples(people)]).T[self._set_of].T}
+    def parts(self, people: UserBatch) -> Parts:
+        return {
+            "content": np.array(
+                [own.cosines @ own.votes for own in self._examples(people)]
+            )
+            .T[self._set_of]
+            .T
+        }
 
-    def predict(self, people: People) -> Floats:
-        sums = [(own.cosines @ own.ratings, own.cosines.sum(axis=1)) for own in self._examples(people)]
+    def predict(self, people: UserBatch) -> Floats:
+        sums = [
+            (own.cosines @ own.ratings, own.cosines.sum(axis=1))
+            for own in self._examples(people)
+        ]
         total, weight = np.array(sums).swapaxes(0, 1)
-        return np.where(weight > 0, total * inverse(weight), people.mean[:, None])[:, self._set_of]
+        return np.where(weight > 0, total * inverse(weight), people.mean[:, None])[
+            :, self._set_of
+        ]
 
-    def reasons(self, people: People, games: Ints) -> Reasons:
+    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
         found: Reasons = []
-        for own, listed in zip(self._examples(people), self._set_of[games], strict=True):
-            given = ((own.cosines[listed] > 0) * own.votes) @ own.vectors * self._sets[listed][:, own.columns].toarray()
-            found += cite_shared(csr_array(given), [self.data.keyword_names[column] for column in own.columns])
+        for own, listed in zip(
+            self._examples(people), self._set_of[games], strict=True
+        ):
+            given = (
+                ((own.cosines[listed] > 0) * own.votes)
+                @ own.vectors
+                * self._sets[listed][:, own.columns].toarray()
+            )
+            found += cite_shared(
+                csr_array(given),
+                [self.data.catalogue.keyword_names[column] for column in own.columns],
+            )
         return found

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats, Ints
-from graphrec.learn.matrices import strongest
-from graphrec.methods.algebra import row_numbers
+from graphrec.arrays.operations import row_numbers
+from graphrec.arrays.products import strongest
 
 Measure = Literal["cosine", "jaccard", "pearson", "euclidean"]
 BLOCK_CELLS = 2**22
@@ -39,12 +39,18 @@ class Neighbours:
         if self._measure == "pearson":
             return _pearson(rows, self._columns)
         found = rows @ self._columns
-        dot, ours, theirs = found.data, rows.power(2).sum(axis=1)[row_numbers(found)], self._squares[found.indices]
+        dot, ours, theirs = (
+            found.data,
+            rows.power(2).sum(axis=1)[row_numbers(found)],
+            self._squares[found.indices],
+        )
         if self._measure == "cosine":
             return _with_values(found, dot / np.sqrt(ours * theirs))
         if self._measure == "jaccard":
             return _with_values(found, dot / (ours + theirs - dot))
-        return _with_values(found, (dot > 0) / (1 + np.sqrt((ours + theirs - 2 * dot).clip(0))))
+        return _with_values(
+            found, (dot > 0) / (1 + np.sqrt((ours + theirs - 2 * dot).clip(0)))
+        )
 
 
 def _pearson(rows: csr_array, columns: csr_array) -> csr_array:
@@ -56,10 +62,16 @@ def _pearson(rows: csr_array, columns: csr_array) -> csr_array:
     common.eliminate_zeros()
     n, pairs = common.data, (row_numbers(common), common.indices)
     products = (x, has_y), (has_x, y), (x.power(2), has_y), (has_x, y.power(2)), (x, y)
-    sx, sy, sxx, syy, sxy = ((left @ right).toarray()[pairs] for left, right in products)
+    sx, sy, sxx, syy, sxy = (
+        (left @ right).toarray()[pairs] for left, right in products
+    )
     spread = (n * sxx - sx**2) * (n * syy - sy**2)
-    return _with_values(common, (n * sxy - sx * sy) / np.sqrt(np.where(spread > 1e-9, spread, np.inf)))
+    return _with_values(
+        common, (n * sxy - sx * sy) / np.sqrt(np.where(spread > 1e-9, spread, np.inf))
+    )
 
 
 def _with_values(rows: csr_array, values: Floats | np.ndarray) -> csr_array:
-    return csr_array((values.astype(np.float32), rows.indices.copy(), rows.indptr.copy()), rows.shape)
+    return csr_array(
+        (values.astype(np.float32), rows.indices.copy(), rows.indptr.copy()), rows.shape
+    )

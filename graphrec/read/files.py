@@ -15,7 +15,19 @@ from graphrec.errors import InputError
 from graphrec.read import limits
 
 HEAD = 4_000_000
-DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".zip"}
+DATA_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".parquet",
+    ".xlsx",
+    ".xls",
+    ".zip",
+}
 PAPERS = ("readme", "license", "licence", "copying", "changelog")
 Note = Callable[[str], None]
 
@@ -23,7 +35,9 @@ Note = Callable[[str], None]
 class _Metered(io.RawIOBase):
     """Tells `hear` how many bytes have passed, after each read."""
 
-    def __init__(self, stream: IO[bytes] | gzip.GzipFile, hear: Callable[[int], None]) -> None:
+    def __init__(
+        self, stream: IO[bytes] | gzip.GzipFile, hear: Callable[[int], None]
+    ) -> None:
         self.stream, self.hear, self.done = stream, hear, 0
 
     def readable(self) -> bool:
@@ -42,14 +56,22 @@ def listed(path: Path, note: Note) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [file for file in sorted(path.rglob("*")) if not file.is_dir()]
-    names = _data_files(str(path), [str(file.relative_to(path)) for file in files], note)
+    names = _data_files(
+        str(path), [str(file.relative_to(path)) for file in files], note
+    )
     return [path / name for name in names]
 
 
 def _data_files(place: str, names: list[str], note: Note) -> list[str]:
-    others = [name for name in names if not _is_data(PurePath(name.lower().removesuffix(".gz")))]
+    others = [
+        name
+        for name in names
+        if not _is_data(PurePath(name.lower().removesuffix(".gz")))
+    ]
     if len(others) == len(names):
-        raise InputError(f"{place} holds no CSV, JSON, Parquet or xlsx file. Name a file of another kind by its path.")
+        raise InputError(
+            f"{place} holds no CSV, JSON, Parquet or xlsx file. Name a file of another kind by its path."
+        )
     if others:
         more = f" and {len(others) - 5} more" if len(others) > 5 else ""
         note(f"{place}: passed over {', '.join(others[:5])}{more}.")
@@ -58,7 +80,9 @@ def _data_files(place: str, names: list[str], note: Note) -> list[str]:
 
 def _is_data(path: PurePath) -> bool:
     hidden = any(part.startswith((".", "~$", "__macosx")) for part in path.parts)
-    return path.suffix in DATA_SUFFIXES and not hidden and not path.name.startswith(PAPERS)
+    return (
+        path.suffix in DATA_SUFFIXES and not hidden and not path.name.startswith(PAPERS)
+    )
 
 
 @contextmanager
@@ -97,8 +121,14 @@ def unpacked(
         file.seek(0)
         yield name, _gunzipped(file, hear)
         return
-    check_unpacked(name, sum(m.file_size for m in archive.infolist()), limits.unpacked(file.seek(0, io.SEEK_END)))
-    for member in _data_files(name, [m.filename for m in archive.infolist() if not m.is_dir()], note):
+    check_unpacked(
+        name,
+        sum(m.file_size for m in archive.infolist()),
+        limits.unpacked(file.seek(0, io.SEEK_END)),
+    )
+    for member in _data_files(
+        name, [m.filename for m in archive.infolist() if not m.is_dir()], note
+    ):
         with archive.open(member) as stream:
             yield f"{name}/{member}", _gunzipped(stream, hear)
 
@@ -106,7 +136,10 @@ def unpacked(
 def _gunzipped(stream: IO[bytes], hear: Callable[[int], None]) -> io.BufferedReader:
     gzipped = stream.read(2) == b"\x1f\x8b"
     stream.seek(0)
-    return io.BufferedReader(_Metered(gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream, hear), HEAD)
+    return io.BufferedReader(
+        _Metered(gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream, hear),
+        HEAD,
+    )
 
 
 def check_unpacked(name: str, size: int, limit: int) -> None:

@@ -28,7 +28,9 @@ def _fit(chooser: Chooser, top: list[str], separator: str) -> tuple[int, int, in
     """The right separator shows the most known names or, failing that, gives the most rows of one width."""
     rows = list(csv.reader(top, delimiter=separator, skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
+    count, width = max(
+        ((count, width) for width, count in widths.items()), default=(0, 0)
+    )
     return max(map(chooser.score, rows), default=0), count, width
 
 
@@ -45,7 +47,11 @@ def _split(table: Table, lines: Iterable[str], separator: str) -> Iterator[Row]:
             return
         except csv.Error as error:
             for line in range(done + 1, reader.line_num + 1):
-                table.reject(line, "stray quote", f"in the row that starts on line {done + 1}: {error}")
+                table.reject(
+                    line,
+                    "stray quote",
+                    f"in the row that starts on line {done + 1}: {error}",
+                )
             done = reader.line_num
 
 
@@ -54,14 +60,19 @@ def from_rows(table: Table, rows: Iterator[Row]) -> Table:
     if not top:
         return table
     table.check_width(max(len(cells) for _, cells in top))
-    start = _find_header(table, [(line, [(text(cell) or "").strip() for cell in cells]) for line, cells in top])
+    start = _find_header(
+        table,
+        [(line, [(text(cell) or "").strip() for cell in cells]) for line, cells in top],
+    )
     width = len(table.header)
     wanted = table.wanted()
     lines: list[int] = []
     flat: list[Any] = []
 
     def flush() -> None:
-        table.add(lines, {name: as_text(flat[at::width]) for name, at in wanted.items()})
+        table.add(
+            lines, {name: as_text(flat[at::width]) for name, at in wanted.items()}
+        )
         lines.clear()
         flat.clear()
 
@@ -89,7 +100,9 @@ def _reject(table: Table, line: int, cells: Sequence[Any], show: bool) -> None:
     if not _blank(cells) and not str(cells[0]).startswith("```"):
         reason = "too few cells" if len(cells) < len(table.header) else "too many cells"
         shown = ": " + ", ".join(map(str, cells)) if show else ""
-        table.reject(line, reason, f"{len(cells)} cells, not {len(table.header)}{shown}")
+        table.reject(
+            line, reason, f"{len(cells)} cells, not {len(table.header)}{shown}"
+        )
 
 
 def _find_header(table: Table, top: list[tuple[int, list[str]]]) -> int:
@@ -102,10 +115,14 @@ def _find_header(table: Table, top: list[tuple[int, list[str]]]) -> int:
     layout = None if scores[at] > 1 else headerless(rows[first:])
     table.header_line = top[at][0]
     if not layout and (scores[at] or _words_above_numbers(rows[at:])):
-        table.header = _distinct(rows[at][: max(end for end, name in enumerate(rows[at], 1) if name)])
+        table.header = _distinct(
+            rows[at][: max(end for end, name in enumerate(rows[at], 1) if name)]
+        )
         return at + 1
     table.header = _distinct([""] * width)
-    table.layout = {role: [name] for role, name in zip(layout or (), table.header, strict=False)}
+    table.layout = {
+        role: [name] for role, name in zip(layout or (), table.header, strict=False)
+    }
     return 0 if len(rows[0]) > 1 else first
 
 
@@ -118,4 +135,7 @@ def _words_above_numbers(rows: list[list[str]]) -> bool:
 def _distinct(names: list[str]) -> list[str]:
     """Call a column by its position if it has no name of its own."""
     first = {name: at for at, name in reversed(list(enumerate(names, 1)))}
-    return [name if name and first[name] == at else f"column {at}" for at, name in enumerate(names, 1)]
+    return [
+        name if name and first[name] == at else f"column {at}"
+        for at, name in enumerate(names, 1)
+    ]

@@ -23,16 +23,33 @@ def keywords(cells: pl.Series, kind: str) -> pl.Series:
     def convert(distinct: pl.Series) -> pl.Series:
         lists = {cell: listed(cell) for cell in distinct}
         tidy = cache(clean)
-        separators = _separators([cell for cell, entries in lists.items() if entries is None], kind)
-        paths = {cell: [tidy(entry) for entry in entries] for cell, entries in lists.items() if entries is not None}
+        separators = _separators(
+            [cell for cell, entries in lists.items() if entries is None], kind
+        )
+        paths = {
+            cell: [tidy(entry) for entry in entries]
+            for cell, entries in lists.items()
+            if entries is not None
+        }
         if _scraped(cells.name, [entries for entries in lists.values() if entries]):
             paths = _pruned(paths, Counter(cells))
-        split = [paths[cell] if cell in paths else _split(cell, separators) for cell in distinct]
+        split = [
+            paths[cell] if cell in paths else _split(cell, separators)
+            for cell in distinct
+        ]
         # Building one string per cell is many times faster than building one list.
-        joined = ["\n".join(entry for entry in entries if entry.lower() not in NOTHING) for entries in split]
+        joined = [
+            "\n".join(entry for entry in entries if entry.lower() not in NOTHING)
+            for entries in split
+        ]
         return pl.Series(joined, dtype=pl.String)
 
-    return per_value(cells, convert).fill_null("").str.split("\n").list.filter(pl.element() != "")
+    return (
+        per_value(cells, convert)
+        .fill_null("")
+        .str.split("\n")
+        .list.filter(pl.element() != "")
+    )
 
 
 def _separators(cells: list[str], kind: str) -> str:
@@ -62,7 +79,11 @@ def _scraped(column: str, lists: list[list[str]]) -> bool:
     roots = {path[0] for path in lists}
     sentences = sum(bool(SENTENCE.search(entry)) for entry in entries)
     rooted = len(roots) <= max(1, len(lists) / 20)
-    return plain(column).startswith("categor") and rooted and sentences > SENTENCE_SHARE * len(entries)
+    return (
+        plain(column).startswith("categor")
+        and rooted
+        and sentences > SENTENCE_SHARE * len(entries)
+    )
 
 
 def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[str]]:
@@ -72,7 +93,10 @@ def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[
     and no category follows it.
     """
     # The scraper that lost the "&amp" of some names left its semicolon.
-    labels = {cell: list(takewhile(_is_label, (e.replace("; ", " & ") for e in path))) for cell, path in paths.items()}
+    labels = {
+        cell: list(takewhile(_is_label, (e.replace("; ", " & ") for e in path)))
+        for cell, path in paths.items()
+    }
     size: Counter[str] = Counter()
     for cell, path in labels.items():
         size.update(dict.fromkeys(path, games[cell]))
@@ -80,7 +104,10 @@ def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[
     enough = min(total / 50, max(5, total / 4000))
     kept = {}
     for cell, path in labels.items():
-        pairs = takewhile(lambda pair: max(size[pair[0]], size[pair[1]]) >= enough, pairwise([*path, ""]))
+        pairs = takewhile(
+            lambda pair: max(size[pair[0]], size[pair[1]]) >= enough,
+            pairwise([*path, ""]),
+        )
         kept[cell] = [label for label, _ in pairs]
     return kept
 
@@ -89,5 +116,8 @@ def _is_label(entry: str) -> bool:
     words = entry.split()
     shouted = entry.isupper() and len(entry) > 14
     return (
-        0 < len(words) <= 5 and not shouted and not re.search(r"^\d+ |-$", entry) and all(map(LABEL.fullmatch, words))
+        0 < len(words) <= 5
+        and not shouted
+        and not re.search(r"^\d+ |-$", entry)
+        and all(map(LABEL.fullmatch, words))
     )

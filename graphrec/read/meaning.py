@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.clock import latest_credible
-from graphrec.dataset import KINDS, LONGEST_ID
+from graphrec.core.dataset import KINDS, LONGEST_ID
+from graphrec.core.game_fields import GAME_FIELDS, Cells
 from graphrec.errors import InputError
+from graphrec.options import ReadOptions
 from graphrec.read import dates, facts, limits, numbers, prose
 from graphrec.read.columns import Roles
 from graphrec.read.files import Note
 from graphrec.read.keywords import keywords
-from graphrec.read.request import Options
 from graphrec.read.roles import roles_of
 from graphrec.read.table import LINE, Table
+from graphrec.system.clock import latest_credible
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
 TOTALS = "totals row"
@@ -42,29 +43,59 @@ class Sheet:
         return self.rows["rating"].count() if "rating" in self.roles else 0
 
 
-def understand(table: Table, options: Options, note: Note) -> Sheet:
+def understand(table: Table, options: ReadOptions, note: Note) -> Sheet:
     cells = table.take_cells()
     if cells.width > 1 and table.format != "JSON Lines":
         cells = cells.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
     roles = roles_of(table, cells, note)
     rows = _values(table.name, cells, roles, options)
-    if "price" in roles and (lost := numbers.filled(cells[roles["price"][0]]).count() - rows["price"].count()):
+    if "price" in roles and (
+        lost := numbers.filled(cells[roles["price"][0]]).count() - rows["price"].count()
+    ):
         note(f"{table.name}: prices left out, as they are not numbers: {lost:,}.")
-    reason = rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell "))).select(_reason(roles)).to_series()
-    used = list(dict.fromkeys(column for columns in roles.values() for column in columns))
-    longest = {c: LONGEST_ID if c in roles.get("user", ()) else 80 for c in used}  # `forget` needs the whole id.
-    shown = pl.concat_str([pl.lit(f"{c}=") + _col(c).fill_null("").str.head(longest[c]) for c in used], separator=", ")
-    bad = cells.filter(reason.is_not_null()).select(line=LINE, reason=reason.drop_nulls(), text=shown)
-    skipped = pl.concat([pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]).sort("line")
-    sheet = Sheet(table.name, table.format, roles, table.header, rows.filter(reason.is_null()), skipped)
+    reason = (
+        rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell ")))
+        .select(_reason(roles))
+        .to_series()
+    )
+    used = list(
+        dict.fromkeys(column for columns in roles.values() for column in columns)
+    )
+    longest = {
+        c: LONGEST_ID if c in roles.get("user", ()) else 80 for c in used
+    }  # `forget` needs the whole id.
+    shown = pl.concat_str(
+        [pl.lit(f"{c}=") + _col(c).fill_null("").str.head(longest[c]) for c in used],
+        separator=", ",
+    )
+    bad = cells.filter(reason.is_not_null()).select(
+        line=LINE, reason=reason.drop_nulls(), text=shown
+    )
+    skipped = pl.concat(
+        [pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]
+    ).sort("line")
+    sheet = Sheet(
+        table.name,
+        table.format,
+        roles,
+        table.header,
+        rows.filter(reason.is_null()),
+        skipped,
+    )
     check_malformed(sheet)
     return sheet
 
 
 def check_malformed(sheet: Sheet) -> None:
-    malformed, total = sheet.skipped.filter(pl.col("reason") != TOTALS), len(sheet.rows) + len(sheet.skipped)
+    malformed, total = (
+        sheet.skipped.filter(pl.col("reason") != TOTALS),
+        len(sheet.rows) + len(sheet.skipped),
+    )
     if len(malformed) > limits.MALFORMED_SHARE * total:
-        examples = "".join(f"  line {line}: {reason} ({text})\n" for line, reason, text in malformed.head(3).rows())
+        examples = "".join(
+            f"  line {line}: {reason} ({text})\n"
+            for line, reason, text in malformed.head(3).rows()
+        )
         options = dict.fromkeys(("bad date", FUTURE), "--dates or --column")
         options["rating off the scale"] = "--scale or --column"
         raise InputError(
@@ -80,20 +111,35 @@ def _col(name: str) -> pl.Expr:
 
 
 def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:
-    return numbers.per_value(cells, lambda distinct: pl.Series([convert(c) or None for c in distinct], dtype=pl.String))
+    return numbers.per_value(
+        cells,
+        lambda distinct: pl.Series(
+            [convert(c) or None for c in distinct], dtype=pl.String
+        ),
+    )
 
 
 def as_ids(cells: pl.Series) -> pl.Series:
     """A column of whole numbers that a program held as floats has ".0" on every one."""
     if cells.str.contains(r"^\d+\.0$").all():
         return cells.str.strip_suffix(".0")
-    return cells.str.normalize("NFC") if cells.str.contains("[^[:ascii:]]").any() else cells
+    return (
+        cells.str.normalize("NFC")
+        if cells.str.contains("[^[:ascii:]]").any()
+        else cells
+    )
 
 
-def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> pl.DataFrame:
+def _values(
+    name: str, cells: pl.DataFrame, roles: Roles, options: ReadOptions
+) -> pl.DataFrame:
     """A column for each role, null where a cell is empty or cannot be read."""
     raw = {role: cells[columns[0]] for role, columns in roles.items()}
-    raw |= {role: numbers.filled(raw[role]) for role in ("rating", "hours", "price", "date") if role in raw}
+    raw |= {
+        role: numbers.filled(raw[role])
+        for role in ("rating", "hours", "price", "date")
+        if role in raw
+    }
     values = {"line": cells[LINE]}
 
     def place(role: str) -> Callable[[str], str]:
@@ -104,33 +150,52 @@ def _values(name: str, cells: pl.DataFrame, roles: Roles, options: Options) -> p
     if "price" in raw:
         raw["price"] = raw["price"].str.replace(r"(?i)^free\b.*", "0")
     numeric = [role for role in numbers.UNITS if role in raw]
-    decimal = options.decimal or numbers.decimal_mark(raw[role] for role in numeric)
+    decimal = options.get("decimal") or numbers.decimal_mark(
+        raw[role] for role in numeric
+    )
     for role, column in raw.items():
         if role in numeric:
             values[role] = numbers.numbers(column, role, decimal, place(role))
         elif role in KINDS:
-            values[role] = pl.select(pl.concat_list([keywords(cells[c], role) for c in roles[role]])).to_series()
+            values[role] = pl.select(
+                pl.concat_list([keywords(cells[c], role) for c in roles[role]])
+            ).to_series()
         elif role == "date":
-            values[role] = dates.moments(column, options.dates, place(role))
+            values[role] = dates.moments(column, options.get("dates"), place(role))
         else:
             values[role] = READERS[role](column)
-    rows = pl.DataFrame(values).rename({"kind": "stated_kind"}, strict=False)
+    rows = pl.DataFrame(values).rename(
+        {each.role: each.name for each in GAME_FIELDS}, strict=False
+    )
     if "action" in rows and "hours" in rows:
-        rows = rows.with_columns(hours=pl.when(pl.col("action") == "purchase").then(0.0).otherwise("hours"))
+        rows = rows.with_columns(
+            hours=pl.when(pl.col("action") == "purchase").then(0.0).otherwise("hours")
+        )
     return rows if "game" in rows else rows.with_columns(game="title")
 
 
-READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
-    **dict.fromkeys(("user", "game", "edition_of", "add_on_of"), as_ids),
-    **dict.fromkeys(("positive_ratings", "negative_ratings", "rating_count"), facts.counts),
-    **dict.fromkeys(("url", "image"), lambda cells: _each(cells, prose.address)),
-    "title": lambda cells: _each(cells, prose.clean),
-    "description": lambda cells: _each(cells, prose.description),
+Reader = Callable[[pl.Series], pl.Series]
+# Prices are read along with the other numbers.
+_CELL_READERS: dict[Cells, Reader] = {
+    Cells.ID: as_ids,
+    Cells.LINE: lambda cells: _each(cells, prose.clean),
+    Cells.PARAGRAPHS: lambda cells: _each(cells, prose.description),
+    Cells.ADDRESS: lambda cells: _each(cells, prose.address),
+    Cells.YEAR: dates.years,
+    Cells.COUNT: facts.counts,
+    Cells.SCORE: facts.averages,
+    Cells.KIND: facts.kinds,
+    Cells.SENTIMENT: facts.sentiments,
+}
+READERS: dict[str, Reader] = {
+    "user": as_ids,
+    "game": as_ids,
     "action": lambda cells: cells.str.to_lowercase(),
-    "year": dates.years,
-    "kind": facts.kinds,
-    "average_rating": facts.averages,
-    "sentiment": facts.sentiments,
+    **{
+        each.role: _CELL_READERS[each.cells]
+        for each in GAME_FIELDS
+        if each.cells is not Cells.PRICE
+    },
 }
 
 
@@ -138,25 +203,43 @@ def _reason(roles: Roles) -> pl.Expr:
     """Why a row is left out, or null. A detail of a game that cannot be read costs only that detail."""
     cell = {role: _col(f"cell {columns[0]}") for role, columns in roles.items()}
     total = pl.any_horizontal(
-        pl.selectors.starts_with("cell ").as_expr().last().str.contains(r"(?i)^(grand )?totals?:?$")
+        pl.selectors.starts_with("cell ")
+        .as_expr()
+        .last()
+        .str.contains(r"(?i)^(grand )?totals?:?$")
     )
-    checks = [(TOTALS, (pl.col("line") == pl.col("line").last()) & total.fill_null(False))]
+    checks = [
+        (TOTALS, (pl.col("line") == pl.col("line").last()) & total.fill_null(False))
+    ]
     for role in ("user", "game") if "user" in roles else ("game",):
         checks += [
             (f"no {role}", pl.col(role).is_null()),
-            (f"{role} id longer than {LONGEST_ID} characters", pl.col(role).str.len_chars() > LONGEST_ID),
-            (f"a list in place of one {role}", pl.col(role).str.contains(r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$')),
-            (f"{role} id rounded by a spreadsheet", pl.col(role).str.contains(r"^\d[.,]\d+[Ee]\+\d\d$")),
+            (
+                f"{role} id longer than {LONGEST_ID} characters",
+                pl.col(role).str.len_chars() > LONGEST_ID,
+            ),
+            (
+                f"a list in place of one {role}",
+                pl.col(role).str.contains(r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$'),
+            ),
+            (
+                f"{role} id rounded by a spreadsheet",
+                pl.col(role).str.contains(r"^\d[.,]\d+[Ee]\+\d\d$"),
+            ),
         ]
     for role in ("rating", "hours", "date"):
         if role in roles:
             unread = pl.col(role).is_null() & ~cell[role].str.contains(numbers.BLANK)
             if role == "hours":
-                unread = (unread & (pl.col("action") != "purchase") if "action" in roles else unread) | (
-                    pl.col(role) < 0
-                )
+                unread = (
+                    unread & (pl.col("action") != "purchase")
+                    if "action" in roles
+                    else unread
+                ) | (pl.col(role) < 0)
             checks.append((f"bad {role}", unread))
     if "date" in roles:
         checks.append((FUTURE, pl.col("date") > latest_credible()))
     reasons = pl.Enum([reason for reason, _ in checks])
-    return pl.coalesce(pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks)
+    return pl.coalesce(
+        pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks
+    )

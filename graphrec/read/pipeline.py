@@ -11,16 +11,17 @@ import polars as pl
 from python_calamine import CalamineError
 
 from graphrec.errors import InputError
+from graphrec.options import ReadOptions
 from graphrec.progress import SILENT, Progress
-from graphrec.read import files, formats, records
+from graphrec.read import file_formats, files, records
 from graphrec.read.columns import Choice, Chooser, covers
 from graphrec.read.intake import Reading
 from graphrec.read.meaning import understand
-from graphrec.read.request import Options, Rows, Source
 from graphrec.read.scales import ScaleChoice
+from graphrec.read.sources import Rows, Source
 from graphrec.read.table import Table
 
-DEFAULTS = Options()
+DEFAULTS = ReadOptions()
 DAMAGE = (
     EOFError,
     zlib.error,
@@ -31,26 +32,39 @@ DAMAGE = (
 )
 
 
-def read(sources: Iterable[Source] | Source, options: Options = DEFAULTS, progress: Progress = SILENT) -> Reading:
+def read(
+    sources: Iterable[Source] | Source,
+    options: ReadOptions = DEFAULTS,
+    progress: Progress = SILENT,
+) -> Reading:
     """Read and check files, folders, "-" for standard input, frames and rows. Memory grows only with what is kept."""
-    _check_encoding(options.encoding)
-    choices = [Choice.parse(typed) for typed in options.columns]
-    typed_scales = [options.scale] if isinstance(options.scale, str) else options.scale or ()
+    _check_encoding(options.get("encoding"))
+    choices = [Choice.parse(typed) for typed in options.get("columns", ())]
+    scale = options.get("scale") or ()
+    typed_scales = [scale] if isinstance(scale, str) else scale
     scales = tuple(ScaleChoice.parse(typed) for typed in typed_scales)
     notes: list[str] = []
     sheets = []
-    for source in [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources:
+    for source in (
+        [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources
+    ):
         for table in _tables(source, choices, options, progress, notes.append):
             with _explained(table.name):
                 sheets.append(understand(table, options, notes.append))
     for choice in choices:
         if not choice.used:
-            found = "; ".join(f"{sheet.name} has {', '.join(sheet.header)}" for sheet in sheets)
-            raise InputError(f"--column {choice.typed} matches no column of any file. {found}")
-    for file, scale in scales:
+            found = "; ".join(
+                f"{sheet.name} has {', '.join(sheet.header)}" for sheet in sheets
+            )
+            raise InputError(
+                f"--column {choice.typed} matches no column of any file. {found}"
+            )
+    for file, chosen in scales:
         if not any(covers(file, sheet.name) for sheet in sheets):
             names = ", ".join(sheet.name for sheet in sheets)
-            raise InputError(f"--scale {file}:{scale} matches no file. The files are {names}")
+            raise InputError(
+                f"--scale {file}:{chosen} matches no file. The files are {names}"
+            )
     return Reading(tuple(sheets), scales, tuple(notes))
 
 
@@ -58,51 +72,82 @@ def _check_encoding(encoding: str | None) -> None:
     try:
         io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
     except (LookupError, ValueError) as error:
-        raise InputError(f"--encoding {encoding}: no such encoding. Try utf-8, utf-16 or windows-1252.") from error
+        raise InputError(
+            f"--encoding {encoding}: no such encoding. Try utf-8, utf-16 or windows-1252."
+        ) from error
 
 
 def _tables(
-    source: Source, choices: list[Choice], options: Options, progress: Progress, note: files.Note
+    source: Source,
+    choices: list[Choice],
+    options: ReadOptions,
+    progress: Progress,
+    note: files.Note,
 ) -> Iterator[Table]:
     if isinstance(source, pl.DataFrame):
-        yield records.from_frame(Table(Chooser("data frame", choices), "data frame"), source.lazy())
+        yield records.from_frame(
+            Table(Chooser("data frame", choices), "data frame"), source.lazy()
+        )
     elif isinstance(source, Rows):
-        table = records.from_records(Table(Chooser(source.name, choices), "rows"), enumerate(source.rows, 1))
+        table = records.from_records(
+            Table(Chooser(source.name, choices), "rows"), enumerate(source.rows, 1)
+        )
         yield from _with_data(source.name, [table], note)
     else:
         with _explained(str(source)):
             paths = files.listed(Path(source), note)
-        found = (table for path in paths for table in file_tables(path, choices, options, progress, note))
+        found = (
+            table
+            for path in paths
+            for table in file_tables(path, choices, options, progress, note)
+        )
         yield from _with_data(str(source), found, note)
 
 
 def file_tables(
-    path: Path, choices: list[Choice], options: Options, progress: Progress, note: files.Note
+    path: Path,
+    choices: list[Choice],
+    options: ReadOptions,
+    progress: Progress,
+    note: files.Note,
 ) -> Iterator[Table]:
     name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
     with (
         _explained(name),
         files.opened(path) as file,
-        progress.step(f"Reading {Path(name).name}", file.seek(0, io.SEEK_END)) as advance,
+        progress.step(
+            f"Reading {Path(name).name}", file.seek(0, io.SEEK_END)
+        ) as advance,
     ):
         for member, stream in files.unpacked(name, file, advance, note):
-            for table in formats.tables(Chooser(member, choices), stream, options.encoding, note):
+            for table in file_formats.tables(
+                Chooser(member, choices), stream, options.get("encoding"), note
+            ):
                 table.optional |= member.lower().endswith(".txt")
                 yield table
 
 
-def _with_data(source: str, tables: Iterable[Table], note: files.Note) -> Iterator[Table]:
+def _with_data(
+    source: str, tables: Iterable[Table], note: files.Note
+) -> Iterator[Table]:
     """Pass over sheets and text files that hold notes, unless the source has nothing else."""
     passed, found = [], False
     for table in tables:
-        if table.optional and not table.layout and table.chooser.score(table.header) < 2 and not _named(table):
+        if (
+            table.optional
+            and not table.layout
+            and table.chooser.score(table.header) < 2
+            and not _named(table)
+        ):
             passed.append(table)
         else:
             found = True
             yield _filled(table)
     if found:
         for table in passed:
-            note(f"{table.name}: passed over, as it has no columns of reviews or games.")
+            note(
+                f"{table.name}: passed over, as it has no columns of reviews or games."
+            )
     elif passed:
         yield _filled(max(passed, key=lambda table: len(table.header)))
     else:
@@ -117,7 +162,9 @@ def _filled(table: Table) -> Table:
     if table.header:
         return table
     for line, reason, text in table.broken:
-        raise InputError(f"{table.name}, line {line}: {reason} ({text}). No row could be read.")
+        raise InputError(
+            f"{table.name}, line {line}: {reason} ({text}). No row could be read."
+        )
     raise InputError(f"{table.name} is empty: it has no header and no rows.")
 
 
@@ -127,9 +174,15 @@ def _explained(name: str) -> Iterator[None]:
     try:
         yield
     except RecursionError as error:
-        raise InputError(f"{name}: values are nested too deeply. The limit is several hundred levels.") from error
+        raise InputError(
+            f"{name}: values are nested too deeply. The limit is several hundred levels."
+        ) from error
     except DAMAGE as error:
-        raise InputError(f"{name} is damaged or cut short ({error}). Download or export it again.") from error
+        raise InputError(
+            f"{name} is damaged or cut short ({error}). Download or export it again."
+        ) from error
     # zipfile raises RuntimeError for a password, and for a method of compression that it lacks.
     except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
+        raise InputError(
+            f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
+        ) from error

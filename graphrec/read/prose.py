@@ -15,11 +15,20 @@ _ELEMENTS = {
 }
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*"?|'[^'<]*'?|[^\s<>"']+)"""
 TAGS = {
-    gap: re.compile(rf"</?(?:{names})(?:(?:{_ATTRIBUTE})*+\s*/?>|(?:{_ATTRIBUTE})++\s*$)", re.IGNORECASE)
+    gap: re.compile(
+        rf"</?(?:{names})(?:(?:{_ATTRIBUTE})*+\s*/?>|(?:{_ATTRIBUTE})++\s*$)",
+        re.IGNORECASE,
+    )
     for gap, names in _ELEMENTS.items()
 }
-BLOCKS = re.compile(r"<(script|style)\b[^<>]*>.*?(?:</\1>|$)|<!--.*?(?:-->|$)", re.IGNORECASE | re.DOTALL)
-SCRIPT = re.compile(r"\bvar \w+ ?= ?(?:\(?new \w+\(|window\.|function\b).*|\(function ?\(\w*\) ?\{.*", re.DOTALL)
+BLOCKS = re.compile(
+    r"<(script|style)\b[^<>]*>.*?(?:</\1>|$)|<!--.*?(?:-->|$)",
+    re.IGNORECASE | re.DOTALL,
+)
+SCRIPT = re.compile(
+    r"\bvar \w+ ?= ?(?:\(?new \w+\(|window\.|function\b).*|\(function ?\(\w*\) ?\{.*",
+    re.DOTALL,
+)
 # Without the semicolon, the "&not" of "Rock&nothing" would count as an entity.
 ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,30});")
 
@@ -39,7 +48,11 @@ def clean(text: str) -> str:
 
 def _character(entity: re.Match[str]) -> str:
     name = entity[1]
-    return html.unescape(f"&{name};") if name[0] == "#" or f"{name};" in html.entities.html5 else entity[0]
+    return (
+        html.unescape(f"&{name};")
+        if name[0] == "#" or f"{name};" in html.entities.html5
+        else entity[0]
+    )
 
 
 def listed(cell: str) -> list[str] | None:
@@ -54,9 +67,15 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, str):
         return [value.encode(errors="replace").decode()]
     if isinstance(value, dict):
-        named = [value[key] for key in ("name", "description", "large", "src", "url") if key in value]
+        named = [
+            value[key]
+            for key in ("name", "description", "large", "src", "url")
+            if key in value
+        ]
         # Steam's tags come as {"Action": 2681}, and its platforms as {"mac": false}.
-        return _texts(named[0] if named else [key for key, count in value.items() if count])
+        return _texts(
+            named[0] if named else [key for key, count in value.items() if count]
+        )
     if isinstance(value, list | tuple | set):
         return [text for item in value for text in _texts(item)]
     return [] if value is None else [str(value)]
@@ -64,7 +83,11 @@ def _texts(value: Any) -> list[str]:
 
 def description(cell: str) -> str:
     paragraphs = listed(cell)
-    return clean(cell) if paragraphs is None else " ".join(filter(None, map(clean, paragraphs)))
+    return (
+        clean(cell)
+        if paragraphs is None
+        else " ".join(filter(None, map(clean, paragraphs)))
+    )
 
 
 def address(cell: str) -> str:

@@ -13,8 +13,8 @@ from urllib.request import Request, urlopen
 from filelock import FileLock
 
 from graphrec.errors import InputError
-from graphrec.mirrors import LOGIN, mirror_url, without_login
 from graphrec.progress import SILENT, Progress
+from graphrec.system.mirrors import LOGIN, mirror_url, without_login
 
 PUBLISHER = "https://mcauleylab.ucsd.edu/public_datasets/data/"
 BLOCK = 2**20
@@ -45,13 +45,20 @@ DATASETS = {
 }
 
 
-def fetch(name: str, cache: Path, progress: Progress = SILENT) -> tuple[list[Path], str]:
+def fetch(
+    name: str, cache: Path, progress: Progress = SILENT
+) -> tuple[list[Path], str]:
     """Give the files of a published set and its credit line, downloading those that `cache` lacks."""
     if name not in DATASETS:
-        raise InputError(f"No data set is called {name}. Choose one of: {', '.join(DATASETS)}")
+        raise InputError(
+            f"No data set is called {name}. Choose one of: {', '.join(DATASETS)}"
+        )
     published = DATASETS[name]
     base = mirror_url("GRAPHREC_DATASET_URL") or PUBLISHER.rstrip("/")
-    files = {cache / name / Path(path).name: f"{base}/{path}" for path in (published.reviews, published.games)}
+    files = {
+        cache / name / Path(path).name: f"{base}/{path}"
+        for path in (published.reviews, published.games)
+    }
     for file, url in files.items():
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -71,7 +78,10 @@ def _download(url: str, file: Path, progress: Progress) -> None:
     with (
         urlopen(_request(url), timeout=60) as response,
         partial.open("wb") as out,
-        progress.step(f"Downloading {file.name}", int(response.headers.get("Content-Length", 0)) or None) as advance,
+        progress.step(
+            f"Downloading {file.name}",
+            int(response.headers.get("Content-Length", 0)) or None,
+        ) as advance,
     ):
         while block := response.read(BLOCK):
             advance(out.write(block))
@@ -86,7 +96,9 @@ def _request(url: str) -> Request:
     request = Request(without_login(url))
     if found := LOGIN.search(url):
         login = unquote(found[0].removesuffix("@"))
-        request.add_unredirected_header("Authorization", f"Basic {b64encode(login.encode()).decode()}")
+        request.add_unredirected_header(
+            "Authorization", f"Basic {b64encode(login.encode()).decode()}"
+        )
     return request
 
 

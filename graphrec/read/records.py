@@ -26,7 +26,13 @@ def is_json(head: str) -> bool:
 
 def is_json_lines(head: str) -> bool:
     """A single document has no second object at the left margin, unless it has opened a list first."""
-    return bool(re.match(r"\{.*[^\[\s]\s*\n(?s:.*?)^\{|\{.*\}\s*\n\s*[^\s\]}]", ASIDES.sub("", head), re.MULTILINE))
+    return bool(
+        re.match(
+            r"\{.*[^\[\s]\s*\n(?s:.*?)^\{|\{.*\}\s*\n\s*[^\s\]}]",
+            ASIDES.sub("", head),
+            re.MULTILINE,
+        )
+    )
 
 
 def parsed(line: str) -> Any:
@@ -36,7 +42,9 @@ def parsed(line: str) -> Any:
     except ValueError as error:
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(line.strip() if len(line) <= limits.LITERAL_LINE else "")
+                return ast.literal_eval(
+                    line.strip() if len(line) <= limits.LITERAL_LINE else ""
+                )
         except (ValueError, SyntaxError, TypeError, MemoryError):
             raise error from None
 
@@ -62,24 +70,40 @@ def _decoded(table: Table, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
 def from_json(chooser: Chooser, document: str) -> Iterator[Table]:
     """A list of records, one record, or an object that holds such lists. A record's number serves as its line."""
     try:
-        value = parsed(ASIDES.sub(lambda aside: "\n" * aside[0].count("\n"), document).rstrip("`\n "))
+        value = parsed(
+            ASIDES.sub(lambda aside: "\n" * aside[0].count("\n"), document).rstrip(
+                "`\n "
+            )
+        )
     except ValueError as error:
-        raise InputError(f"{chooser.table} is not valid JSON, or is cut short: {error}") from error
+        raise InputError(
+            f"{chooser.table} is not valid JSON, or is cut short: {error}"
+        ) from error
     lists = {
         key: rows
         for key, rows in (value.items() if isinstance(value, dict) else ())
-        if isinstance(rows, list) and rows and isinstance(rows[0], dict) and chooser.score(map(str, rows[0])) > 1
+        if isinstance(rows, list)
+        and rows
+        and isinstance(rows[0], dict)
+        and chooser.score(map(str, rows[0])) > 1
     }
     for key, rows in lists.items():
         yield from_records(Table(chooser.within(key), "JSON"), enumerate(rows, 1))
     if not lists:
-        yield from_records(Table(chooser, "JSON"), enumerate(value if isinstance(value, list) else [value], 1))
+        yield from_records(
+            Table(chooser, "JSON"),
+            enumerate(value if isinstance(value, list) else [value], 1),
+        )
 
 
 def from_records(table: Table, records: Iterable[tuple[int, Any]]) -> Table:
     # Small batches are freed before the garbage collector starts to revisit them.
     for batch in batches(records, 500):
-        kept = [pair for pair in batch if isinstance(pair[1], dict | Mapping) or _reject(table, pair[0])]
+        kept = [
+            pair
+            for pair in batch
+            if isinstance(pair[1], dict | Mapping) or _reject(table, pair[0])
+        ]
         rows = [row for _, row in kept]
         table.add([line for line, _ in kept], dict(_columns(table, rows)))
     return table
@@ -90,12 +114,20 @@ def _reject(table: Table, line: int) -> bool:
     return False
 
 
-def _columns(table: Table, rows: list[Mapping[Any, Any]], prefix: str = "") -> Iterator[tuple[str, pl.Series]]:
+def _columns(
+    table: Table, rows: list[Mapping[Any, Any]], prefix: str = ""
+) -> Iterator[tuple[str, pl.Series]]:
     """The wanted columns. The values of a user's or game's own object are columns too, as in `user.id`."""
     for key in dict.fromkeys(chain.from_iterable(rows)):
         name = prefix + (text(key) or "").strip()
-        if not prefix and ROLE_OF.get(plain(name)) in ("user", "game") and isinstance(rows[0].get(key), Mapping):
-            inner: list[Mapping[Any, Any]] = [row[key] if isinstance(row.get(key), Mapping) else {} for row in rows]
+        if (
+            not prefix
+            and ROLE_OF.get(plain(name)) in ("user", "game")
+            and isinstance(rows[0].get(key), Mapping)
+        ):
+            inner: list[Mapping[Any, Any]] = [
+                row[key] if isinstance(row.get(key), Mapping) else {} for row in rows
+            ]
             yield from _columns(table, inner, f"{name}.")
         elif table.chooser.wants(name, table.position(name)):
             yield name, as_text([row.get(key) for row in rows])
@@ -103,7 +135,14 @@ def _columns(table: Table, rows: list[Mapping[Any, Any]], prefix: str = "") -> I
 
 def from_frame(table: Table, frame: pl.LazyFrame) -> Table:
     names = {name.strip(): name for name in frame.collect_schema()}
-    wanted = {short: name for short, name in names.items() if table.chooser.wants(short, table.position(short))}
+    wanted = {
+        short: name
+        for short, name in names.items()
+        if table.chooser.wants(short, table.position(short))
+    }
     cells = frame.select(wanted.values()).collect()
-    table.add(range(1, len(cells) + 1), {short: series_as_text(cells[name]) for short, name in wanted.items()})
+    table.add(
+        range(1, len(cells) + 1),
+        {short: series_as_text(cells[name]) for short, name in wanted.items()},
+    )
     return table

@@ -49,22 +49,34 @@ class Table:
 
     def check_width(self, width: int) -> None:
         if width > limits.COLUMNS:
-            raise InputError(f"{self.name} has more than {limits.COLUMNS:,} columns. Give it one review or game a row.")
+            raise InputError(
+                f"{self.name} has more than {limits.COLUMNS:,} columns. Give it one review or game a row."
+            )
 
     def wanted(self) -> dict[str, int]:
         """The index of each column that may have a role."""
-        return {name: at for at, name in enumerate(self.header) if self.layout or self.chooser.wants(name, at + 1)}
+        return {
+            name: at
+            for at, name in enumerate(self.header)
+            if self.layout or self.chooser.wants(name, at + 1)
+        }
 
     def add(self, lines: Iterable[int], columns: dict[str, pl.Series]) -> None:
-        self.loose.append(pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns}))
+        self.loose.append(
+            pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns})
+        )
         if sum(map(len, self.loose)) >= 50_000:
             self._pack()
 
     def reject(self, line: int, reason: str, text: str) -> None:
         self.broken.append((line, reason, text[:500]))
-        if len(self.broken) % 100_000 == 0 and len(self.broken) > sum(map(len, self.parts)):
+        if len(self.broken) % 100_000 == 0 and len(self.broken) > sum(
+            map(len, self.parts)
+        ):
             line, reason, text = self.broken[0]
-            raise InputError(f"{self.name}: most rows are malformed. The first is line {line}: {reason} ({text}).")
+            raise InputError(
+                f"{self.name}: most rows are malformed. The first is line {line}: {reason} ({text})."
+            )
 
     def take_cells(self) -> pl.DataFrame:
         """Hand over the cells, trimmed and null if empty."""
@@ -74,9 +86,15 @@ class Table:
 
     def _pack(self) -> None:
         """Trimming copies, so it is done a piece at a time and the table is never held twice."""
-        empty = pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(self.wanted(), pl.String)})
+        empty = pl.DataFrame(
+            schema={LINE: pl.UInt32, **dict.fromkeys(self.wanted(), pl.String)}
+        )
         piece = pl.concat([empty, *self.loose], how="diagonal", rechunk=True)
-        self.parts.append(piece.with_columns(pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)))
+        self.parts.append(
+            piece.with_columns(
+                pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
+            )
+        )
         self.loose.clear()
 
 
@@ -94,7 +112,9 @@ def as_text(values: Sequence[Any]) -> pl.Series:
             return series_as_text(pl.Series(values, dtype=types.pop()))
     except (TypeError, OverflowError, UnicodeError):
         pass  # Integers past 64 bits and halves of surrogate pairs need the slow way.
-    return pl.Series([None if value is None else text(value) for value in values], dtype=pl.String)
+    return pl.Series(
+        [None if value is None else text(value) for value in values], dtype=pl.String
+    )
 
 
 def series_as_text(series: pl.Series) -> pl.Series:
@@ -116,4 +136,8 @@ def text(value: Any) -> str | None:
         value = value.decode(errors="replace")
     # Python 2 wrote characters past U+FFFF as two surrogates.
     written = str(value)
-    return written if written.isascii() else written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return (
+        written
+        if written.isascii()
+        else written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )

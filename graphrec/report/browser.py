@@ -7,14 +7,17 @@ import re
 from html import escape
 from importlib import resources
 
-from graphrec.statements import lines_of
+from graphrec.graph.statements import lines_of
 
 STYLE, GUIDE = "graphrec.grass", "graphrec.html"
 # Browser's usual 100 neighbours bury a game's similar games under its reviewers, and drawing every relationship
 # between the nodes of a result makes a tangle.
 CONFIG = ("config maxNeighbours: 20", "config autoComplete: false")
 SLIDES = {
-    "taste": ("A user's taste", "Their ten newest games, and the keywords that best set those apart."),
+    "taste": (
+        "A user's taste",
+        "Their ten newest games, and the keywords that best set those apart.",
+    ),
     "recommendations": (
         "Their recommendations",
         "Ranked by the statement that <code>graphrec recommend</code> runs. They are the games that no orange arrow "
@@ -25,8 +28,14 @@ SLIDES = {
         "Paths from the user to their first recommendation: through similar games, shared keywords and players who "
         "have both. <code>graphrec explain</code> gives the numbers.",
     ),
-    "neighbourhood": ("A game's neighbourhood", "Similar games two steps out, its community and its rarest keywords."),
-    "keyword": ("A keyword's best games", "What a newcomer who asks for this keyword is offered."),
+    "neighbourhood": (
+        "A game's neighbourhood",
+        "Similar games two steps out, its community and its rarest keywords.",
+    ),
+    "keyword": (
+        "A keyword's best games",
+        "What a newcomer who asks for this keyword is offered.",
+    ),
     "communities": (
         "The communities",
         "The largest groups of games that the same people play, each with its two most reviewed games. If nothing is "
@@ -37,10 +46,14 @@ SLIDES = {
 
 def served_files() -> dict[str, str]:
     slides = (
-        _page("guide-slide.html").format(name=name, title=title, about=about, query=escape(query(name)))
+        _page("guide-slide.html").format(
+            name=name, title=title, about=about, query=escape(query(name))
+        )
         for name, (title, about) in SLIDES.items()
     )
-    guide = _page("guide.html").format(pick=escape(pick_command()), slides="".join(slides))
+    guide = _page("guide.html").format(
+        pick=escape(pick_command()), slides="".join(slides)
+    )
     return {STYLE: _page("style.grass"), GUIDE: guide}
 
 
@@ -52,8 +65,14 @@ def connect_commands(place: str) -> list[str]:
 
 def favourites() -> dict[str, str]:
     """A file for each query. Browser names a favourite after its first comment."""
-    titled = [("pick", "Pick examples", pick_command()), *((name, SLIDES[name][0], query(name)) for name in SLIDES)]
-    return {f"{n}-{name}.cypher": f"// graphrec {n}: {title}\n{text}\n" for n, (name, title, text) in enumerate(titled)}
+    titled = [
+        ("pick", "Pick examples", pick_command()),
+        *((name, SLIDES[name][0], query(name)) for name in SLIDES),
+    ]
+    return {
+        f"{n}-{name}.cypher": f"// graphrec {n}: {title}\n{text}\n"
+        for n, (name, title, text) in enumerate(titled)
+    }
 
 
 def pick_command() -> str:
@@ -86,4 +105,8 @@ def _one_line(text: str) -> str:
 
 
 def _page(name: str) -> str:
-    return resources.files("graphrec.report").joinpath("pages", name).read_text(encoding="utf-8")
+    return (
+        resources.files("graphrec.report")
+        .joinpath("pages", name)
+        .read_text(encoding="utf-8")
+    )

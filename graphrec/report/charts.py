@@ -28,19 +28,33 @@ def columns(labels: Sequence[str], values: Sequence[float]) -> str:
 def lines(series: dict[str, Sequence[Mark]]) -> str:
     """Each series has a mark for each of the same labels."""
     labels = [mark[0] for mark in next(iter(series.values()))]
-    frame = _Frame(labels, max(high or value for marks in series.values() for _, value, _, high in marks))
+    frame = _Frame(
+        labels,
+        max(high or value for marks in series.values() for _, value, _, high in marks),
+    )
     shapes, legend = [], []
     for number, (name, marks) in enumerate(series.items()):
-        points = " ".join(f"{frame.x(n):.1f},{frame.y(mark[1]):.1f}" for n, mark in enumerate(marks))
+        points = " ".join(
+            f"{frame.x(n):.1f},{frame.y(mark[1]):.1f}" for n, mark in enumerate(marks)
+        )
         shapes.append(f'<g class="s{number}"><polyline points="{points}"/>')
         for n, (label, value, low, high) in enumerate(marks):
-            x, tip = f"{frame.x(n):.1f}", f"<title>{escape(name)}, {escape(label)}: {value:.3f}</title>"
+            x, tip = (
+                f"{frame.x(n):.1f}",
+                f"<title>{escape(name)}, {escape(label)}: {value:.3f}</title>",
+            )
             if low is not None and high is not None:
-                shapes.append(f'<line x1="{x}" x2="{x}" y1="{frame.y(max(low, 0)):.1f}" y2="{frame.y(high):.1f}"/>')
-            shapes.append(f'<circle cx="{x}" cy="{frame.y(value):.1f}" r="3">{tip}</circle>')
+                shapes.append(
+                    f'<line x1="{x}" x2="{x}" y1="{frame.y(max(low, 0)):.1f}" y2="{frame.y(high):.1f}"/>'
+                )
+            shapes.append(
+                f'<circle cx="{x}" cy="{frame.y(value):.1f}" r="3">{tip}</circle>'
+            )
         shapes.append("</g>")
         legend.append(f'<span class="s{number}"><i></i>{escape(name)}</span>')
-    return frame.around(shapes) + (f'<div class="legend">{"".join(legend)}</div>' if len(series) > 1 else "")
+    return frame.around(shapes) + (
+        f'<div class="legend">{"".join(legend)}</div>' if len(series) > 1 else ""
+    )
 
 
 def bars(marks: Sequence[Mark], form: str) -> str:
@@ -65,7 +79,9 @@ class _Frame:
 
     def __init__(self, labels: Sequence[str], highest: float) -> None:
         power = 10 ** math.floor(math.log10((highest or 1) / 4))
-        self._tick = next(power * times for times in (1, 2, 5, 10) if highest / (power * times) <= 5)
+        self._tick = next(
+            power * times for times in (1, 2, 5, 10) if highest / (power * times) <= 5
+        )
         self._ticks = max(math.ceil(highest / self._tick), 1)
         self._labels, self.step = labels, (WIDTH - LEFT - RIGHT) / len(labels)
 
@@ -73,7 +89,11 @@ class _Frame:
         return LEFT + (place + 0.5) * self.step
 
     def y(self, value: float) -> float:
-        return float(HEIGHT - BOTTOM - value / (self._tick * self._ticks) * (HEIGHT - TOP - BOTTOM))
+        return float(
+            HEIGHT
+            - BOTTOM
+            - value / (self._tick * self._ticks) * (HEIGHT - TOP - BOTTOM)
+        )
 
     def around(self, shapes: Iterable[str]) -> str:
         grid = (
@@ -83,6 +103,8 @@ class _Frame:
         )
         labels = (
             f'<text x="{self.x(n):.1f}" y="{HEIGHT - 8}" text-anchor="middle">{escape(self._labels[n])}</text>'
-            for n in range(0, len(self._labels), math.ceil(len(self._labels) / MOST_LABELS))
+            for n in range(
+                0, len(self._labels), math.ceil(len(self._labels) / MOST_LABELS)
+            )
         )
         return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}">{"".join([*grid, *labels, *shapes])}</svg>'

@@ -11,19 +11,23 @@ import numpy as np
 import polars as pl
 
 from graphrec.arrays import Floats, Ints
-from graphrec.communities import Community
-from graphrec.dataset import Dataset
+from graphrec.core.dataset import Dataset
+from graphrec.core.model import Model
 from graphrec.evaluation import Evaluation
-from graphrec.model import Model
 from graphrec.report import figures
-from graphrec.text import counted
+from graphrec.results import Community
+from graphrec.system.text import counted
 
 PAGES = Path(__file__).with_name("pages")
 MOST_MAPPED = 50_000
 
 
 def game_map(
-    dataset: Dataset, model: Model, communities: list[Community], of_game: Ints, lay_out: Callable[[Ints, Ints], Floats]
+    dataset: Dataset,
+    model: Model,
+    communities: list[Community],
+    of_game: Ints,
+    lay_out: Callable[[Ints, Ints], Floats],
 ) -> dict[str, Any]:
     """What the page's script draws: the reviewed games that have a vector, the most reviewed first.
 
@@ -41,7 +45,9 @@ def game_map(
     points = lay_out(games["row"].to_numpy(), games["count"].cast(int).to_numpy())
     x, y = np.round(points.astype(float), 4).T.tolist()
     return {
-        "games": list(zip(games["name"], x, y, games["community"], games["count"], strict=True)),
+        "games": list(
+            zip(games["name"], x, y, games["community"], games["count"], strict=True)
+        ),
         "communities": {community.id: community.name for community in communities},
     }
 
@@ -55,7 +61,11 @@ def render(
     is_sample: bool,
 ) -> str:
     """`evaluation` can be the reason why there is none."""
-    counts = {"user": dataset.reviews["user"].n_unique(), "game": len(dataset.games), "review": len(dataset.reviews)}
+    counts = {
+        "user": dataset.reviews["user"].n_unique(),
+        "game": len(dataset.games),
+        "review": len(dataset.reviews),
+    }
     summary = ", ".join(counted(number, noun) for noun, number in counts.items()) + "."
     if is_sample:
         summary += " This is the sample: its players are simulated, so its figures say nothing about real people."

@@ -11,7 +11,7 @@ import psutil
 
 from graphrec.errors import ServerError
 from graphrec.progress import Progress
-from graphrec.server.guide import Guide, is_current
+from graphrec.server.browser_jar import Guide, is_current
 
 START_SECONDS = 180
 STOP_SECONDS = 60
@@ -71,7 +71,7 @@ class PrivateServer:
         return is_current(guide, self._folder)
 
     def shortage(self, error: str) -> str | None:
-        from graphrec.server.room import shortage
+        from graphrec.server.resources import shortage
 
         return shortage(self._folder, self.log, error)
 
@@ -108,7 +108,9 @@ class PrivateServer:
             self.password_file.unlink(missing_ok=True)
             self._ports_file.unlink(missing_ok=True)
         self.log.unlink(missing_ok=True)
-        if shortage := self.shortage(""):  # On a full disk, Neo4j neither starts nor gives up.
+        if shortage := self.shortage(
+            ""
+        ):  # On a full disk, Neo4j neither starts nor gives up.
             raise ServerError(shortage)
         launcher = Launcher(self._folder, guide, progress)
         with progress.step("Starting Neo4j"):
@@ -124,8 +126,13 @@ class PrivateServer:
                     self._pid_file.write_text(f"{process.pid}\n")
                     return
         lines = self.log.read_text(errors="replace").splitlines()
-        causes = [line for line in lines if not line.startswith("\t")] or ["it said nothing"]
-        raise ServerError(self.shortage(causes[-1]) or f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}")
+        causes = [line for line in lines if not line.startswith("\t")] or [
+            "it said nothing"
+        ]
+        raise ServerError(
+            self.shortage(causes[-1])
+            or f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}"
+        )
 
     def _is_ready(self) -> bool:
         with suppress(ValueError, OverflowError, psutil.Error):
@@ -141,17 +148,26 @@ class PrivateServer:
 
     def _is_in_place(self, process: psutil.Process) -> bool:
         """Whether it is this home's server, and the home is still where it was at the start."""
-        return self._marker in process.cmdline() and _folder_of(process) == self._folder.resolve()
+        return (
+            self._marker in process.cmdline()
+            and _folder_of(process) == self._folder.resolve()
+        )
 
     def _find(self) -> list[psutil.Process]:
         """The servers that may write here: by the path that they were given, or through files that have moved here."""
         found = []
         for process in psutil.process_iter(["cmdline"]):
             words = process.info["cmdline"] or ()
-            if any(word.startswith(HOME_OPTION) for word in words) and (folder := _folder_of(process)):
+            if any(word.startswith(HOME_OPTION) for word in words) and (
+                folder := _folder_of(process)
+            ):
                 # A move to another disk copies the files and deletes the server's folder.
                 left_behind = process.pid == self._pid() and not folder.exists()
-                if self._marker in words or folder == self._folder.resolve() or left_behind:
+                if (
+                    self._marker in words
+                    or folder == self._folder.resolve()
+                    or left_behind
+                ):
                     found.append(process)
         return found
 
@@ -189,9 +205,15 @@ def _becomes_ready(process: psutil.Popen, ports: Ports) -> bool:
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(OSError, psutil.Error):
-            listening = {c.laddr.port for c in process.net_connections("tcp") if c.status == psutil.CONN_LISTEN}
+            listening = {
+                c.laddr.port
+                for c in process.net_connections("tcp")
+                if c.status == psutil.CONN_LISTEN
+            }
             if listening >= set(ports):
-                with socket.create_connection(("127.0.0.1", ports.http), timeout=5) as probe:
+                with socket.create_connection(
+                    ("127.0.0.1", ports.http), timeout=5
+                ) as probe:
                     probe.sendall(b"OPTIONS / HTTP/1.0\r\n\r\n")
                     if probe.recv(4) == b"HTTP":
                         return True

@@ -9,13 +9,17 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from graphrec import Store
-from graphrec.web.failures import HANDLERS
+from graphrec.web.error_responses import HANDLERS
 from graphrec.web.guard import Guard
 from graphrec.web.routes import add_reading, add_writing
 from graphrec.web.tokens import READ, WRITE, Tokens
 
 STATIC = Path(__file__).parent / "static"
-TOKEN_SCHEME = {"type": "http", "scheme": "bearer", "description": f"{READ} to read, or {WRITE} to read and write."}
+TOKEN_SCHEME = {
+    "type": "http",
+    "scheme": "bearer",
+    "description": f"{READ} to read, or {WRITE} to read and write.",
+}
 
 
 def build_app(store: Store, tokens: Tokens) -> ASGIApp:

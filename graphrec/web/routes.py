@@ -12,8 +12,8 @@ from fastapi import FastAPI, Query, Response
 from graphrec import Store
 from graphrec.errors import NotReadyError, ServerError
 from graphrec.results import Explanation, KeywordCount, Listing, Ranking
-from graphrec.web import questions
-from graphrec.web.failures import Failure
+from graphrec.web import parameters
+from graphrec.web.error_responses import Failure
 
 READ_SECONDS = 10
 WRITE_SECONDS = 60
@@ -39,7 +39,9 @@ class Workers:
     async def __call__(self, call: Callable[[], object]) -> Response:
         try:
             async with asyncio.timeout(self._seconds):
-                result = await asyncio.get_running_loop().run_in_executor(self._pool, call)
+                result = await asyncio.get_running_loop().run_in_executor(
+                    self._pool, call
+                )
         except TimeoutError:
             raise ServerError(f"Neo4j did not answer in {self._seconds} s.") from None
         # FastAPI would check the store's typed result all over again, unless it is handed a response.
@@ -47,13 +49,23 @@ class Workers:
 
 
 def documented(tag: Literal["Ask", "Change", "Run"], result: object) -> dict[str, Any]:
-    security: dict[str, list[dict[str, list[str]]]] = {"Ask": [{"token": []}, {}], "Change": [{"token": []}], "Run": []}
+    security: dict[str, list[dict[str, list[str]]]] = {
+        "Ask": [{"token": []}, {}],
+        "Change": [{"token": []}],
+        "Run": [],
+    }
     return {
         "tags": [tag],
         "response_model": result,
         "responses": {
-            "4XX": {"model": Failure, "description": "The request is refused. `error` says why."},
-            503: {"model": Failure, "description": "The database is down, or has no model yet."},
+            "4XX": {
+                "model": Failure,
+                "description": "The request is refused. `error` says why.",
+            },
+            503: {
+                "model": Failure,
+                "description": "The database is down, or has no model yet.",
+            },
         },
         "openapi_extra": {"security": security[tag]},
     }
@@ -63,38 +75,48 @@ def add_reading(app: FastAPI, store: Store) -> None:
     answer = Workers(16, READ_SECONDS)
 
     @app.get("/recommend", **documented("Ask", Ranking))
-    async def recommend(ask: Annotated[questions.Recommend, Query()]) -> Response:
+    async def recommend(request: Annotated[parameters.Recommend, Query()]) -> Response:
         """The best games for a user, for some games and keywords, or for both. With neither, the most popular."""
         return await answer(
             lambda: store.recommend(
-                ask.user, liked=ask.liked, disliked=ask.disliked, keywords=ask.keyword, **ask.shape()
+                request.user,
+                liked=request.liked,
+                disliked=request.disliked,
+                keywords=request.keyword,
+                **parameters.shape_of(request),
             )
         )
 
     @app.post("/recommend", **documented("Ask", Ranking))
-    async def recommend_by_body(ask: questions.Recommend) -> Response:
+    async def recommend_by_body(request: parameters.Recommend) -> Response:
         """The same question as JSON, for lists of ids that are too long for a URL. It changes nothing."""
-        return await recommend(ask)
+        return await recommend(request)
 
     @app.get("/similar", **documented("Ask", Ranking))
-    async def similar(ask: Annotated[questions.Similar, Query()]) -> Response:
+    async def similar(request: Annotated[parameters.Similar, Query()]) -> Response:
         """The games most like one game, whose id is the list's `user`."""
-        return await answer(lambda: store.similar(ask.game, **ask.shape()))
+        return await answer(
+            lambda: store.similar(request.game, **parameters.shape_of(request))
+        )
 
     @app.get("/explain", **documented("Ask", Explanation))
-    async def explain(ask: Annotated[questions.Explain, Query()]) -> Response:
+    async def explain(request: Annotated[parameters.Explain, Query()]) -> Response:
         """Where a game's score for a user comes from and, if it is not in their list, why."""
-        return await answer(lambda: store.explain(ask.user, ask.game, **ask.shape()))
+        return await answer(
+            lambda: store.explain(
+                request.user, request.game, **parameters.shape_of(request)
+            )
+        )
 
     @app.get("/search", **documented("Ask", list[Listing]))
-    async def search(ask: Annotated[questions.Search, Query()]) -> Response:
+    async def search(request: Annotated[parameters.Search, Query()]) -> Response:
         """Games by title or id, forgiving typos. Hidden games are never found."""
-        return await answer(lambda: store.search(ask.text, ask.top))
+        return await answer(lambda: store.search(request.text, request.top))
 
     @app.get("/keywords", **documented("Ask", list[KeywordCount]))
-    async def keywords(ask: Annotated[questions.Keywords, Query()]) -> Response:
+    async def keywords(request: Annotated[parameters.Keywords, Query()]) -> Response:
         """The commonest keywords whose name holds `text`."""
-        return await answer(lambda: store.keywords(ask.text, ask.top))
+        return await answer(lambda: store.keywords(request.text, request.top))
 
     @app.get("/health", **documented("Run", Health))
     async def health() -> Response:
@@ -104,7 +126,9 @@ def add_reading(app: FastAPI, store: Store) -> None:
 
 def _health(store: Store) -> Health:
     if not any(model.active for model in store.models()):
-        raise NotReadyError("The store has no model yet. `graphrec status` says what to do.")
+        raise NotReadyError(
+            "The store has no model yet. `graphrec status` says what to do."
+        )
     return Health("ok")
 
 
@@ -112,16 +136,20 @@ def add_writing(app: FastAPI, store: Store) -> None:
     answer = Workers(4, WRITE_SECONDS)
 
     @app.post("/review", **documented("Change", Listing))
-    async def review(ask: questions.NewReview) -> Response:
+    async def review(request: parameters.NewReview) -> Response:
         """Make a game a user's newest review, and return the game. The user can be new."""
-        return await answer(lambda: store.review(ask.user, ask.game, ask.rating, ask.hours))
+        return await answer(
+            lambda: store.review(
+                request.user, request.game, request.rating, request.hours
+            )
+        )
 
     @app.delete("/review", **documented("Change", list[Listing]))
-    async def remove_review(ask: Annotated[questions.OfBoth, Query()]) -> Response:
+    async def remove_review(request: Annotated[parameters.OfBoth, Query()]) -> Response:
         """Remove a user's review of a game, and return the listings that lost one."""
-        return await answer(lambda: store.remove_review(ask.user, ask.game))
+        return await answer(lambda: store.remove_review(request.user, request.game))
 
     @app.post("/forget", **documented("Change", Forgotten))
-    async def forget(ask: questions.OfUser) -> Response:
+    async def forget(request: parameters.OfUser) -> Response:
         """Delete a user and their reviews, and keep later loads from bringing them back."""
-        return await answer(lambda: Forgotten(ask.user, store.forget(ask.user)))
+        return await answer(lambda: Forgotten(request.user, store.forget(request.user)))

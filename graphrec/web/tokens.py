@@ -23,16 +23,24 @@ class Tokens:
     def __post_init__(self) -> None:
         for variable, token in (READ, self.read), (WRITE, self.write):
             if token is not None and not re.fullmatch(rf"[!-~]{{{SHORTEST},}}", token):
-                raise InputError(f"{variable} needs {SHORTEST} or more ASCII characters, and no spaces. {HOW_TO_MAKE}")
+                raise InputError(
+                    f"{variable} needs {SHORTEST} or more ASCII characters, and no spaces. {HOW_TO_MAKE}"
+                )
         if self.read and self.read == self.write:
-            raise InputError(f"{WRITE} is the same as {READ}, so every reader could write. {HOW_TO_MAKE}")
+            raise InputError(
+                f"{WRITE} is the same as {READ}, so every reader could write. {HOW_TO_MAKE}"
+            )
 
     @classmethod
     def from_environment(cls) -> Self:
         return cls(os.environ.get(READ) or None, os.environ.get(WRITE) or None)
 
     def may_read(self, authorization: str) -> bool:
-        return self.read is None or _bears(authorization, self.read) or self.may_write(authorization)
+        return (
+            self.read is None
+            or _bears(authorization, self.read)
+            or self.may_write(authorization)
+        )
 
     def may_write(self, authorization: str) -> bool:
         return self.write is not None and _bears(authorization, self.write)
@@ -40,4 +48,6 @@ class Tokens:
 
 def _bears(authorization: str, token: str) -> bool:
     scheme, _, given = authorization.partition(" ")
-    return scheme.lower() == "bearer" and compare_digest(given.strip().encode(), token.encode())
+    return scheme.lower() == "bearer" and compare_digest(
+        given.strip().encode(), token.encode()
+    )

@@ -11,18 +11,21 @@ import pytest
 from support import ROOT, SAMPLE, real_data
 
 import graphrec
-from graphrec.dataset import REVIEWS
-from graphrec.evaluate import contest
-from graphrec.evaluate.judge import Judge
+from graphrec.core.dataset import REVIEWS
+from graphrec.evaluate import runner
+from graphrec.evaluate.scorer import Scorer
 from graphrec.evaluate.splits import hold_out
 from graphrec.evaluation import Split
-from graphrec.methods.names import METHODS
+from graphrec.methods.registry import METHODS
 
 
 def log(text):
     """Reviews from "user game day, ...", where a day of - is no date."""
     rows = [entry.split() for entry in text.split(",")]
-    table = [{"user": user, "game": game, "at": None if day == "-" else int(day)} for user, game, day in rows]
+    table = [
+        {"user": user, "game": game, "at": None if day == "-" else int(day)}
+        for user, game, day in rows
+    ]
     return pl.DataFrame(table, REVIEWS)
 
 
@@ -37,17 +40,24 @@ def test_last_holds_out_each_final_review_but_no_only_one():
 
 def test_only_an_enjoyed_game_is_an_answer():
     reviews = log("ann a -, ann b -, bob a -, bob c -, cy a -, cy d -").with_columns(
-        liked=pl.Series([None, 0.25, None, 1, None, None], dtype=pl.Float64), hours=pl.Series([9.0, 9, 9, 9, 9, 0])
+        liked=pl.Series([None, 0.25, None, 1, None, None], dtype=pl.Float64),
+        hours=pl.Series([9.0, 9, 9, 9, 9, 0]),
     )
     held = hold_out(reviews)
-    assert (games(held.shown), games(held.answers), games(held.rated)) == ("aaa", "c", "bcd")
+    assert (games(held.shown), games(held.answers), games(held.rated)) == (
+        "aaa",
+        "c",
+        "bcd",
+    )
     with pytest.raises(graphrec.InputError, match="Only an enjoyed game is an answer"):
         hold_out(reviews.head(2))
 
 
 def test_only_a_sample_of_many_users_is_scored_and_the_rest_stay_held_out():
     few, every = (
-        graphrec.connect().evaluate(*SAMPLE, split="last", against="popular", methods=["popular"], users=n)
+        graphrec.connect().evaluate(
+            *SAMPLE, split="last", against="popular", methods=["popular"], users=n
+        )
         for n in (100, 10**6)
     )
     assert (few.protocol.scored_users, few.groups[0].users) == (100, 100)
@@ -80,13 +90,13 @@ def test_a_split_that_cannot_be_made_says_why(reviews, split, message):
 @pytest.fixture
 def seen(monkeypatch):
     """Listens in on an evaluation: the judge, and the lists that it is handed."""
-    heard, measure = [], Judge.measure
+    heard, measure = [], Scorer.measure
 
     def listening(judge, lists):
         heard.append((judge, lists))
         return measure(judge, lists)
 
-    monkeypatch.setattr(Judge, "measure", listening)
+    monkeypatch.setattr(Scorer, "measure", listening)
     return heard
 
 
@@ -100,25 +110,39 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
     if name == "sample":
         shutil.copy(SAMPLE[0], folder)
         (folder / "games.csv.gz").write_bytes(gzip.compress(SAMPLE[1].read_bytes()))
-    found = graphrec.connect().evaluate(folder, split=split, against="item-knn", methods=["item-knn"])
+    found = graphrec.connect().evaluate(
+        folder, split=split, against="item-knn", methods=["item-knn"]
+    )
     ((judge, lists),) = seen
     data = judge._data
     tool["split"](folder, split, out)
     # For these splits the judge takes any review for an answer, and we only an enjoyed one.
     source = list(csv.DictReader(tool["read_text"](folder, "reviews").splitlines()))
     best = max(float(row["rating"]) for row in source)
-    enjoyed = {(row["user"], row["game"]) for row in source if tool["enjoyed"](row, best)}
-    answers = [row for row in tool["read_rows"](out / "answers.csv") if (row["user"], row["game"]) in enjoyed]
+    enjoyed = {
+        (row["user"], row["game"]) for row in source if tool["enjoyed"](row, best)
+    }
+    answers = [
+        row
+        for row in tool["read_rows"](out / "answers.csv")
+        if (row["user"], row["game"]) in enjoyed
+    ]
     tool["write_rows"](out / "answers.csv", answers, ["user", "game"])
     with (out / "lists.csv").open("w", newline="") as file:
         rows = [
             (user, rank, game)
-            for user, row in zip(data.users[judge.users], data.catalogue.ids.to_numpy()[lists], strict=True)
+            for user, row in zip(
+                data.users[judge.users],
+                data.catalogue.ids.to_numpy()[lists],
+                strict=True,
+            )
             for rank, game in enumerate(row, 1)
         ]
         csv.writer(file).writerows([("user", "rank", "game"), *rows])
 
-    shown = {(row["user"], row["game"]) for row in tool["read_rows"](out / "reviews.csv")}
+    shown = {
+        (row["user"], row["game"]) for row in tool["read_rows"](out / "reviews.csv")
+    }
     assert set(data.dataset.reviews.select("user", "game").rows()) == shown
     ours = found.results[0].figures["all"]
     assert tool["score"](out, out / "lists.csv") == {
@@ -134,20 +158,34 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
 
 
 @pytest.mark.parametrize("split", Split)
-def test_changing_every_answer_changes_nothing_that_is_learned(split, seen, monkeypatch):
+def test_changing_every_answer_changes_nothing_that_is_learned(
+    split, seen, monkeypatch
+):
     reviews = pl.read_csv(SAMPLE[0]).head(500)
     answers = hold_out(
-        reviews.with_columns(at="timestamp", liked=(pl.col("rating") - 1) / 4, hours=None), split
+        reviews.with_columns(
+            at="timestamp", liked=(pl.col("rating") - 1) / 4, hours=None
+        ),
+        split,
     ).answers
-    is_answer = pl.struct("user", "game").is_in(answers.select(pl.struct("user", "game")).to_series().implode())
-    unplayed = pl.read_csv(SAMPLE[1]).filter(~pl.col("game").is_in(reviews["game"].implode()))["game"]
+    is_answer = pl.struct("user", "game").is_in(
+        answers.select(pl.struct("user", "game")).to_series().implode()
+    )
+    unplayed = pl.read_csv(SAMPLE[1]).filter(
+        ~pl.col("game").is_in(reviews["game"].implode())
+    )["game"]
     other = pl.lit(unplayed).gather(pl.int_range(pl.len()) % len(unplayed))
     changed = reviews.with_columns(
-        game=pl.when(is_answer).then(other).otherwise("game"), rating=pl.when(is_answer).then(5).otherwise("rating")
+        game=pl.when(is_answer).then(other).otherwise("game"),
+        rating=pl.when(is_answer).then(5).otherwise("rating"),
     )
     # The hybrid trains on several threads, so its lists vary. What it is given must not.
-    given, train = [], contest.train
-    monkeypatch.setattr(contest, "train", lambda dataset, progress: given.append(dataset) or train(dataset, progress))
+    given, train = [], runner.train
+    monkeypatch.setattr(
+        runner,
+        "train",
+        lambda dataset, progress: given.append(dataset) or train(dataset, progress),
+    )
 
     for each in reviews, changed:
         graphrec.connect().evaluate(each, SAMPLE[1], split=split, methods=["all"])
@@ -155,5 +193,7 @@ def test_changing_every_answer_changes_nothing_that_is_learned(split, seen, monk
     assert len(answers) > 5
     assert given[0].reviews.equals(given[1].reviews)
     assert given[0].games.sort("id").equals(given[1].games.sort("id"))
-    before, after = np.array([lists for _, lists in seen]).reshape(2, 1 + len(METHODS), -1)
+    before, after = np.array([lists for _, lists in seen]).reshape(
+        2, 1 + len(METHODS), -1
+    )
     assert (before[1:] == after[1:]).all()

@@ -5,7 +5,9 @@ from chromium import log_in, visit
 
 from graphrec.report.browser import GUIDE, SLIDES, served_files
 
-GAME_COLOUR = re.search(r"node\.Game \{[^}]*?color: (#\w+)", served_files()["graphrec.grass"])[1]
+GAME_COLOUR = re.search(
+    r"node\.Game \{[^}]*?color: (#\w+)", served_files()["graphrec.grass"]
+)[1]
 
 
 def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
@@ -20,14 +22,19 @@ def test_every_guide_query_draws_a_small_picture_of_the_chosen_user(sample):
             page.get_by_test_id("nextSlide").first.click()
             before = frames.first.element_handle()
             page.locator(f"pre[data-query={name}] i").click()
-            page.wait_for_function("old => document.querySelector('[data-testid=frame]') !== old", arg=before)
+            page.wait_for_function(
+                "old => document.querySelector('[data-testid=frame]') !== old",
+                arg=before,
+            )
             nodes = frames.first.locator("svg g.node")
             nodes.first.wait_for()
             drawn = nodes.count()
             assert 3 <= drawn <= 50, name
             if name == "taste":
                 page.wait_for_timeout(1500)  # The nodes settle.
-                frames.first.locator(f'svg g.node:has(circle[fill="{GAME_COLOUR}"])').first.dblclick(force=True)
+                frames.first.locator(
+                    f'svg g.node:has(circle[fill="{GAME_COLOUR}"])'
+                ).first.dblclick(force=True)
                 nodes.nth(drawn).wait_for(timeout=10_000)
         assert seen.outside == []
 

@@ -2,28 +2,39 @@ import numpy as np
 import polars as pl
 import pytest
 
-from graphrec.evaluate.material import as_stored
-from graphrec.learn.rules import Rules
-from graphrec.methods.data import Data
-from graphrec.methods.lists import Lister
-from graphrec.methods.names import need_runnable, parse
-from graphrec.read import Options, read
-from graphrec.shape import Shape
+from graphrec.core.shape import Shape
+from graphrec.evaluate.evaluation_data import as_stored
+from graphrec.methods.method_ranker import MethodRanker
+from graphrec.methods.registry import need_runnable, parse
+from graphrec.methods.training_data import TrainingData
+from graphrec.options import ReadOptions
+from graphrec.rank.rules import Rules
+from graphrec.read import read
 
 
 class World:
     """Reviews as {user: "game:rating game ..."}, and games as {id: "keyword|keyword"}."""
 
     def __init__(self, reviews, keywords=None, titles=None, scale=None, hidden=()):
-        rows = [(user, *entry.partition(":")[::2]) for user, history in reviews.items() for entry in history.split()]
+        rows = [
+            (user, *entry.partition(":")[::2])
+            for user, history in reviews.items()
+            for entry in history.split()
+        ]
         log = pl.DataFrame(rows, ["user", "game", "rating"], orient="row")
         sources = [log if any(log["rating"]) else log.drop("rating")]
         for column, values in (("keywords", keywords), ("title", titles)):
-            sources += [pl.DataFrame({"game": list(values), column: list(values.values())})] if values else []
-        intake = read(sources, Options(scale=scale)).settle()
+            sources += (
+                [pl.DataFrame({"game": list(values), column: list(values.values())})]
+                if values
+                else []
+            )
+        intake = read(sources, ReadOptions(scale=scale)).settle()
         material = as_stored("a test", intake.dataset, intake.scale)
-        listings = material.listings.with_columns(hidden=pl.col("id").is_in(list(hidden)))
-        self.data = Data(material.dataset, material.scale, listings=listings)
+        listings = material.listings.with_columns(
+            hidden=pl.col("id").is_in(list(hidden))
+        )
+        self.data = TrainingData(material.dataset, material.scale, listings=listings)
 
     def fit(self, name):
         method = need_runnable(parse(name), name, self.data)
@@ -43,10 +54,16 @@ class World:
         return self.by_game(self.fit(name).predict(self.person(user))[0])
 
     def lists(self, method, **options):
-        data, shape = self.data, Shape(**options)
+        data, shape = self.data, Shape.of(**options)
         rules = Rules(data.catalogue, data.histories, data.users, shape)
-        lister = Lister(self.fit(method) if isinstance(method, str) else method, rules, shape)
-        return dict(zip(data.users, lister.lists(data.everyone, data.everyone.rows), strict=True))
+        lister = MethodRanker(
+            self.fit(method) if isinstance(method, str) else method, rules, shape
+        )
+        return dict(
+            zip(
+                data.users, lister.lists(data.everyone, data.everyone.rows), strict=True
+            )
+        )
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import pytest
 from support import write
 
 from graphrec import InputError, NotFoundError
-from graphrec.methods.names import METHODS
+from graphrec.methods.registry import METHODS
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,9 @@ def test_a_user_gets_the_same_list_alone_and_with_everyone(shop, method):
 def test_named_games_are_neither_listed_nor_cited_if_disliked(shop, method):
     ranking = shop.recommend(liked=["alpha"], disliked=["Gamma"], method=method)
     assert sorted(ids(ranking)) == ["b", "d", "e"]
-    assert not any("Gamma" in entry.because or "Golf" in entry.because for entry in ranking.games)
+    assert not any(
+        "Gamma" in entry.because or "Golf" in entry.because for entry in ranking.games
+    )
 
 
 def test_a_disliked_game_steers_away(shop):
@@ -53,7 +55,11 @@ def test_with_nobody_named_the_list_is_the_most_popular(shop):
         ({"user": "zed"}, NotFoundError, "No user has the id"),
         ({"user": "ann", "with_": ["Gulf"]}, NotFoundError, "Nearest: Golf"),
         ({"keywords": ["RPG"]}, InputError, "Only the hybrid can favour a keyword"),
-        ({"liked": ["a"], "disliked": ["Alpha"]}, InputError, "both liked and disliked"),
+        (
+            {"liked": ["a"], "disliked": ["Alpha"]},
+            InputError,
+            "both liked and disliked",
+        ),
     ],
 )
 def test_a_wrong_question_is_refused(shop, ask, error, message):
@@ -62,15 +68,33 @@ def test_a_wrong_question_is_refused(shop, ask, error, message):
 
 
 def test_the_command_line_takes_a_method_with_options(shop, server):
-    done = server.run("recommend", "ann", "--method", "user-knn:similarity=jaccard,k=1", "--format", "json")
+    done = server.run(
+        "recommend",
+        "ann",
+        "--method",
+        "user-knn:similarity=jaccard,k=1",
+        "--format",
+        "json",
+    )
     first = json.loads(done.stdout)["games"][0]
-    assert (first["game"], first["parts"]["neighbours"], first["because"]) == ("b", 2.5, "reviewed by 1 similar player")
+    assert (first["game"], first["parts"]["neighbours"], first["because"]) == (
+        "b",
+        2.5,
+        "reviewed by 1 similar player",
+    )
 
 
 def test_a_store_evaluates_as_its_files_do(shop, files, server):
     before = server.data()
     ask = {"against": "popular", "methods": ["item-knn", "genre"], "top": 1}
     stored, read = shop.evaluate(**ask), shop.evaluate(files, **ask)
-    assert (stored.groups, stored.results, stored.ratings) == (read.groups, read.results, read.ratings)
-    assert (stored.protocol.source, stored.protocol.answers) == ("the store", 2)  # cy did not enjoy c.
+    assert (stored.groups, stored.results, stored.ratings) == (
+        read.groups,
+        read.results,
+        read.ratings,
+    )
+    assert (stored.protocol.source, stored.protocol.answers) == (
+        "the store",
+        2,
+    )  # cy did not enjoy c.
     assert server.data() == before

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from graphrec.read import Options, read
+from graphrec.options import ReadOptions
+from graphrec.read import read
 
 
 @pytest.fixture
@@ -19,7 +20,9 @@ def save(tmp_path):
 @pytest.fixture
 def load(save):
     """Read one file with this content into an empty store."""
-    return lambda content, name="data.csv", **options: read([save(content, name)], Options(**options)).settle()
+    return lambda content, name="data.csv", **options: read(
+        [save(content, name)], ReadOptions(**options)
+    ).settle()
 
 
 @pytest.fixture

@@ -8,14 +8,18 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from graphrec.dataset import GAMES, REVIEWS
+from graphrec.core.dataset import GAMES, REVIEWS
 from graphrec.errors import InputError
-from graphrec.read import Options, Rows, read
+from graphrec.options import ReadOptions
+from graphrec.read import Rows, read
 
 CSV = "user,game,rating,date\nzoë,0700026398,4.5,2020-03-14\nNA,g2,1,2021-11-25\n"
 ONE = '{"user": "zoë", "game": "0700026398", "rating": 4.5, "date": "2020-03-14"}'
 TWO = '{"date": 1637798400, "rating": "1", "game": "g2", "user": "NA", "text": "Dull"}'
-EXPECTED = [("zoë", "0700026398", 4.5, 0.875, None, 1584144000000), ("NA", "g2", 1.0, 0.0, None, 1637798400000)]
+EXPECTED = [
+    ("zoë", "0700026398", 4.5, 0.875, None, 1584144000000),
+    ("NA", "g2", 1.0, 0.0, None, 1637798400000),
+]
 FRAME = pl.DataFrame(
     {
         "user": ["zoë", "NA"],
@@ -62,18 +66,26 @@ FORMS = {
     "utf-16": CSV.replace(",", "\t").encode("utf-16"),
     "windows-1252": CSV.encode("cp1252"),
     "decomposed accents": CSV.replace("ë", "e\u0308"),
-    "title and empty rows": "sep=,\nReviews, all of them\nDate,2024-01-01\n\n" + CSV.replace("\nNA", "\n,,,\n \nNA"),
+    "title and empty rows": "sep=,\nReviews, all of them\nDate,2024-01-01\n\n"
+    + CSV.replace("\nNA", "\n,,,\n \nNA"),
     "totals row": CSV + "Total,,5.5,\n",
-    "a shop's names": CSV.replace("user,game,rating,date", "Customer Email,SKU,Stars,Created at (UTC)"),
+    "a shop's names": CSV.replace(
+        "user,game,rating,date", "Customer Email,SKU,Stars,Created at (UTC)"
+    ),
     "json lines": f"{ONE}\n\n{TWO}",
     "json list": f"[\n{ONE},\n{TWO}\n]",
     "json wrapped": f'{{"count": 2, "reviews": [\n{ONE},\n{TWO}]}}',
-    "json with objects for ids": f"{ONE}\n{TWO}".replace('"zoë"', '{"id": "zoë"}').replace('"NA"', '{"id": "NA"}'),
+    "json with objects for ids": f"{ONE}\n{TWO}".replace(
+        '"zoë"', '{"id": "zoë"}'
+    ).replace('"NA"', '{"id": "NA"}'),
     "python literals": f"{ONE}\n{TWO}".replace('{"', '{u"').replace('"', "'"),
     "gzip": gzip.compress(CSV.encode()),
     "zip": zipped(README_txt="Hello", reviews_csv_gz=gzip.compress(CSV.encode())),
     "parquet": parquet(),
-    "xlsx": workbook(Notes=[["Title"], ["Our export"]], Data=[["Reviews"], [], FRAME.columns, *FRAME.rows()]),
+    "xlsx": workbook(
+        Notes=[["Title"], ["Our export"]],
+        Data=[["Reviews"], [], FRAME.columns, *FRAME.rows()],
+    ),
 }
 
 
@@ -103,7 +115,10 @@ def test_rows_may_mix_types():
         {"user": 10**30, "game": "x", "liked": False, "at": None, "tags": None},
     ]
     dataset = read([Rows("query", rows)]).settle().dataset
-    assert dataset.reviews.rows() == [("7", "12", 1, 1, None, 1584187200000), ("1" + "0" * 30, "x", 0, 0, None, None)]
+    assert dataset.reviews.rows() == [
+        ("7", "12", 1, 1, None, 1584187200000),
+        ("1" + "0" * 30, "x", 0, 0, None, None),
+    ]
     assert dataset.games["tag"].to_list() == [["Co-op"], []]
 
 
@@ -130,18 +145,29 @@ def test_a_folder_gives_its_data_files_and_notes_the_rest(save, tmp_path):
 
 
 def test_malformed_rows_are_skipped_with_their_line_numbers(load):
-    intake = load('user,game,rating\n"two\nlines",g,5\nu,g\nu,g,5,6\n,g,5\nu,g,good\n"u"x,g,5\n' + GOOD)
+    intake = load(
+        'user,game,rating\n"two\nlines",g,5\nu,g\nu,g,5,6\n,g,5\nu,g,good\n"u"x,g,5\n'
+        + GOOD
+    )
     assert intake.skipped.drop("file").rows()[:4] == [
         (4, "too few cells", "2 cells, not 3: u, g"),
         (5, "too many cells", "4 cells, not 3: u, g, 5, 6"),
         (6, "no user", "user=, game=g, rating=5"),
         (7, "bad rating", "user=u, game=g, rating=good"),
     ]
-    assert (intake.files[0].rows, intake.files[0].skipped["stray quote"], len(intake.dataset.reviews)) == (106, 1, 101)
+    assert (
+        intake.files[0].rows,
+        intake.files[0].skipped["stray quote"],
+        len(intake.dataset.reviews),
+    ) == (106, 1, 101)
 
 
 def test_skipped_rows_hold_no_review_text_or_reviewer_name(load):
-    rows = ['{"reviewerName": "Secret", "reviewText": "Secret", "asin": "g"}', '{"reviewText": "Secret', *[ONE] * 50]
+    rows = [
+        '{"reviewerName": "Secret", "reviewText": "Secret", "asin": "g"}',
+        '{"reviewText": "Secret',
+        *[ONE] * 50,
+    ]
     in_csv = "user,game,text\nu,g,Secret,too\n,g,Secret\n" + GOOD
     for content in ("\n".join(rows).replace("asin", "game"), in_csv):
         texts = load(content).skipped["text"]
@@ -152,7 +178,10 @@ def test_skipped_rows_hold_no_review_text_or_reviewer_name(load):
     ("content", "message"),
     [
         ("", "is empty"),
-        ("user,game,rating\n" + GOOD + "u\n" * 6, r"6 of 106 rows are malformed, over 5%.\n  line 102: too few"),
+        (
+            "user,game,rating\n" + GOOD + "u\n" * 6,
+            r"6 of 106 rows are malformed, over 5%.\n  line 102: too few",
+        ),
         ('user,game,text\nu,g,"unclosed\n' + GOOD, "line 2: stray quote"),
         ("user,game\nu,1.23457E+12\n", "game id rounded by a spreadsheet"),
         ('{"user": "u", "game": ["a", "b"]}', "a list in place of one game"),
@@ -173,7 +202,7 @@ def test_a_broken_file_is_refused_with_its_cause(load, content, message):
 
 def test_a_missing_file_is_named():
     with pytest.raises(InputError, match=r"Cannot read nowhere\.csv: No such file"):
-        read(["nowhere.csv"], Options())
+        read(["nowhere.csv"], ReadOptions())
 
 
 def far_cell():
@@ -188,17 +217,32 @@ def far_cell():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: gzip.compress(b"user,game\n" + b"u,g\n" * 8_000_000), "unpacks to more than"),
+        (
+            lambda: gzip.compress(b"user,game\n" + b"u,g\n" * 8_000_000),
+            "unpacks to more than",
+        ),
         (lambda: zipped(a_csv=b"u,g\n" * 8_000_000), "unpacks to more than"),
-        (lambda: "user,game\n" + "x" * 17_000_000, "line 2: longer than the limit of 16,000,000"),
+        (
+            lambda: "user,game\n" + "x" * 17_000_000,
+            "line 2: longer than the limit of 16,000,000",
+        ),
         (lambda: "[" * 100_000, "nested too deeply"),
         (lambda: ONE + '\n{"user": ' + "[" * 100_000, "nested too deeply"),
         (lambda: f"user,game\n{'u' * 501},g\n", "user id longer than 500 characters"),
-        (lambda: "game,tags\ng," + "|".join(map(str, range(5001))), "Game g has more than 5,000 keywords"),
+        (
+            lambda: "game,tags\ng," + "|".join(map(str, range(5001))),
+            "Game g has more than 5,000 keywords",
+        ),
         (lambda: "game,tags\ng," + "k" * 501, "a keyword longer than 500"),
-        (lambda: "\n".join(f'{{"c{n}": 1}}' for n in range(2001)), "more than 2,000 columns"),
+        (
+            lambda: "\n".join(f'{{"c{n}": 1}}' for n in range(2001)),
+            "more than 2,000 columns",
+        ),
         (lambda: "user,game" + ",x" * 2000, "more than 2,000 columns"),
-        (lambda: parquet(pl.select(game=pl.repeat(1, 3_000_000))), "unpacks to more than"),
+        (
+            lambda: parquet(pl.select(game=pl.repeat(1, 3_000_000))),
+            "unpacks to more than",
+        ),
         (far_cell, "spans more than 30,000,000 cells"),
     ],
 )

@@ -31,7 +31,10 @@ def test_games_are_read_with_or_without_a_header(save, reader, text, games):
         ("ann,portal\nbob,braid\n", [("ann", "portal"), ("bob", "braid")]),
         ("Game,Customer\nportal,ann\n", [("ann", "portal")]),
         ("customer,code,qty\nann,portal,0\n", [("ann", "portal")]),
-        ("user,rank,game,title,score,because\n'@ann,1,portal,Portal,-3.5,popular\n", [("@ann", "portal")]),
+        (
+            "user,rank,game,title,score,because\n'@ann,1,portal,Portal,-3.5,popular\n",
+            [("@ann", "portal")],
+        ),
     ],
 )
 def test_excluded_games_are_paired_with_users_whatever_the_quantity(save, text, rows):
@@ -49,7 +52,10 @@ def test_excluded_games_are_paired_with_users_whatever_the_quantity(save, text, 
         ("sku,stock\na,0\na,4\n,Total\n", ["a"]),
         ("sku,stock\na,\nb,\n", ["a", "b"]),
         ("sku,stock\na,0\n", []),
-        ('{"game": "a", "available": false}\n{"game": "b", "available": true}\n', ["b"]),
+        (
+            '{"game": "a", "available": false}\n{"game": "b", "available": true}\n',
+            ["b"],
+        ),
     ],
 )
 def test_games_that_are_out_of_stock_are_left_out(save, text, games):

@@ -9,7 +9,7 @@ import polars as pl
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from graphrec.dataset import GAMES, REVIEWS
+from graphrec.core.dataset import GAMES, REVIEWS
 from graphrec.errors import InputError
 
 seeded = settings(
@@ -20,11 +20,24 @@ seeded = settings(
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 HEADER = ["user_id", "sku", "stars", "date"]
-ids = st.text("019aZé中 ,;|\"'\\\t\n=<&", min_size=1, max_size=8).map(str.strip).filter(bool)
-reviews = st.lists(
-    st.tuples(ids, ids, st.sampled_from([1.0, 2.5, 5.0]), st.integers(10**9, 17 * 10**8)), min_size=1, max_size=6
+ids = (
+    st.text("019aZé中 ,;|\"'\\\t\n=<&", min_size=1, max_size=8)
+    .map(str.strip)
+    .filter(bool)
 )
-SPELLINGS = ["%Y-%m-%dT%H:%M:%SZ", "%d/%m/%Y %H:%M:%S", "%b %d, %Y %I:%M:%S %p", "%d.%m.%y %H:%M:%S"]
+reviews = st.lists(
+    st.tuples(
+        ids, ids, st.sampled_from([1.0, 2.5, 5.0]), st.integers(10**9, 17 * 10**8)
+    ),
+    min_size=1,
+    max_size=6,
+)
+SPELLINGS = [
+    "%Y-%m-%dT%H:%M:%SZ",
+    "%d/%m/%Y %H:%M:%S",
+    "%b %d, %Y %I:%M:%S %p",
+    "%d.%m.%y %H:%M:%S",
+]
 
 
 def written(rows, form):
@@ -39,7 +52,9 @@ def written(rows, form):
     return text.getvalue().encode(form[1])
 
 
-forms = st.sampled_from(["write_parquet", "write_ndjson", "write_json", "literals"]) | st.tuples(
+forms = st.sampled_from(
+    ["write_parquet", "write_ndjson", "write_json", "literals"]
+) | st.tuples(
     st.sampled_from(",;\t|"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])
 )
 
@@ -47,8 +62,16 @@ forms = st.sampled_from(["write_parquet", "write_ndjson", "write_json", "literal
 @seeded
 @given(reviews, forms, st.sampled_from(SPELLINGS), st.booleans())
 def test_reviews_come_back_as_they_were_written(load, rows, form, spelling, packed):
-    content = written([(*row[:3], datetime.fromtimestamp(row[3], UTC).strftime(spelling)) for row in rows], form)
-    found = load(gzip.compress(content) if packed else content, dates="dmy").dataset.reviews
+    content = written(
+        [
+            (*row[:3], datetime.fromtimestamp(row[3], UTC).strftime(spelling))
+            for row in rows
+        ],
+        form,
+    )
+    found = load(
+        gzip.compress(content) if packed else content, dates="dmy"
+    ).dataset.reviews
     assert found.select("user", "game", "rating", pl.col("at") // 1000).rows() == rows
 
 
@@ -57,8 +80,12 @@ def assert_sound_or_refused(load, content):
         intake = load(content)
         reviews, games = intake.dataset.reviews, intake.dataset.games
         assert (reviews.schema, games.schema) == (REVIEWS, GAMES)
-        assert games["id"].is_unique().all() and set(reviews["game"]) <= set(games["id"]) - {None}
-        assert sum(sum(file.skipped.values()) for file in intake.files) == len(intake.skipped)
+        assert games["id"].is_unique().all() and set(reviews["game"]) <= set(
+            games["id"]
+        ) - {None}
+        assert sum(sum(file.skipped.values()) for file in intake.files) == len(
+            intake.skipped
+        )
 
 
 @seeded
@@ -68,12 +95,32 @@ def test_a_damaged_file_is_read_soundly_or_refused(load, rows, form, at, noise, 
     assert_sound_or_refused(load, content[:at] + noise + content[at + lost :])
 
 
-names = st.sampled_from(["user", "title", "rating", "hours", "date", "categories", "tags", "price", "year", "image"])
+names = st.sampled_from(
+    [
+        "user",
+        "title",
+        "rating",
+        "hours",
+        "date",
+        "categories",
+        "tags",
+        "price",
+        "year",
+        "image",
+    ]
+)
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=6)
-values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=2))
+values = st.recursive(
+    scalars,
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=2)
+    ),
+)
 
 
 @seeded
 @given(st.lists(st.dictionaries(names, values, max_size=4), min_size=1, max_size=3))
 def test_any_json_values_are_read_soundly_or_refused(load, rows):
-    assert_sound_or_refused(load, "\n".join(json.dumps({"game": n, **row}) for n, row in enumerate(rows)))
+    assert_sound_or_refused(
+        load, "\n".join(json.dumps({"game": n, **row}) for n, row in enumerate(rows))
+    )

@@ -29,7 +29,9 @@ def publisher(monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.asked, server.cut = [], None
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setenv(
+        "GRAPHREC_DATASET_URL", f"http://127.0.0.1:{server.server_port}/"
+    )
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield server
     server.shutdown()
@@ -38,7 +40,9 @@ def publisher(monkeypatch):
 
 def test_a_published_set_is_fetched_once(publisher, tmp_path):
     files, credit = fetch("amazon-games-2018", tmp_path)
-    assert read(files).settle().dataset.games.select("id", "title").rows() == [("B1", "Portal")]
+    assert read(files).settle().dataset.games.select("id", "title").rows() == [
+        ("B1", "Portal")
+    ]
     assert "Ni, Li and McAuley" in credit
     assert (fetch("amazon-games-2018", tmp_path)[0], len(publisher.asked)) == (files, 2)
 
@@ -51,26 +55,42 @@ def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):
     publisher.cut = None
     reviews = fetch("amazon-games-2018", tmp_path)[0][0]
     reviews.write_bytes(reviews.read_bytes()[:30])
-    assert len(read(fetch("amazon-games-2018", tmp_path)[0]).settle().dataset.reviews) == 1
+    assert (
+        len(read(fetch("amazon-games-2018", tmp_path)[0]).settle().dataset.reviews) == 1
+    )
 
 
-@pytest.mark.parametrize(("name", "message"), [("amazon-games-2014", "404"), ("chess", "Choose one of: amazon")])
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("amazon-games-2014", "404"), ("chess", "Choose one of: amazon")],
+)
 def test_a_set_that_cannot_be_had_is_refused(publisher, tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         fetch(name, tmp_path)
 
 
 def test_a_mirrors_login_is_sent(publisher, tmp_path, monkeypatch):
-    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"http://me:se%2Fcret@127.0.0.1:{publisher.server_port}")
+    monkeypatch.setenv(
+        "GRAPHREC_DATASET_URL", f"http://me:se%2Fcret@127.0.0.1:{publisher.server_port}"
+    )
     fetch("amazon-games-2018", tmp_path)
     assert publisher.login == "Basic bWU6c2UvY3JldA=="
 
 
 @pytest.mark.parametrize(
-    ("start", "says"), [("http://me:secret", "404"), ("http://me:secret/1", "%2F"), ("me:secret", "not of the form")]
+    ("start", "says"),
+    [
+        ("http://me:secret", "404"),
+        ("http://me:secret/1", "%2F"),
+        ("me:secret", "not of the form"),
+    ],
 )
-def test_a_mirrors_password_is_never_shown(publisher, tmp_path, monkeypatch, start, says):
-    monkeypatch.setenv("GRAPHREC_DATASET_URL", f"{start}@127.0.0.1:{publisher.server_port}")
+def test_a_mirrors_password_is_never_shown(
+    publisher, tmp_path, monkeypatch, start, says
+):
+    monkeypatch.setenv(
+        "GRAPHREC_DATASET_URL", f"{start}@127.0.0.1:{publisher.server_port}"
+    )
     with pytest.raises(InputError, match=says) as failure:
         fetch("amazon-games-2014", tmp_path)
     assert "secret" not in "".join(traceback.format_exception(failure.value))
@@ -104,7 +124,12 @@ COUNTS = {
 def test_published_files_load_with_the_right_counts(real_data, path):
     intake = read([real_data / "raw" / path]).settle()
     reviews, games = intake.dataset.reviews, intake.dataset.games
-    assert (len(reviews), reviews["user"].n_unique(), len(games), len(intake.skipped)) == COUNTS[path]
+    assert (
+        len(reviews),
+        reviews["user"].n_unique(),
+        len(games),
+        len(intake.skipped),
+    ) == COUNTS[path]
 
 
 def test_the_2018_category_lists_keep_their_real_categories(real_data):

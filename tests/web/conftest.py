@@ -18,7 +18,9 @@ expect.set_options(timeout=20_000)
 def serving(store, tokens):
     with listen("127.0.0.1", 0, tokens) as listener:
         server = build_server(build_app(store, tokens))
-        with httpx.Client(base_url=url(listener), timeout=30, trust_env=False) as client:
+        with httpx.Client(
+            base_url=url(listener), timeout=30, trust_env=False
+        ) as client:
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:
@@ -32,7 +34,9 @@ def serving(store, tokens):
 def serve():
     """Serves a store on a free port until the test ends, and gives a client of it."""
     with ExitStack() as stack:
-        yield lambda store, **tokens: stack.enter_context(serving(store, Tokens(**tokens)))
+        yield lambda store, **tokens: stack.enter_context(
+            serving(store, Tokens(**tokens))
+        )
 
 
 @pytest.fixture

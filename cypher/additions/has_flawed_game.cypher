@@ -1,3 +1,0 @@
-CYPHER 5
-// Whether any game lacks an id that is text. The index of ids answers it, without a look at the games.
-RETURN COUNT { (:Game) } > COUNT { MATCH (game:Game) WHERE game.id STARTS WITH '' } AS flawed

@@ -1,0 +1,8 @@
+"""Operations on dense and sparse arrays that know nothing of games, and names for the types of array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]

@@ -1,0 +1,1 @@
+"""A whole store in memory, and as one file."""

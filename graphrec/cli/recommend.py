@@ -1,0 +1,138 @@
+"""recommend, similar and explain."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graphrec.cli.options import Game, User, repeated
+from graphrec.cli.output import (
+    Format,
+    Output,
+    print_ranking,
+    print_rankings,
+    print_rows,
+    print_table,
+)
+from graphrec.cli.terminal import say
+from graphrec.options import ShapeOptions
+from graphrec.system.text import printable
+
+if TYPE_CHECKING:
+    from graphrec import Store
+
+ListFormat = Annotated[
+    Output | None,
+    typer.Option(
+        "--format", help="How to print.", show_default="table, csv with --all"
+    ),
+]
+
+
+def recommend(
+    store: "Store",
+    shape: ShapeOptions,
+    user: Annotated[
+        str | None, typer.Argument(help="A user's id.", metavar="USER")
+    ] = None,
+    liked: Annotated[
+        list[str] | None, repeated("--liked", "GAME", "A game to go by.")
+    ] = None,
+    disliked: Annotated[
+        list[str] | None, repeated("--disliked", "GAME", "A game to steer away from.")
+    ] = None,
+    keywords: Annotated[
+        list[str] | None, repeated("--keyword", "KEYWORD", "A keyword to favour.")
+    ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="A list for every user.")
+    ] = False,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="A classic method, fitted on the spot.")
+    ] = "hybrid",
+    output: ListFormat = None,
+) -> None:
+    """List the best games for a user, or for some games and keywords, with reasons.
+
+    Example: graphrec recommend --liked "Portal 2" --liked Braid --with PC
+    """
+    if everyone == (user is not None or bool(liked or disliked or keywords)):
+        raise typer.BadParameter("Give a USER, --liked or --keyword, or else --all.")
+    if everyone:
+        print_rankings(
+            store.recommend_all(method=method, **shape), output or Output.csv
+        )
+    else:
+        ranking = store.recommend(
+            user,
+            liked=liked or (),
+            disliked=disliked or (),
+            keywords=keywords or (),
+            method=method,
+            **shape,
+        )
+        print_ranking(ranking, output or Output.table)
+
+
+def similar(
+    store: "Store",
+    shape: ShapeOptions,
+    game: Annotated[
+        str | None,
+        typer.Argument(help="An id, or a title in any case.", metavar="GAME"),
+    ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="A list for every game.")
+    ] = False,
+    output: ListFormat = None,
+) -> None:
+    """List the games most like GAME.
+
+    Example: graphrec similar "Portal 2"
+    """
+    if every == (game is not None):
+        raise typer.BadParameter("Give a GAME, or else --all.")
+    if game is None:
+        print_rankings(store.similar_all(**shape), output or Output.csv)
+    else:
+        print_ranking(store.similar(game, **shape), output or Output.table)
+
+
+def explain(
+    store: "Store",
+    shape: ShapeOptions,
+    user: User,
+    game: Game,
+    output: Format = Output.table,
+) -> None:
+    """Show where GAME's score for USER comes from and, if it is not in the list, why.
+
+    Example: graphrec explain u1 "Portal 2"
+    """
+    found = store.explain(user, game, **shape)
+    if output is not Output.table:
+        given = [
+            (one.part, one.source, one.title, one.amount) for one in found.contributions
+        ]
+        print_rows(found, ("part", "source", "title", "amount"), given, output)
+        return
+    place = (
+        f"number {found.rank} for {user}: {found.because}"
+        if found.rank
+        else f"not in {user}'s list: {found.why_not}"
+    )
+    say(printable(f"{found.title or found.game} is {place}.") + "\n", stderr=False)
+    rows: list[tuple[str, float | None, str, float | None]] = []
+    for part, amount in found.parts.items():
+        rows.append((part, amount, "", None))
+        sources = [
+            one for one in found.contributions if one.part == part and one.source
+        ]
+        clear = [one for one in sources if abs(one.amount) >= 0.005]
+        rows += [("", None, one.title or one.source or "", one.amount) for one in clear]
+        if slight := sources[len(clear) :]:
+            rows.append(
+                ("", None, f"{len(slight)} more", sum(one.amount for one in slight))
+            )
+    print_table(
+        ("part", "amount", "from", "gave"), [*rows, ("score", found.score, "", None)]
+    )

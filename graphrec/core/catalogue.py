@@ -1,0 +1,102 @@
+"""What is known about games apart from their reviews."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from graphrec.arrays import Flags
+from graphrec.arrays.operations import matrix, scaled
+from graphrec.core.constants import CONSTANTS
+from graphrec.core.dataset import DETAILS, keyword_links
+from graphrec.core.filters import GameFacts
+from graphrec.core.titles.listings import listings_of
+from graphrec.core.titles.product import Kind
+from graphrec.results import LIST_DETAILS
+
+
+class Catalogue:
+    """Games in the order of their ids, which is the order that ties break in.
+
+    `listings` are as `listings_of` gives them, and are worked out if the caller does not have the store's.
+    """
+
+    def __init__(
+        self, games: pl.DataFrame, listings: pl.DataFrame | None = None
+    ) -> None:
+        self.games = games.sort("id")
+        self.ids = self.games["id"]
+        self.size = len(self.ids)
+        self._listings = listings
+        links = keyword_links(self.games.with_row_index("row"), "row")
+        self.keyword_table = (
+            links.group_by("key")
+            .agg(pl.col("name").first(), games=pl.len())
+            .sort("key")
+        )
+        place, shape = (
+            (links["row"], links["key"].rank("dense") - 1),
+            (self.size, len(self.keyword_table)),
+        )
+        self.has = matrix(1, *place, shape)
+        self._link_weights = matrix(links["weight"], *place, shape)
+        self.rarity = np.log(self.size / self.keyword_table["games"].to_numpy())
+
+    @cached_property
+    def listings(self) -> pl.DataFrame:
+        """A row for each game, in this catalogue's order."""
+        listings = listings_of(self.games) if self._listings is None else self._listings
+        table = self.games.select("id").join(
+            listings, on="id", how="left", maintain_order="left"
+        )
+        return table.with_columns(
+            pl.col("kind").fill_null(Kind.game.value), pl.col("hidden").fill_null(False)
+        )
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """Each game's title or, failing that, its id."""
+        return self.games.select(pl.coalesce("title", "id")).to_series().to_list()
+
+    @cached_property
+    def keyword_names(self) -> list[str]:
+        return self.keyword_table["name"].to_list()
+
+    @property
+    def list_details(self) -> pl.DataFrame:
+        """What a Recommendation says of each game: its id, title and LIST_DETAILS."""
+        return self.games.select("id", "title", *LIST_DETAILS)
+
+    def facts(self) -> Iterator[GameFacts]:
+        """Each game as filters see it."""
+        keywords = self.keyword_table.select("key", "name").rows()
+        starts, columns = self.has.indptr.tolist(), self.has.indices.tolist()
+        rows = self.games.select("id", *DETAILS).iter_rows(named=True)
+        for details, (start, end) in zip(rows, pairwise(starts), strict=True):
+            own = dict(keywords[column] for column in columns[start:end])
+            yield GameFacts(details["id"], own, details)
+
+    def kinds(self, add_on: Flags | None) -> pl.Series:
+        """Each game's kind, given those that a model found to behave as add-ons. A stated kind beats that."""
+        kinds = self.listings["kind"]
+        if add_on is None:
+            return kinds
+        behaves_so = (
+            pl.Series(add_on)
+            & self.games["stated_kind"].is_null()
+            & self.listings["base"].is_not_null()
+        )
+        return kinds.set(behaves_so, Kind.add_on.value)
+
+    @cached_property
+    def keywords(self) -> csr_array:
+        """Each game's taste in keywords, of a length just under 1. Row i times row j weighs the paths from i to j."""
+        weighted = scaled(self._link_weights, columns=self.rarity)
+        weighted.eliminate_zeros()
+        return scaled(
+            weighted,
+            (weighted.power(2).sum(axis=1) + CONSTANTS.keyword_shrinkage) ** -0.5,
+        )

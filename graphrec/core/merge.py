@@ -1,0 +1,145 @@
+"""What a store holds after new rows arrive. Merging the same rows twice gives the same as merging them once."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec.core.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset, keyword_links
+from graphrec.results import Changes
+from graphrec.system.clock import latest_credible
+
+REVIEW = ["user", "game"]
+VALUES = ["rating", "liked", "hours", "at"]
+
+
+def merge_reviews(*arrivals: pl.DataFrame, latest: int | None = None) -> pl.DataFrame:
+    """One review for each user and game, in each user's order, which the new column `order` numbers.
+
+    The later by date wins, and any date beats none; what the winner leaves blank is kept from the others. Reviews are
+    ordered by date, with ties and undated ones in order of arrival. A date after `latest`, which is tomorrow unless
+    given, counts as none.
+    """
+    credible = pl.when(pl.col("at") <= (latest or latest_credible())).then("at")
+    rows = pl.concat(
+        table.select(REVIEWS.names()) for table in arrivals
+    ).with_row_index("arrival")
+    repeated = rows.select(pl.struct(REVIEW).is_duplicated()).to_series()
+    hours = pl.col("hours")
+    played = hours.filter(
+        hours > 0
+    ).last()  # A purchase has 0 hours, and does not undo the play before it.
+    winners = (
+        rows.filter(repeated)
+        .sort(credible, "arrival")
+        .with_columns(pl.col("arrival").min().over(*REVIEW, credible))
+        .group_by(REVIEW)
+        .agg(
+            pl.col("arrival", "rating", "liked", "at").drop_nulls().last(),
+            hours=pl.coalesce(played, hours.max()),
+        )
+    )
+    rows = pl.concat([rows.filter(~repeated), winners.select(rows.columns)]).sort(
+        "arrival"
+    )
+    date = credible.fill_null(credible.cum_max().forward_fill().over("user"))
+    ordered = rows.sort(pl.col("arrival").min().over("user"), date, "arrival")
+    return ordered.select(*REVIEWS, order=pl.int_range(pl.len()).over("user"))
+
+
+def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
+    """The arrived games, with what they leave unsaid kept from the store."""
+    both = arrived.join(
+        stored, on="id", how="left", suffix=" stored", maintain_order="left"
+    )
+    return both.select(
+        "id", *(pl.coalesce(name, f"{name} stored") for name in (*DETAILS, *KINDS))
+    ).cast(GAMES)
+
+
+def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
+    """The merged games that are not stored just so. The case of keywords makes no difference, but their order does."""
+
+    def comparable(games: pl.DataFrame) -> pl.DataFrame:
+        link = pl.col("key") + "\0" + pl.col("kinds").list.join(" ")
+        links = keyword_links(games).group_by("id").agg(links=link.str.join("\0"))
+        return games.drop(KINDS).join(links, on="id", how="left")
+
+    changed = comparable(merged).join(
+        comparable(stored), on=["id", *DETAILS, "links"], how="anti", nulls_equal=True
+    )
+    return merged.join(changed, on="id", how="semi", maintain_order="left")
+
+
+def core(dataset: Dataset, least: int) -> Dataset:
+    """The largest part in which every user and every game has at least `least` distinct reviews."""
+    pairs = dataset.reviews.select(REVIEW).unique()
+    enough = (pl.len().over("user") >= least) & (pl.len().over("game") >= least)
+    while len(kept := pairs.filter(enough)) < len(pairs):
+        pairs = kept
+    return Dataset(
+        dataset.reviews.join(pairs, on=REVIEW, how="semi", maintain_order="left"),
+        dataset.games.filter(pl.col("id").is_in(pairs["game"].implode())),
+    )
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What has to be written so that a store takes in a dataset. Reviews come with their `order`."""
+
+    games: pl.DataFrame
+    reviews_of_new_users: pl.DataFrame
+    reviews_of_known_users: pl.DataFrame
+    changes: Changes
+
+
+def difference(
+    arrived: Dataset,
+    games: pl.DataFrame,
+    reviews: pl.DataFrame,
+    users: pl.Series,
+    latest: int | None = None,
+) -> Difference:
+    """Compare a dataset with the store's `games`, `reviews` and `users`, as far as the dataset mentions them."""
+    merged_games = merge_games(games, arrived.games)
+    new_games = differing_games(games, merged_games)
+    merged = merge_reviews(reviews, arrived.reviews, latest=latest)
+    is_known = pl.col("user").is_in(users.implode())
+    known = merged.filter(is_known).join(
+        reviews, on=merged.columns, how="anti", nulls_equal=True, maintain_order="left"
+    )
+    added = len(merged) - len(reviews)
+    updated = len(
+        known.join(reviews, on=REVIEW, how="semi").join(
+            reviews, on=REVIEWS.names(), how="anti", nulls_equal=True
+        )
+    )
+    distinct = arrived.reviews.n_unique(REVIEW)
+    reviewed = merged_games.filter(
+        pl.col("id").is_in(arrived.reviews["game"].unique().implode())
+    )
+    games_added = len(merged_games) - len(games)
+    changes = Changes(
+        reviews_added=added,
+        reviews_updated=updated,
+        reviews_known=distinct - added - updated,
+        duplicates=len(arrived.reviews) - distinct,
+        forgotten=0,
+        users_added=arrived.reviews["user"].n_unique() - len(users),
+        users_known=len(users),
+        games_added=games_added,
+        games_updated=len(new_games) - games_added,
+        games_known=len(merged_games) - len(new_games),
+        games_reviewed=len(reviewed),
+        with_title=reviewed["title"].count(),
+        with_keywords=len(
+            reviewed.filter(pl.sum_horizontal(pl.col(KINDS).list.len()) > 0)
+        ),
+    )
+    return Difference(new_games, merged.filter(~is_known), known, changes)
+
+
+def difference_from_nothing(arrived: Dataset) -> Difference:
+    nothing = Dataset()
+    return difference(
+        arrived, nothing.games, merge_reviews(nothing.reviews), nothing.reviews["user"]
+    )

@@ -1,0 +1,12 @@
+"""The number that stores and backups carry. cypher/recommend.cypher checks it too."""
+
+from graphrec.errors import StoreError
+
+FORMAT = 2
+
+
+def need_known_format(number: int, what: str) -> None:
+    if number > FORMAT:
+        raise StoreError(
+            f"{what} has format {number}, and this release reads up to {FORMAT}. Upgrade graphrec."
+        )

@@ -1,0 +1,1 @@
+"""Communities of games, and the map."""

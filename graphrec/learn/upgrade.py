@@ -1,0 +1,39 @@
+"""A model of format 1 as one of format 2. Its vectors, co-play lists and learned weights stay as they are."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from graphrec.core.catalogue import Catalogue
+from graphrec.core.dataset import Dataset
+from graphrec.core.histories import Histories
+from graphrec.core.model import PRIOR_COLUMNS, Model, Weight
+from graphrec.core.score_parts import KEYWORDS, QUALITY, TEXT
+from graphrec.learn.co_play import favouring_rare
+from graphrec.learn.content import Content
+from graphrec.learn.final_model import finished
+
+
+def upgraded(model: Model, dataset: Dataset) -> Model:
+    """Format 1 has only the popular end of the dial, and weighs keywords on another scale."""
+    catalogue = Catalogue(dataset.games.filter(pl.col("id").is_in(model.games)))
+    reviews = dataset.reviews.filter(pl.col("game").is_in(model.games))
+    histories = Histories.of(
+        reviews, reviews["user"].unique(maintain_order=True), catalogue.ids
+    )
+    content = Content(catalogue, histories.positive)
+    usual = {
+        part.name: Weight((part.usual, 0), (part.usual, 0))
+        for part in (KEYWORDS, QUALITY)
+    }
+    padded = replace(
+        model,
+        prior=np.pad(model.prior, ((0, 0), (0, PRIOR_COLUMNS - model.prior.shape[1]))),
+        weights=model.weights | usual,
+        neighbours=model.neighbours
+        | {TEXT.name: favouring_rare(content.nearest_in_words, histories.positive)},
+        # If all of its reviewed games were deleted, there is none to borrow from.
+        borrowed=model.borrowed & ~model.borrowed.all(),
+    )
+    return finished(padded, histories, catalogue, content)

@@ -1,0 +1,91 @@
+"""From "user-knn:similarity=pearson,k=20" to a method."""
+
+from collections.abc import Iterable
+from dataclasses import Field, fields
+from typing import Any, get_args
+
+from graphrec.errors import InputError
+from graphrec.evaluation import HYBRID
+from graphrec.methods.association import GameRules, KeywordRules
+from graphrec.methods.bayes import Bayes
+from graphrec.methods.clusters import Clusters
+from graphrec.methods.content_knn import ContentKnn
+from graphrec.methods.contract import Method
+from graphrec.methods.factorisation import Als, Uv
+from graphrec.methods.item2vec import Item2Vec, Thesis
+from graphrec.methods.knn import ItemKnn, UserKnn
+from graphrec.methods.popular import Popular
+from graphrec.methods.profiles import Genre, Tfidf
+from graphrec.methods.training_data import TrainingData
+
+METHODS: dict[str, type[Method]] = {
+    "popular": Popular,
+    "item2vec": Item2Vec,
+    "thesis": Thesis,
+    "user-knn": UserKnn,
+    "item-knn": ItemKnn,
+    "clusters": Clusters,
+    "uv": Uv,
+    "als": Als,
+    "tfidf": Tfidf,
+    "genre": Genre,
+    "content-knn": ContentKnn,
+    "bayes": Bayes,
+    "rules": KeywordRules,
+    "game-rules": GameRules,
+}
+# What `evaluate` runs unless told otherwise.
+USUAL = ("popular", "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
+
+
+def parse(typed: str) -> Method:
+    name, _, options = (part.strip() for part in typed.partition(":"))
+    if name == HYBRID:
+        raise InputError(f'Write "{HYBRID}" alone, not "{typed}": it has no options.')
+    if name not in METHODS:
+        raise InputError(
+            f'No method is named "{name}". Choose from: {", ".join([HYBRID, *METHODS])}.'
+        )
+    known = {option.name: option for option in fields(METHODS[name])}
+    given = {}
+    for setting in filter(None, options.split(",")):
+        key, _, text = (part.strip() for part in setting.partition("="))
+        if key not in known:
+            choices = f"Choose from: {', '.join(known)}." if known else "It has none."
+            raise InputError(f'{name} has no option "{key}". {choices}')
+        if key in given:
+            raise InputError(f"{typed}: {key} is given twice.")
+        given[key] = _value(name, known[key], text)
+    return METHODS[name](**given)
+
+
+def _value(method: str, option: Field[Any], text: str) -> str | float:
+    if choices := get_args(option.type):
+        if text in choices:
+            return text
+        wanted = f"one of {', '.join(choices)}"
+    else:
+        low, high = option.metadata["range"]
+        kind = int if option.type is int else float
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        wanted = f"a {'whole ' if kind is int else ''}number from {low} to {high}"
+    raise InputError(
+        f'{method}: {option.name} is {wanted}, not "{text}". Example: {method}:{option.name}={option.default}'
+    )
+
+
+def runnable(names: Iterable[str], data: TrainingData) -> list[str]:
+    return [name for name in names if not parse(name).lacks(data)]
+
+
+def need_runnable(method: Method, typed: str, data: TrainingData) -> Method:
+    if missing := method.lacks(data):
+        others = ", ".join([HYBRID, *runnable(METHODS, data)])
+        raise InputError(
+            f"{typed} needs {missing}, and this data has none. These can run on it: {others}."
+        )
+    return method
