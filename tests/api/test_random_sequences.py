@@ -1,6 +1,6 @@
 """Random sequences of changes on a real server, against plain dictionaries of what must be true.
 
-For a longer search: SEQUENCE_SEED=2 SEQUENCE_ROUNDS=10 pytest tests/test_sequences.py
+For a longer search: SEQUENCE_SEED=2 SEQUENCE_ROUNDS=10 pytest tests/api/test_random_sequences.py
 """
 
 import copy
