@@ -167,7 +167,8 @@ WITH model, collect({
   history: history, profile: profile, profileLength: profileLength, weights: weights, rules: rules, dial: dial,
   vector: queryVector, vectorSquared: reduce(sum = 0.0, x IN queryVector | sum + x * x),
   hasVector: blendLength > 0, priorWeights: priorWeights,
-  catalogueSize: catalogueSize, exact: coalesce($ask.exact, false) OR catalogueSize <= model.few_games,
+  catalogueSize: catalogueSize, exact: coalesce($ask.exact, false) OR catalogueSize <= model.few_games
+    OR model.games <= model.few_games,
   // More candidates are needed for a longer list, where keyword paths can reorder them, and where most are games.
   effort: (1 + model.effort_per_entry * top) * sqrt(1 + model.effort_per_keywords * weights.keywords * profileLength)
           * CASE WHEN 'game' IN kinds THEN 1 ELSE model.effort_without_games END

@@ -15,7 +15,11 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
-OF_THE_PRIVATE_SERVER = {"test_private_server.py", "test_interruptions.py", "test_browser.py"}
+OF_THE_PRIVATE_SERVER = {
+    "test_private_server.py",
+    "test_interruptions.py",
+    "test_browser.py",
+}
 
 # Whatever the developer's own store is, tests never see it. The cache of downloads is shared.
 for name in list(os.environ):

@@ -97,16 +97,19 @@ def write_model(
             for rows in _rows(model, points, first, is_extra)
         )
         database.write_all("model/create_embeddings", batches, advance)
-    with progress.step("Indexing the vectors"):
-        for name, index in indexes.items():
-            create = (
-                statement("model/create_vector_index")
-                .replace("LABEL", label_of(number))
-                .replace("PROPERTY", name)
-            )
-            database.run(create, index=index, dimensions=points.shape[1])
-        for index in indexes.values():
-            database.write("model/await_index", index=index)
+    # In a smaller model every game is scored. A new index would only make Neo4j plan
+    # all statements again, which takes seconds.
+    if len(model.games) > SEARCH_CONSTANTS.few_games:
+        with progress.step("Indexing the vectors"):
+            for name, index in indexes.items():
+                create = (
+                    statement("model/create_vector_index")
+                    .replace("LABEL", label_of(number))
+                    .replace("PROPERTY", name)
+                )
+                database.run(create, index=index, dimensions=points.shape[1])
+            for index in indexes.values():
+                database.write("model/await_index", index=index)
     database.write("model/list_unseen_games")
     database.write("model/mark_model", model=number, trained=stamp["trained"])
 
