@@ -1,1 +1,1 @@
-"""The recommender's own types and rules: the data, the model, the parts of a score, filters and reasons."""
+"""The recommender's own types and rules: data, model, scores, filters and reasons."""

@@ -21,7 +21,8 @@ from graphrec.results import LIST_DETAILS
 class Catalogue:
     """Games in the order of their ids, which is the order that ties break in.
 
-    `listings` are as `listings_of` gives them, and are worked out if the caller does not have the store's.
+    Pass the store's `listings` if they are at hand. Otherwise `listings_of` works them
+    out when they are first needed, which is slow for a large catalogue.
     """
 
     def __init__(
@@ -31,18 +32,21 @@ class Catalogue:
         self.ids = self.games["id"]
         self.size = len(self.ids)
         self._listings = listings
+
         links = keyword_links(self.games.with_row_index("row"), "row")
+        # A row for each keyword: its `key`, `name` and number of `games`.
         self.keyword_table = (
             links.group_by("key")
             .agg(pl.col("name").first(), games=pl.len())
             .sort("key")
         )
-        place, shape = (
-            (links["row"], links["key"].rank("dense") - 1),
-            (self.size, len(self.keyword_table)),
-        )
-        self.has = matrix(1, *place, shape)
-        self._link_weights = matrix(links["weight"], *place, shape)
+        rows = links["row"]
+        columns = links["key"].rank("dense") - 1
+        shape = (self.size, len(self.keyword_table))
+        # [game, keyword] is 1 where the game has the keyword.
+        self.has = matrix(1, rows, columns, shape)
+        self._link_weights = matrix(links["weight"], rows, columns, shape)
+        # Each keyword's inverse document frequency.
         self.rarity = np.log(self.size / self.keyword_table["games"].to_numpy())
 
     @cached_property
@@ -67,7 +71,7 @@ class Catalogue:
 
     @property
     def list_details(self) -> pl.DataFrame:
-        """What a Recommendation says of each game: its id, title and LIST_DETAILS."""
+        """Each game's id, title and LIST_DETAILS, as a Recommendation shows them."""
         return self.games.select("id", "title", *LIST_DETAILS)
 
     def facts(self) -> Iterator[GameFacts]:
@@ -80,23 +84,28 @@ class Catalogue:
             yield GameFacts(details["id"], own, details)
 
     def kinds(self, add_on: Flags | None) -> pl.Series:
-        """Each game's kind, given those that a model found to behave as add-ons. A stated kind beats that."""
+        """Each game's kind, with those that the model flags in `add_on` as add-ons.
+
+        A flag counts only for a game that has a base game and no stated kind.
+        """
         kinds = self.listings["kind"]
         if add_on is None:
             return kinds
-        behaves_so = (
+        is_add_on = (
             pl.Series(add_on)
             & self.games["stated_kind"].is_null()
             & self.listings["base"].is_not_null()
         )
-        return kinds.set(behaves_so, Kind.add_on.value)
+        return kinds.set(is_add_on, Kind.add_on.value)
 
     @cached_property
     def keywords(self) -> csr_array:
-        """Each game's taste in keywords, of a length just under 1. Row i times row j weighs the paths from i to j."""
+        """Each game's tf-idf keyword vector, of a length just under 1.
+
+        The dot product of two rows is the weight of the keyword paths between the
+        two games in the graph.
+        """
         weighted = scaled(self._link_weights, columns=self.rarity)
         weighted.eliminate_zeros()
-        return scaled(
-            weighted,
-            (weighted.power(2).sum(axis=1) + CONSTANTS.keyword_shrinkage) ** -0.5,
-        )
+        squared_length = weighted.power(2).sum(axis=1)
+        return scaled(weighted, (squared_length + CONSTANTS.keyword_shrinkage) ** -0.5)

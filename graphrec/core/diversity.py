@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 
 def number_series(series: Sequence[str | None]) -> NDArray[np.int64]:
-    """A number for each game, the same within a series."""
-    first: dict[str | int, int] = {}
-    return np.array(
-        [first.setdefault(name or place, place) for place, name in enumerate(series)],
-        np.int64,
-    )
+    """A number for each game, which only games of the same series share."""
+    first_place: dict[str, int] = {}
+    numbers = [
+        first_place.setdefault(name, place) if name else place
+        for place, name in enumerate(series)
+    ]
+    return np.array(numbers, np.int64)
 
 
 def diversify(
@@ -22,22 +23,25 @@ def diversify(
     top: int,
     diversity: float,
 ) -> NDArray[np.int64]:
-    """For each row of candidates, the places of `top` picks, or -1 once only scores of -inf are left.
+    """The positions of `top` picks in each row of candidates, padded with -1.
 
-    Each pick is the best after a penalty for its likeness to the earlier ones: 1 for each of the same series, and
-    for the closest of the others the fourth power of the cosine between their vectors.
+    This is maximal marginal relevance. Each pick is the best candidate after a penalty
+    for resembling earlier picks: one unit for each of the same series, and cosine ** 4
+    units for the closest of the others. A score of -inf marks an empty position.
     """
     rows = np.arange(len(scores))
-    penalty = (
-        3 * diversity / (1.1 - diversity)
-    )  # In log odds: 2.5 at one half, and more than any lead at 1.
-    left, closeness, picks = scores.copy(), np.zeros_like(scores), []
+    # In log odds: 2.5 at a diversity of 0.5, and more than any gap in scores at 1.
+    penalty = 3 * diversity / (1.1 - diversity)
+    remaining = scores.copy()
+    closeness = np.zeros_like(scores)
+    picks = []
     for _ in range(top):
-        pick = (left - penalty * closeness).argmax(axis=1)
-        picks.append(np.where(np.isneginf(left[rows, pick]), -1, pick))
-        left[rows, pick] = -np.inf
-        cosine = (vectors @ vectors[rows, pick][..., None])[..., 0]
+        pick = (remaining - penalty * closeness).argmax(axis=1)
+        picks.append(np.where(np.isneginf(remaining[rows, pick]), -1, pick))
+        remaining[rows, pick] = -np.inf
+
         same_series = series == series[rows, pick, None]
-        left -= penalty * same_series
+        remaining -= penalty * same_series
+        cosine = (vectors @ vectors[rows, pick][..., None])[..., 0]
         closeness = np.maximum(closeness, np.where(same_series, 0, cosine.clip(0) ** 4))
     return np.column_stack(picks)

@@ -1,4 +1,4 @@
-"""What a review's rating and hours say: how much its game counts in a history, and whether it was enjoyed."""
+"""What a review's rating and hours say: its weight, and whether it was enjoyed."""
 
 import polars as pl
 
@@ -7,16 +7,19 @@ from graphrec.core.constants import CONSTANTS
 # Failing a rating, a game is enjoyed from this many hours on.
 ENJOYED_HOURS = 2
 
-_LIKED, _HOURS = pl.col("liked"), pl.col("hours")
+_LIKED = pl.col("liked")
+_HOURS = pl.col("hours")
 
-# Whether a review says how the game went down, and is more than a record that the user has it.
+# Whether a review has a rating or hours, and so says more than that the user has it.
 IS_GRADED = _LIKED.is_not_null() | _HOURS.is_not_null()
+# By the rating, or else by the hours. A review with neither counts as enjoyed.
 IS_ENJOYED = pl.coalesce(CONSTANTS.good_from <= _LIKED, _HOURS >= ENJOYED_HOURS, True)
 
 
 def review_weight() -> pl.Expr:
-    """1 for a plain review, more for a game that was played for long, and below 0 for a bad review.
+    """How much the review's game counts in the user's history.
 
+    It is 1 for a plain review, more after long play, and below 0 for a bad review.
     The stage "Reviews" of recommend.cypher is the same formula.
     """
     played = (_HOURS.log1p() / pl.lit(CONSTANTS.usual_hours).log1p()).sqrt()

@@ -15,24 +15,31 @@ from graphrec.core.constants import CONSTANTS
 from graphrec.core.enjoyment import IS_ENJOYED, IS_GRADED, review_weight
 from graphrec.core.model import Memory
 
+MILLISECONDS_PER_DAY = 86_400_000
+
 
 class Taste(NamedTuple):
-    """A row for each user: each game's share of their present taste, and its weight in their whole history."""
+    """Two user-by-game matrices that say how much each game counts in a query."""
 
+    # Each game's share of the user's present taste, in which older reviews fade.
     recent: csr_array
+    # Each game's review weight, with no fading.
     whole: csr_array
 
 
 @dataclass(frozen=True)
 class Histories:
-    """One entry for each review, grouped by user and oldest first. `at` is in days, and NaN where unknown."""
+    """Parallel arrays with an entry for each review, by user and then oldest first."""
 
     user: Ints
     game: Ints
+    # These three are `review_weight`, IS_ENJOYED and IS_GRADED of core/enjoyment.py.
     weight: Floats
     enjoyed: Flags
     graded: Flags
+    # In days since 1970, and NaN where unknown.
     at: NDArray[np.float64]
+    # How many users and games there are, with or without reviews.
     users: int
     games: int
 
@@ -40,46 +47,40 @@ class Histories:
     def of(
         cls, reviews: pl.DataFrame, users: pl.Series, games: pl.Series
     ) -> "Histories":
-        """Number the reviews' users and games by their places in `users` and `games`."""
+        """Number users and games by their positions in `users` and `games`."""
         table = reviews.select(
             places(pl.col("user"), users),
             places(pl.col("game"), games),
             weight=review_weight().cast(pl.Float32),
             enjoyed=IS_ENJOYED,
             graded=IS_GRADED,
-            at=pl.col("at") / 86_400_000,
+            at=pl.col("at") / MILLISECONDS_PER_DAY,
         ).sort("user", maintain_order=True)
-        user, game, weight, enjoyed, graded, at = (
-            column.to_numpy() for column in table
-        )
-        return cls(user, game, weight, enjoyed, graded, at, len(users), len(games))
+        arrays = {column.name: column.to_numpy() for column in table}
+        return cls(**arrays, users=len(users), games=len(games))
 
     def only(self, keep: Flags | Ints) -> "Histories":
-        user, game, weight, enjoyed = (
-            self.user[keep],
-            self.game[keep],
-            self.weight[keep],
-            self.enjoyed[keep],
-        )
+        """Some of the reviews. Users and games keep their numbers."""
         return Histories(
-            user,
-            game,
-            weight,
-            enjoyed,
-            self.graded[keep],
-            self.at[keep],
-            self.users,
-            self.games,
+            user=self.user[keep],
+            game=self.game[keep],
+            weight=self.weight[keep],
+            enjoyed=self.enjoyed[keep],
+            graded=self.graded[keep],
+            at=self.at[keep],
+            users=self.users,
+            games=self.games,
         )
 
     @cached_property
     def positive(self) -> "Histories":
-        """The reviews that training learns likeness from: all but the bad ones, unless there are no others."""
+        """The reviews to learn similarity from: the bad ones go, unless all are bad."""
         keep = self.weight > 0
         return self if keep.all() or not keep.any() else self.only(keep)
 
     @cached_property
     def length(self) -> Ints:
+        """How many reviews each user has."""
         return np.bincount(self.user, minlength=self.users)
 
     @cached_property
@@ -87,7 +88,7 @@ class Histories:
         return np.log(np.maximum(self.length, 1), dtype=np.float32)
 
     def dial(self, popularity: float | None) -> Floats:
-        """Each user's popularity: the one that was asked for, or else one that rises with their reviews."""
+        """Each user's popularity setting. The default rises with their reviews."""
         if popularity is not None:
             return np.full(self.users, popularity, np.float32)
         rising = CONSTANTS.dial_for_one_review + CONSTANTS.dial_rise * self.log_length
@@ -95,7 +96,7 @@ class Histories:
 
     @cached_property
     def last(self) -> Ints:
-        """Where each user's newest review is."""
+        """The index of each user's newest review."""
         return np.cumsum(self.length) - 1
 
     @cached_property
@@ -110,34 +111,41 @@ class Histories:
 
     @cached_property
     def owned(self) -> csr_array:
+        """[user, game] is 1 where the user has reviewed the game."""
         return matrix(1, self.user, self.game, (self.users, self.games))
 
     @cached_property
     def _heaviest_last(self) -> Ints:
+        """The reviews' indices, by user and then by the size of their weight."""
         return np.lexsort((np.abs(self.weight), self.user))
 
     def taste(self, memory: Memory, users: Ints) -> Taste:
+        """The taste of each of `users`, from the reviews that `memory` lets count."""
+        shape = (len(users), self.games)
+        # For each review that counts: its row in the result, and its rank in that
+        # row, from 0 for the newest (or the heaviest, where order means nothing).
         counted = np.minimum(self.length[users], memory.whole)
         row = np.repeat(np.arange(len(users)), counted)
-        back = np.arange(len(row)) - np.repeat(np.cumsum(counted) - counted, counted)
-        review, shape = self.last[users][row] - back, (len(users), self.games)
+        rank = np.arange(len(row)) - np.repeat(np.cumsum(counted) - counted, counted)
+        review = self.last[users][row] - rank
         if not memory.ordered:
             review = self._heaviest_last[review]
-        recent = back < memory.recent
-        fading = self.weight[review[recent]] * memory.decay ** back[recent]
-        liked = np.bincount(row[recent], fading.clip(0), len(users))
-        # Shares of what is liked add up to 1, but a bad review never counts for more than its own weight.
-        fading /= np.where(
-            fading > 0, liked[row[recent]], np.maximum(liked, 1)[row[recent]]
-        )
+        weight, game = self.weight[review], self.game[review]
+
+        is_recent = rank < memory.recent
+        recent_row = row[is_recent]
+        shares = weight[is_recent] * memory.decay ** rank[is_recent]
+        liked_total = np.bincount(recent_row, shares.clip(0), len(users))[recent_row]
+        # The shares of liked games add up to 1. A bad review is scaled down with them,
+        # but never up.
+        shares /= np.where(shares > 0, liked_total, np.maximum(liked_total, 1))
         return Taste(
-            matrix(fading, row[recent], self.game[review[recent]], shape),
-            matrix(self.weight[review], row, self.game[review], shape),
+            recent=matrix(shares, recent_row, game[is_recent], shape),
+            whole=matrix(weight, row, game, shape),
         )
 
 
 def places(ids: pl.Expr, among: pl.Series) -> pl.Expr:
     """Each id's position in `among`, and null for one that is not there."""
-    return ids.replace_strict(
-        among, pl.int_range(len(among), eager=True), default=None, return_dtype=pl.Int64
-    )
+    positions = pl.int_range(len(among), eager=True)
+    return ids.replace_strict(among, positions, default=None, return_dtype=pl.Int64)

@@ -15,22 +15,21 @@ def as_id(value: Id) -> str: ...
 @overload
 def as_id(value: None) -> None: ...
 def as_id(value: object) -> str | None:
-    """Text with its accents composed (NFC), so that both ways to write "José" are one id."""
+    """The id as text in Unicode's NFC, so that both encodings of "José" are one id."""
     if value is None:
         return None
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return str(value)
-    if (
-        isinstance(value, float) and value.is_integer()
-    ):  # What a data frame makes of whole numbers with gaps.
+    # pandas turns a column of whole numbers into floats if it has a gap.
+    if isinstance(value, float) and value.is_integer():
         return str(int(value))
     raise InputError(f"An id or a name is text or a whole number, not {value!r}.")
 
 
 def as_ids(argument: str, values: Iterable[Id]) -> list[str]:
-    """`argument` names the list in an error."""
+    """Each value as an id. `argument` is the name that an error gives the values."""
     need_lists(**{argument: values})
     ids = [as_id(value) for value in values]
     if None in ids:
@@ -39,6 +38,7 @@ def as_ids(argument: str, values: Iterable[Id]) -> list[str]:
 
 
 def keyword_key(name: str) -> str:
+    """What identifies a keyword, however it was typed."""
     return as_id(name).strip().lower()
 
 
@@ -48,7 +48,7 @@ def fingerprint(user: str) -> str:
 
 
 def need_lists(**values: object) -> None:
-    """A string would pass for a list of its letters."""
+    """Refuse a single id in place of a list. Text would pass for a list of letters."""
     for name, value in values.items():
         if isinstance(value, str | Integral):
             raise InputError(f"{name} takes a list: {name}=[{value!r}]")

@@ -11,26 +11,40 @@ from graphrec.results import HeldOut
 # A weight or a prior (a, b) means a + b * ln(length of the history).
 Pair = tuple[float, float]
 
-# Entries of the neighbour lists are whole multiples of this, which Neo4j stores in a fraction of the space.
+# Entries of the neighbour matrices are whole multiples of this, as Neo4j stores small
+# integers in a fraction of the space of floats.
 NEIGHBOUR_UNIT = 1e-4
-# The neighbour list that is no part of a score. It holds keyword likeness, to find candidates by.
+# The name of the one neighbour matrix that is no part of a score. It holds keyword
+# similarity, and serves only to find candidates.
 ALIKE = "alike"
-# Counts for pairs of games in the lists: how many users enjoyed both, and how many of them the second one later.
+# The counts that reasons quote for two neighbouring games: how many users enjoyed
+# both, and how many of those enjoyed the second one later.
 COUNTS = ("players", "followers")
 
-# The columns of a prior. `popular` is LIKELY + LIKELY_SLOPE * ln(length) at popularity 1, and GEM at popularity 0.
-# FAME joins LIKELY only for someone with no games at all.
-LIKELY, LIKELY_SLOPE, GEM, FAME, QUALITY_SIGNAL = range(5)
+# The columns of `Model.prior`. At popularity 1, the part `popular` is
+# LIKELY + LIKELY_SLOPE * ln(length of the history).
+LIKELY = 0
+LIKELY_SLOPE = 1
+# The part `popular` at popularity 0, which holds back the best-known games.
+GEM = 2
+# How well known the game is. It counts only in a query with no games at all.
+FAME = 3
+# The part `quality`, before its weight.
+QUALITY_SIGNAL = 4
 PRIOR_COLUMNS = 5
 
 
 class Memory(NamedTuple):
-    """How much of a history counts: the `whole` first reviews towards `together`, and the `recent` first towards the
-    other parts, each `decay` times as much as the one before. First come the newest, or the heaviest if not `ordered`.
+    """How much of a user's history counts.
+
+    Reviews are taken newest first or, if the data is not `ordered`, heaviest first.
     """
 
+    # How many reviews count towards every part but `together`.
     recent: int
+    # How many count towards `together`.
     whole: int
+    # Each of the recent reviews counts this many times as much as the one before.
     decay: float
 
     @property
@@ -38,39 +52,49 @@ class Memory(NamedTuple):
         return self.decay < 1
 
 
-IN_ORDER = Memory(12, 50, 0.7)
-IN_ANY_ORDER = Memory(200, 200, 1.0)
+IN_ORDER = Memory(recent=12, whole=50, decay=0.7)
+IN_ANY_ORDER = Memory(recent=200, whole=200, decay=1.0)
 
 
 class Weight(NamedTuple):
-    """A part's weight at each end of the popularity dial. Between them it is blended, and it is never below 0."""
+    """A part's weight. It is blended between these two, and never below 0."""
 
+    # At popularity 1.
     likely: Pair
+    # At popularity 0.
     taste: Pair
 
 
 @dataclass(frozen=True)
 class Model:
-    """Arrays with one row for each of `games`, which are in the order of their ids. It holds nothing about any user."""
+    """Arrays with a row for each of `games`. It holds nothing about any user."""
 
+    # The ids, sorted.
     games: list[str]
-    # A game's vector when it is in a history, and when it is a candidate. Each has length 1, or 0 where unknown.
+    # A game's item vector when it is in a history, and when it is a candidate. Each
+    # has length 1, or 0 where unknown.
     source: Floats
     target: Floats
+    # What a game scores for any query, in the columns LIKELY to QUALITY_SIGNAL.
     prior: Floats
-    # Not a row for each game, but one for each direction in which sources differ by platform.
+    # Its rows are no games, but the directions in which `source` differs by platform.
     platform_axes: Floats
-    # [i, j] is how strongly having game i speaks for game j. There is one for each list part, and ALIKE.
+    # A matrix for each neighbour part and for ALIKE, in which [i, j] is how strongly
+    # having game i speaks for game j.
     neighbours: dict[str, csr_array]
+    # A matrix for each of COUNTS.
     counts: dict[str, csr_array]
-    # Games that had no reviews, and so took their place from games like them.
+    # Cold-start games: they had no reviews, so their rows come from similar games.
     borrowed: Flags
     # Games that nothing in the catalogue marks as add-ons, but that behave as such.
     add_on: Flags
+    # By the name of the part.
     weights: dict[str, Weight]
-    # The prior of a game that is loaded after training, to whose quality its reputation is added.
+    # The row of `prior` for a game that is loaded after training. The game's
+    # reputation is added to its QUALITY_SIGNAL.
     unseen_prior: list[float]
     memory: Memory
+    # How many reviews it was trained on.
     reviews: int
     # Whether ratings or hours told enjoyed games from merely owned ones.
     graded: bool

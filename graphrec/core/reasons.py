@@ -1,4 +1,8 @@
-"""The sentence that says why a game is in a list. Cypher and matrices both bring their evidence here."""
+"""The sentence that says why a game is in a list.
+
+The Cypher ranking and the matrix ranking each gather the evidence, and both word it
+with `because`.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,30 +21,39 @@ from graphrec.core.score_parts import (
 )
 from graphrec.core.titles.plain_titles import TITLES_CACHED, plain_title, short_title
 
-# Scores are log odds, so a part below this changes a game's chances by less than a tenth.
+# Scores are log odds, so a smaller part changes a game's chances by under a tenth.
 WORTH_CITING = 0.1
+# A count of shared players is quoted only from this many on.
 FEWEST_PLAYERS = 3
 KEYWORDS_CITED = 2
 # A keyword that over half of the games have tells nobody anything.
 LEAST_RARITY = math.log(2) - 1e-6
 LONGEST_TITLE = 44
+# What must not be left hanging at the end of a shortened title.
+_SEPARATORS = " ,:-"
 
 
 class Grounds(NamedTuple):
-    """Which parts are worth citing. Each field is one truth value, or an array of them for many entries."""
+    """Which parts of a score are large enough to cite.
 
+    Each field is a bool for one entry, or an array of them for many.
+    """
+
+    # The parts `next` and `together`, which both come from shared players.
     players: Any
     keywords: Any
     text: Any
     vector: Any
+    # The parts `popular` and `quality`.
     is_popular: Any
     is_good: Any
+    # Whether one of those two is the largest part of all.
     mostly_popular: Any
     mostly_good: Any
 
     @classmethod
     def of(cls, parts: Mapping[str, Any]) -> "Grounds":
-        """It has no branches, so that it takes numbers and arrays alike."""
+        """From each part's amount. It has no branches, so that it takes arrays too."""
 
         def is_largest(name: str) -> Any:
             largest = parts[name] > 0
@@ -61,16 +74,16 @@ class Grounds(NamedTuple):
 
 
 class Source(NamedTuple):
-    """The user's game that speaks most for an entry, and what the two have in common.
-
-    `players` enjoyed both, and `followers` of them the entry later. `keywords` are shared, the weightiest first.
-    """
+    """The user's game that adds most to an entry's score, and what the two share."""
 
     title: str
+    # How many users enjoyed both games, and how many of those the entry's game later.
     players: int
     followers: int
     same_series: bool
+    # Whether their titles or descriptions are alike.
     same_words: bool
+    # The shared keywords, those that add the most first.
     keywords: Sequence[str]
 
 
@@ -90,10 +103,13 @@ def cited_keywords(shared: Iterable[SharedKeyword]) -> list[str]:
 
 
 class Circumstances(NamedTuple):
-    """Whether the entry has `borrowed` its place, and whether the model's reviews were `graded` and `ordered`."""
+    """What decides the wording, so that a reason claims no more than is known."""
 
+    # The game had no reviews, so what the model has on it comes from similar games.
     borrowed: bool
+    # The reviews tell liking from owning, so a reason may say "liked".
     graded: bool
+    # The reviews have an order, so a reason may say "went on to".
     ordered: bool
 
 
@@ -103,77 +119,78 @@ def because(
     about: Circumstances,
     granted: Sequence[str] = (),
 ) -> str:
-    """`granted` are the keywords that were wished for and that the game has."""
-    clauses = _from_source(grounds, source, about) if source else []
+    """The reason for one entry. `granted` are the --keyword values that it has."""
+    clauses = _source_clauses(grounds, source, about) if source else []
     if granted:
         clauses.insert(0, f"has {', '.join(granted)}")
-    popular = (
-        "like games that are popular overall" if about.borrowed else "popular overall"
-    )
+
+    popular = "popular overall"
+    if about.borrowed:
+        popular = "like games that are popular overall"
+    well_liked = "well liked by its players"
+
     if grounds.mostly_popular:
         return "; ".join([popular, *clauses])
     if grounds.mostly_good:
-        return "; ".join(["well liked by its players", *clauses])
+        return "; ".join([well_liked, *clauses])
     if clauses:
         return "; ".join(clauses)
-    return (
-        popular
-        if grounds.is_popular
-        else "well liked by its players"
-        if grounds.is_good
-        else "nothing closer is left"
-    )
+    if grounds.is_popular:
+        return popular
+    if grounds.is_good:
+        return well_liked
+    return "nothing closer is left"
 
 
-def _from_source(grounds: Grounds, source: Source, about: Circumstances) -> list[str]:
+def _source_clauses(
+    grounds: Grounds, source: Source, about: Circumstances
+) -> list[str]:
+    """The most concrete link to the user's game, and then the shared keywords."""
     game = cited_title(source.title)
     shared = ", ".join(source.keywords[:KEYWORDS_CITED]) if grounds.keywords else ""
     if grounds.players and source.players >= FEWEST_PLAYERS:
-        lead = _players(source, game, about)
+        link = _players_clause(source, game, about)
     elif source.same_series:
-        lead = f"same series as {game}"
+        link = f"same series as {game}"
     elif shared:
         return [f"shares {shared} with {game}"]
     elif grounds.text and source.same_words:
-        lead = f"resembles {game}"
-    elif grounds.vector or grounds.players:
-        lead = (
-            f"like games that suit players of {game}"
-            if about.borrowed
-            else f"close in taste to {game}"
-        )
-    else:
+        link = f"resembles {game}"
+    elif not (grounds.vector or grounds.players):
         return []
-    return [lead, f"shares {shared}"] if shared else [lead]
+    elif about.borrowed:
+        link = f"like games that suit players of {game}"
+    else:
+        link = f"close in taste to {game}"
+    return [link, f"shares {shared}"] if shared else [link]
 
 
-def _players(source: Source, game: str, about: Circumstances) -> str:
+def _players_clause(source: Source, game: str, about: Circumstances) -> str:
     if about.ordered and source.followers >= max(FEWEST_PLAYERS, source.players / 2):
-        followers = f"{source.followers:,} players"
-        return (
-            f"{followers} who liked {game} went on to like it"
-            if about.graded
-            else f"{followers} of {game} went on to it"
-        )
-    players = f"{source.players:,} players"
-    return (
-        f"{players} who liked {game} liked it too"
-        if about.graded
-        else f"{players} of {game} also have it"
-    )
+        if about.graded:
+            return f"{source.followers:,} players who liked {game} went on to like it"
+        return f"{source.followers:,} players of {game} went on to it"
+    if about.graded:
+        return f"{source.players:,} players who liked {game} liked it too"
+    return f"{source.players:,} players of {game} also have it"
 
 
 @lru_cache(TITLES_CACHED)
 def cited_title(title: str) -> str:
-    """Without its platform and edition, and cut at a word if it is still long."""
-    title = short_title(title) or title
-    pieces, plain = title.split(" "), plain_title(title)
-    beginnings = (
-        " ".join(pieces[:count]).rstrip(" ,:-") for count in range(1, len(pieces))
-    )
-    title = next(
-        (each for each in beginnings if plain and plain_title(each) == plain), title
-    )
+    """The title without platform and edition, cut at a word if it is still long."""
+    title = _without_edition(short_title(title) or title)
     if len(title) <= LONGEST_TITLE:
         return title
-    return title[: LONGEST_TITLE - 1].rsplit(" ", 1)[0].rstrip(" ,:-") + "…"
+    whole_words = title[: LONGEST_TITLE - 1].rsplit(" ", 1)[0]
+    return whole_words.rstrip(_SEPARATORS) + "…"
+
+
+def _without_edition(title: str) -> str:
+    """The shortest beginning of the title that has the same plain title."""
+    plain = plain_title(title)
+    pieces = title.split(" ")
+    for count in range(1, len(pieces)):
+        beginning = " ".join(pieces[:count]).rstrip(_SEPARATORS)
+        if plain and plain_title(beginning) == plain:
+            return beginning
+    return title

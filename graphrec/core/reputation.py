@@ -1,39 +1,54 @@
-"""What a catalogue's own counts and scores say of a game, which tells a good unreviewed game from junk."""
+"""A game's quality by the catalogue's own counts and scores.
+
+This is what tells a good game from junk when the store has no reviews of either.
+"""
+
+from typing import NamedTuple
 
 import polars as pl
 
-# Steam's summaries, each with about the number of ratings and the positive share that stand behind it.
+
+class Sentiment(NamedTuple):
+    """About how many ratings lie behind a summary, and the share that is positive."""
+
+    ratings: int
+    approval: float
+
+
+# The summaries that Steam gives of a game's ratings.
 SENTIMENTS = {
-    "overwhelmingly positive": (3000, 0.96),
-    "very positive": (300, 0.88),
-    "positive": (25, 0.88),
-    "mostly positive": (80, 0.75),
-    "mixed": (60, 0.55),
-    "mostly negative": (40, 0.3),
-    "negative": (25, 0.12),
-    "very negative": (100, 0.12),
-    "overwhelmingly negative": (1000, 0.12),
+    "overwhelmingly positive": Sentiment(3000, 0.96),
+    "very positive": Sentiment(300, 0.88),
+    "positive": Sentiment(25, 0.88),
+    "mostly positive": Sentiment(80, 0.75),
+    "mixed": Sentiment(60, 0.55),
+    "mostly negative": Sentiment(40, 0.3),
+    "negative": Sentiment(25, 0.12),
+    "very negative": Sentiment(100, 0.12),
+    "overwhelmingly negative": Sentiment(1000, 0.12),
 }
-# A score that comes without a count, such as the critics', is taken to rest on this many ratings.
+# A score with no count, such as the critics', is taken to rest on this many ratings.
 RATINGS_BEHIND_A_SCORE = 150
-# A game's share of positive ratings is drawn towards the usual one, as if it had this many more ratings.
-USUAL_APPROVAL, SMOOTHING = 0.7, 30
+# A game's approval (its share of positive ratings) is drawn towards the usual one, as
+# if it had SMOOTHING more ratings.
+USUAL_APPROVAL = 0.7
+SMOOTHING = 30
 APPROVAL_WEIGHT = 4.0
-# Being rated at all is a sign of quality, from about the first of these counts up to the second.
-FEW_RATINGS, ENOUGH_RATINGS = 10, 1500
+# Being rated at all is a sign of quality, which grows between these two counts.
+FEW_RATINGS = 10
+ENOUGH_RATINGS = 1500
 EVIDENCE_WEIGHT = 0.4
 
 
-def _of_sentiment(place: int) -> pl.Expr:
-    meanings = {name: float(meaning[place]) for name, meaning in SENTIMENTS.items()}
-    return (
-        pl.col("sentiment")
-        .str.to_lowercase()
-        .replace_strict(meanings, default=None, return_dtype=pl.Float64)
-    )
+def _of_sentiment(field: str) -> pl.Expr:
+    """One field of the game's Sentiment, or null where it has none."""
+    values = {name: float(getattr(each, field)) for name, each in SENTIMENTS.items()}
+    summary = pl.col("sentiment").str.to_lowercase()
+    return summary.replace_strict(values, default=None, return_dtype=pl.Float64)
 
 
 _POSITIVE = pl.col("positive_ratings")
+# Thumbs up and down together, where the number of thumbs up is known.
 _THUMBS = pl.coalesce(
     _POSITIVE + pl.col("negative_ratings"),
     pl.when(_POSITIVE.is_not_null()).then("rating_count"),
@@ -44,23 +59,24 @@ RATINGS = pl.coalesce(
     _THUMBS,
     "rating_count",
     _POSITIVE,
-    _of_sentiment(0),
+    _of_sentiment("ratings"),
     pl.when(pl.col("average_rating").is_not_null()).then(RATINGS_BEHIND_A_SCORE),
     0,
 ).cast(pl.Float64)
 _APPROVAL = pl.coalesce(
-    pl.when(_THUMBS > 0).then(_POSITIVE / _THUMBS), _of_sentiment(1), "average_rating"
+    pl.when(_THUMBS > 0).then(_POSITIVE / _THUMBS),
+    _of_sentiment("approval"),
+    "average_rating",
 )
 
 
 def reputation(ratings: pl.Expr = RATINGS) -> pl.Expr:
-    """In log odds, and 0 where the catalogue says nothing. `ratings` may count more than the catalogue's own."""
-    approval = (_APPROVAL * RATINGS + USUAL_APPROVAL * SMOOTHING) / (
-        RATINGS + SMOOTHING
-    )
-    liking = APPROVAL_WEIGHT * (approval / USUAL_APPROVAL).log().fill_null(0)
-    return (
-        liking
-        + EVIDENCE_WEIGHT
-        * (ratings.clip(upper_bound=ENOUGH_RATINGS) / FEW_RATINGS).log1p()
-    )
+    """The game's reputation in log odds, and 0 where the catalogue says nothing.
+
+    `ratings` may count the store's own reviews beside the catalogue's ratings.
+    """
+    smoothed_positive = _APPROVAL * RATINGS + USUAL_APPROVAL * SMOOTHING
+    approval = smoothed_positive / (RATINGS + SMOOTHING)
+    liking = (approval / USUAL_APPROVAL).log().fill_null(0)
+    evidence = (ratings.clip(upper_bound=ENOUGH_RATINGS) / FEW_RATINGS).log1p()
+    return APPROVAL_WEIGHT * liking + EVIDENCE_WEIGHT * evidence

@@ -11,7 +11,16 @@ class Scale(StrEnum):
 
     @property
     def ends(self) -> tuple[int, int]:
-        """The ratings that mean `liked` 0 and `liked` 1. Half a star, or 0 out of ten, also means 0."""
-        return {"thumbs": (0, 1), "stars": (1, 5), "ten": (1, 10), "percent": (0, 100)}[
-            self.value
-        ]
+        """The ratings that mean `liked` 0 and `liked` 1.
+
+        A lower rating, such as half a star or 0 out of ten, also means 0.
+        """
+        return _ENDS[self]
+
+
+_ENDS = {
+    Scale.thumbs: (0, 1),
+    Scale.stars: (1, 5),
+    Scale.ten: (1, 10),
+    Scale.percent: (0, 100),
+}

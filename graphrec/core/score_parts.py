@@ -1,7 +1,8 @@
 """The parts of a score, each declared once. docs/model.md has the whole formula.
 
-Storage, training, the matrix ranking and explanations all follow this table. A new neighbour list needs a row here,
-its table in learn/training.py, and its term in cypher/recommend.cypher.
+Storage, training, the matrix ranking and explanations all follow this table. A new
+neighbour part needs a row here, its matrix in learn/training.py, and its term in
+cypher/recommend.cypher.
 """
 
 from dataclasses import dataclass
@@ -9,28 +10,31 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Part:
-    """Training starts from the `usual` weight, and learns the one for popularity 1, which is at `least` so much.
+    """One term of a score. Training learns its weight at popularity 1.
 
-    At popularity 0 the weight is `taste_factor` times the learned one, plus a + b * ln(length of the history) for
-    a `taste_bonus` of (a, b).
+    At popularity 0 the weight is `taste_factor` times the learned one, plus the
+    `taste_bonus`.
     """
 
     name: str
+    # The weight that training starts from.
     usual: float
+    # The lowest weight that training may learn.
     least: float = 0.0
     taste_factor: float = 1.0
+    # (a, b) means a + b * ln(length of the history).
     taste_bonus: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
 class NeighbourPart(Part):
-    """A part that adds up the neighbour lists of the user's games.
+    """A part that adds up the rows of the user's games in a neighbour matrix."""
 
-    With a `saturation` the sum x counts ln(1 + saturation * x), so that a second sign adds less than the first.
-    `whole_history` takes each game by its weight, and not by its share of the present taste.
-    """
-
+    # Unless this is 0, the sum x counts as ln(1 + saturation * x), so that a second
+    # game that points to a candidate adds less than the first.
     saturation: float = 0.0
+    # Whether a game counts by its review's weight (`Taste.whole`), rather than by its
+    # share of the user's present taste (`Taste.recent`).
     whole_history: bool = False
 
 
@@ -44,7 +48,8 @@ KEYWORDS = Part("keywords", usual=1.0, taste_bonus=(13.0, -1.7))
 QUALITY = Part(
     "quality", usual=1.0, least=0.3, taste_factor=0.3, taste_bonus=(0.55, 0.0)
 )
-# The last part has no weight of its own. It is a blend of priors, which training weighs one by one.
+# The last part has no weight of its own. It is a blend of priors, which training
+# weighs one by one.
 POPULAR = "popular"
 
 NEIGHBOUR_PARTS = (NEXT, TOGETHER, TEXT)

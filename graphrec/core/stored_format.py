@@ -1,4 +1,4 @@
-"""The number that stores and backups carry. cypher/recommend.cypher checks it too."""
+"""The format number of stores and backups. cypher/recommend.cypher checks it too."""
 
 from graphrec.errors import StoreError
 
@@ -8,5 +8,6 @@ FORMAT = 2
 def need_known_format(number: int, what: str) -> None:
     if number > FORMAT:
         raise StoreError(
-            f"{what} has format {number}, and this release reads up to {FORMAT}. Upgrade graphrec."
+            f"{what} has format {number}, and this release reads up to {FORMAT}. "
+            "Upgrade graphrec."
         )

@@ -10,6 +10,8 @@ from graphrec.core.titles.product import Kind, Product
 from graphrec.core.titles.series import beginnings
 from graphrec.core.titles.works import NUMBER
 
+# How many of the works that extend a game must be known add-ons, in number and as a
+# share, before the others are taken for add-ons too.
 FEWEST_MARKED = 2
 LEAST_MARKED_SHARE = 0.2
 _DOWNLOAD = re.compile(r"\b(?:code|download|instant access)\b", re.IGNORECASE)
@@ -21,42 +23,38 @@ def bases_of(
 ) -> list[str | None]:
     """The work that each product builds on, if any.
 
-    That is the one that `add_on_of` names, or else the game with the longest title that begins its own, or else, for
-    an add-on, the only game of its makers.
+    That is the one that `add_on_of` names, or else the game with the longest title
+    that begins its own, or else, for an add-on, the only game of its makers.
     """
-    work_of_id = {
-        product.id: work for product, work in zip(products, works, strict=True)
-    }
-    games = [
-        (product, work)
-        for product, kind, work in zip(products, kinds, works, strict=True)
-        if kind == Kind.game
-    ]
-    by_title = {product.plain: (product, work) for product, work in games}
-    by_makers = defaultdict(set)
-    for product, work in games:
-        by_makers[product.makers].add(work)
+    work_of_id = {}
+    game_with_title = {}
+    works_of_makers = defaultdict(set)
+    for product, kind, work in zip(products, kinds, works, strict=True):
+        work_of_id[product.id] = work
+        if kind == Kind.game:
+            game_with_title[product.plain] = product
+            works_of_makers[product.makers].add(work)
 
     def base_of(product: Product, kind: Kind, own_work: str | None) -> str | None:
         if product.add_on_of:
             return work_of_id.get(product.add_on_of) or plain_title(product.add_on_of)
+
         for beginning in reversed(list(beginnings(product.plain))):
-            game, work = by_title.get(beginning, (None, None))
-            if (
-                game
-                and work != own_work
-                and (" " in beginning or not product.has_other_makers_than(game))
-            ):
-                is_sequel = kind == Kind.game and _HAS_NUMBER.match(
-                    product.plain, len(beginning)
-                )
-                return None if is_sequel else work
-        made = (
-            by_makers[product.makers]
-            if product.makers and kind == Kind.add_on
-            else set()
-        )
-        return next(iter(made)) if len(made) == 1 else None
+            game = game_with_title.get(beginning)
+            if game is None or work_of_id[game.id] == own_work:
+                continue
+            # One word in common may be chance, so the makers must not differ.
+            if " " not in beginning and product.has_other_makers_than(game):
+                continue
+            number_follows = _HAS_NUMBER.match(product.plain, len(beginning))
+            is_sequel = kind == Kind.game and number_follows
+            return None if is_sequel else work_of_id[game.id]
+
+        if kind == Kind.add_on and product.makers:
+            their_works = works_of_makers[product.makers]
+            if len(their_works) == 1:
+                return next(iter(their_works))
+        return None
 
     return [base_of(*each) for each in zip(products, kinds, works, strict=True)]
 
@@ -67,34 +65,34 @@ def with_unmarked_add_ons(
     works: Sequence[str | None],
     bases: Sequence[str | None],
 ) -> list[Kind]:
-    """Where many titles that go on from a numbered game are add-ons, so are the rest: "The Sims 3: Seasons".
+    """The kinds, with add-ons found by the company that they keep.
 
-    For a work that is sold only as a download, one is enough.
+    Nothing in "The Sims 3: Seasons" says that it is an add-on. But where many titles
+    that extend a numbered game are add-ons, so are the rest. For a work that is sold
+    only as a download, one such add-on is enough.
     """
-    marked, extending = defaultdict(set), defaultdict(set)
-    boxed = {
+    sold_in_a_box = {
         work
         for product, work in zip(products, works, strict=True)
         if not _DOWNLOAD.search(product.title)
     }
+    # For each base, all the works that extend it, and those that are known add-ons.
+    extending = defaultdict(set)
+    marked = defaultdict(set)
     for kind, work, base in zip(kinds, works, bases, strict=True):
         extending[base].add(work)
         if kind == Kind.add_on and base and _HAS_NUMBER.search(base):
             marked[base].add(work)
 
-    def is_unmarked(product: Product, work: str | None, base: str | None) -> bool:
-        enough = (
-            max(FEWEST_MARKED, LEAST_MARKED_SHARE * len(extending[base]))
-            if work in boxed
-            else 1
-        )
-        return (
-            len(marked.get(base or "", ())) >= enough
-            and not product.stated_kind
-            and not has_play_mode(product)
-        )
+    def is_add_on(product: Product, work: str | None, base: str | None) -> bool:
+        if not base or product.stated_kind:
+            return False
+        needed = 1.0
+        if work in sold_in_a_box:
+            needed = max(FEWEST_MARKED, LEAST_MARKED_SHARE * len(extending[base]))
+        return len(marked[base]) >= needed and not has_play_mode(product)
 
     return [
-        Kind.add_on if kind == Kind.game and is_unmarked(product, work, base) else kind
+        Kind.add_on if kind == Kind.game and is_add_on(product, work, base) else kind
         for product, kind, work, base in zip(products, kinds, works, bases, strict=True)
     ]

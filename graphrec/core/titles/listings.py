@@ -1,4 +1,6 @@
-"""What follows for each product from the catalogue as a whole: its kind, work, series and base game."""
+"""Each product's kind, work, series and base game, worked out from the catalogue."""
+
+from typing import NamedTuple
 
 import polars as pl
 
@@ -12,65 +14,83 @@ from graphrec.core.titles.series import seasons_of, series_of
 from graphrec.core.titles.works import works_of
 
 DERIVED = pl.Schema({field.name: field.type for field in DERIVED_FIELDS})
-_FROM_TITLES = {name: kind for name, kind in DERIVED.items() if name != "reputation"}
+
+
+class _Listing(NamedTuple):
+    """A game's id, and the columns of DERIVED that follow from titles and keywords."""
+
+    id: str
+    kind: str
+    work: str | None
+    series: str | None = None
+    season: int | None = None
+    base: str | None = None
 
 
 def listings_of(games: pl.DataFrame) -> pl.DataFrame:
-    """Each game's `id`, the columns of DERIVED and `hidden`, as in a store where nothing is hidden."""
-    products = _products(games.sort("id"))
+    """A row for each game: its `id`, the columns of DERIVED, and `hidden` (False)."""
+    types = {"id": pl.String, **DERIVED}
+    schema = {name: types[name] for name in _Listing._fields}
+    rows = _listings(_products(games.sort("id")))
+    listings = pl.DataFrame(rows, schema, orient="row")
+
+    reputations = games.select("id", reputation=reputation().round(3).replace(0, None))
+    joined = reputations.join(listings, on="id", maintain_order="left")
+    return joined.select("id", *DERIVED, hidden=False)
+
+
+def _listings(products: list[Product]) -> list[_Listing]:
     kinds = kinds_of(products)
     works = works_of(products, kinds)
     bases = bases_of(products, kinds, works)
     kinds = with_unmarked_add_ons(products, kinds, works, bases)
+    # A product that has just turned out to be an add-on can be no other's base.
     bases = bases_of(products, kinds, works)
-    # The listing with the shortest title stands for its work.
-    by_length = sorted(
-        zip(products, kinds, works, strict=True), key=lambda each: -len(each[0].plain)
-    )
-    game_works = {
-        work: product for product, kind, work in by_length if work and kind == Kind.game
-    }
-    series = series_of(game_works)
-    seasons = seasons_of(game_works, series)
-    rows: list[tuple[str, str, str | None, str | None, int | None, str | None]] = []
+
+    game_of_work = _one_game_per_work(products, kinds, works)
+    series = series_of(game_of_work)
+    seasons = seasons_of(game_of_work, series)
+
+    listings = []
     for product, kind, work, base in zip(products, kinds, works, bases, strict=True):
+        listing = _Listing(product.id, kind.value, work)
         if kind == Kind.hardware and (durable := durable_type(product)):
-            rows.append((product.id, kind.value, work, f"#{durable}", 0, None))
+            # All mice are one season of one series, so the rule that keeps out the
+            # seasons that a user has also keeps out a second mouse.
+            listing = listing._replace(series=f"#{durable}", season=0)
         elif kind == Kind.add_on and base:
-            rows.append(
-                (product.id, kind.value, work, series.get(base, base), None, base)
-            )
+            listing = listing._replace(series=series.get(base, base), base=base)
         elif kind == Kind.game and work:
-            rows.append(
-                (
-                    product.id,
-                    kind.value,
-                    work,
-                    series.get(work),
-                    seasons.get(work),
-                    base,
-                )
+            listing = listing._replace(
+                series=series.get(work), season=seasons.get(work), base=base
             )
-        else:
-            rows.append((product.id, kind.value, work, None, None, None))
-    listings = pl.DataFrame(rows, {"id": pl.String, **_FROM_TITLES}, orient="row")
-    rated = games.select("id", reputation=reputation().round(3).replace(0, None))
-    return rated.join(listings, on="id", maintain_order="left").select(
-        "id", *DERIVED, hidden=False
-    )
+        listings.append(listing)
+    return listings
+
+
+def _one_game_per_work(
+    products: list[Product], kinds: list[Kind], works: list[str | None]
+) -> dict[str, Product]:
+    """For each work that is a game, its listing with the shortest plain title."""
+    games = [
+        (work, product)
+        for product, kind, work in zip(products, kinds, works, strict=True)
+        if work and kind == Kind.game
+    ]
+    # Longest first, as the last entry for a work is the one that stays.
+    return dict(sorted(games, key=lambda pair: -len(pair[1].plain)))
 
 
 def _products(games: pl.DataFrame) -> list[Product]:
-    def keys(*kinds: str) -> pl.Expr:
-        return pl.concat_list(pl.col(kinds).fill_null([])).list.eval(
-            pl.element().str.to_lowercase()
-        )
+    def in_lower_case(*columns: str) -> pl.Expr:
+        names = pl.concat_list(pl.col(columns).fill_null([]))
+        return names.list.eval(pl.element().str.to_lowercase())
 
     rows = games.select(
         "id",
         pl.col("title").fill_null(""),
-        keys("tag", "category").alias("keywords"),
-        keys("maker"),
+        in_lower_case("tag", "category").alias("keywords"),
+        in_lower_case("maker"),
         "year",
         "edition_of",
         "add_on_of",
