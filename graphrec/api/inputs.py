@@ -82,7 +82,8 @@ class Input:
 def _foreign_rows(query: str) -> Iterable[dict[str, object]]:
     if not os.environ.get("NEO4J_URI"):
         raise InputError(
-            "--query reads from the Neo4j that NEO4J_URI names. Set it, with its user name and password."
+            "--query reads from the Neo4j that NEO4J_URI names. "
+            "Set it, with its user name and password."
         )
     source = named_database("NEO4J", os.environ.get("NEO4J_DATABASE") or None)
     with closing(source.driver):

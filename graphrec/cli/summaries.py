@@ -9,41 +9,42 @@ IGNORED_SHOWN = 12
 
 
 def summary_lines(summary: Account) -> str:
+    lines = [line for file in summary.files for line in _file_lines(file)]
+    lines += _total_lines(summary)
+    return "\n".join(map(printable, lines))
+
+
+def _total_lines(summary: Account) -> Iterator[str]:
     changes = summary.changes
+    logs = [file for file in summary.files if "reviews" in file.role]
     reviews = {
         "added": changes.reviews_added,
         "updated": changes.reviews_updated,
         "already known": changes.reviews_known,
         "duplicate": changes.duplicates,
-        "skipped": sum(
-            sum(file.skipped.values())
-            for file in summary.files
-            if "reviews" in file.role
-        ),
+        "skipped": sum(sum(file.skipped.values()) for file in logs),
     }
+    if changes.forgotten:
+        reviews["of forgotten users left out"] = changes.forgotten
+    if summary.outside_core:
+        reviews["outside the core"] = summary.outside_core
+    users = {"added": changes.users_added, "already known": changes.users_known}
     games = {
         "added": changes.games_added,
         "updated": changes.games_updated,
         "already known": changes.games_known,
     }
-    rare = {
-        "of forgotten users left out": changes.forgotten,
-        "outside the core": summary.outside_core,
-    }
-    lines = [line for file in summary.files for line in _file_lines(file)]
-    lines += [
-        f"Reviews: {_tally(reviews | {name: number for name, number in rare.items() if number})}",
-        f"Users:   {_tally({'added': changes.users_added, 'already known': changes.users_known})}",
-        f"Games:   {_tally(games)}",
-    ]
+    yield f"Reviews: {_tally(reviews)}"
+    yield f"Users:   {_tally(users)}"
+    yield f"Games:   {_tally(games)}"
     if changes.games_reviewed:
-        lines.append(
-            f"Of {counted(changes.games_reviewed, 'game')} reviewed here, {changes.with_title:,} have a title "
+        yield (
+            f"Of {counted(changes.games_reviewed, 'game')} reviewed here, "
+            f"{changes.with_title:,} have a title "
             f"and {changes.with_keywords:,} have keywords."
         )
     if summary.skipped_file:
-        lines.append(f"The skipped rows are in {summary.skipped_file}")
-    return "\n".join(map(printable, lines))
+        yield f"The skipped rows are in {summary.skipped_file}"
 
 
 def _file_lines(file: FileSummary) -> Iterator[str]:
@@ -52,14 +53,12 @@ def _file_lines(file: FileSummary) -> Iterator[str]:
         role if role == column else f"{role}={column}"
         for role, column in file.columns.items()
     ]
-    yield f"  columns: {', '.join(columns)}" + (
-        f"; ratings as {file.scale}" if file.scale else ""
-    )
+    scale = f"; ratings as {file.scale}" if file.scale else ""
+    yield f"  columns: {', '.join(columns)}{scale}"
     if file.ignored:
-        more = len(file.ignored) - IGNORED_SHOWN
-        yield f"  ignored: {', '.join(file.ignored[:IGNORED_SHOWN])}" + (
-            f" and {more} more" if more > 0 else ""
-        )
+        hidden = len(file.ignored[IGNORED_SHOWN:])
+        more = f" and {hidden} more" if hidden else ""
+        yield f"  ignored: {', '.join(file.ignored[:IGNORED_SHOWN])}{more}"
     if file.skipped:
         yield f"  skipped: {_tally(file.skipped)}"
 
@@ -75,5 +74,7 @@ def model_line(model: ModelInfo) -> str:
 def held_out_line(scores: HeldOut | None) -> str:
     if scores is None:
         return "Recall@10 needs more users with two reviews"
-    users = counted(scores.users, "user")
-    return f"Recall@10 {scores.recall:.3f}, against {scores.popular_recall:.3f} for popularity ({users})"
+    return (
+        f"Recall@10 {scores.recall:.3f}, against {scores.popular_recall:.3f} "
+        f"for popularity ({counted(scores.users, 'user')})"
+    )

@@ -1,4 +1,4 @@
-"""Reviews and games as two tables: what files become, what the graph holds and what training reads."""
+"""Reviews and games as two tables: what files become, and what training reads."""
 
 from dataclasses import dataclass, field
 
@@ -22,13 +22,15 @@ REVIEWS = pl.Schema(
     }
 )
 
-# A game has one list of keywords of each kind. A null, here or in a detail, says nothing; an empty list says "none".
+# A game has one list of keywords of each kind. A null, here or in a detail, says
+# nothing; an empty list says "none".
 KINDS = ("category", "tag", "maker")
 DETAILS = pl.Schema({each.name: each.type for each in GAME_FIELDS})
 GAMES = pl.Schema(
     {"id": pl.String(), **DETAILS, **dict.fromkeys(KINDS, pl.List(pl.String))}
 )
-# A forgotten user's fingerprint, when they were forgotten, and those of their reviews' dates that were `ahead` of that.
+# A forgotten user's fingerprint, when they were forgotten, and those dates of their
+# reviews that lay `ahead` of that moment.
 FORGOTTEN = pl.Schema(
     {"hash": pl.String(), "at": pl.Int64(), "ahead": pl.List(pl.Int64)}
 )
@@ -36,29 +38,26 @@ FORGOTTEN = pl.Schema(
 
 @dataclass(frozen=True)
 class Dataset:
-    """`games` has one row for each game, reviewed or not. The order of `reviews` is their order of arrival."""
-
+    # In their order of arrival.
     reviews: pl.DataFrame = field(default_factory=REVIEWS.to_frame)
+    # One row for each game, reviewed or not.
     games: pl.DataFrame = field(default_factory=GAMES.to_frame)
 
 
 def on_scale(scale: Scale) -> pl.Expr:
-    """Some sites write a thumb down as -1."""
-    return pl.col("rating").is_between(
-        -1 if scale is Scale.thumbs else 0, scale.ends[1]
-    )
+    """Whether the rating lies on the scale. Some sites write a thumb down as -1."""
+    lowest = -1 if scale is Scale.thumbs else 0
+    return pl.col("rating").is_between(lowest, scale.ends[1])
 
 
 def liking(scale: pl.Expr) -> pl.Expr:
     """The rating on 0..1, or null where it is off its scale."""
-    return pl.coalesce(
-        pl.when(scale == each.value, on_scale(each)).then(
-            ((pl.col("rating") - each.ends[0]) / (each.ends[1] - each.ends[0])).clip(
-                0, 1
-            )
-        )
-        for each in Scale
-    )
+    cases = []
+    for each in Scale:
+        low, high = each.ends
+        liked = ((pl.col("rating") - low) / (high - low)).clip(0, 1)
+        cases.append(pl.when(scale == each.value, on_scale(each)).then(liked))
+    return pl.coalesce(cases)
 
 
 def in_alphabetical_order(games: pl.DataFrame) -> pl.DataFrame:
@@ -69,19 +68,17 @@ def in_alphabetical_order(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def keyword_links(games: pl.DataFrame, by: str = "id") -> pl.DataFrame:
-    """A row for each game and keyword, with a game's tags first and in their order, then its categories and makers.
+    """A row for each game and keyword: tags in their order, categories, then makers.
 
-    The columns are `by`, `key` (the name in lower case), `name`, the `kinds` it came as, and its `weight` as a taste.
+    The columns are `by`, `key` (the name in lower case), `name`, the `kinds` that it
+    came as, and its `weight` as a taste.
     """
     columns = (
         games.select(by, name=kind, kinds=pl.lit(kind)).explode("name")
         for kind in ("tag", "category", "maker")
     )
-    keyed = (
-        pl.concat(columns)
-        .drop_nulls()
-        .with_columns(key=pl.col("name").str.to_lowercase())
-    )
+    key = pl.col("name").str.to_lowercase()
+    keyed = pl.concat(columns).drop_nulls().with_columns(key=key)
     links = keyed.group_by(by, "key", maintain_order=True).agg(
         pl.col("name").first(), pl.col("kinds").unique().sort()
     )

@@ -1,4 +1,4 @@
-"""What a store holds after new rows arrive. Merging the same rows twice gives the same as merging them once."""
+"""What a store holds after new rows arrive. Merging them again changes nothing."""
 
 from dataclasses import dataclass
 
@@ -13,37 +13,40 @@ VALUES = ["rating", "liked", "hours", "at"]
 
 
 def merge_reviews(*arrivals: pl.DataFrame, latest: int | None = None) -> pl.DataFrame:
-    """One review for each user and game, in each user's order, which the new column `order` numbers.
+    """One review for each user and game, numbered for each user in the column `order`.
 
-    The later by date wins, and any date beats none; what the winner leaves blank is kept from the others. Reviews are
-    ordered by date, with ties and undated ones in order of arrival. A date after `latest`, which is tomorrow unless
-    given, counts as none.
+    Reviews are ordered by date, with ties and undated ones in order of arrival. A date
+    after `latest`, which is tomorrow unless given, counts as none.
     """
-    credible = pl.when(pl.col("at") <= (latest or latest_credible())).then("at")
-    rows = pl.concat(
-        table.select(REVIEWS.names()) for table in arrivals
-    ).with_row_index("arrival")
-    repeated = rows.select(pl.struct(REVIEW).is_duplicated()).to_series()
+    date = pl.when(pl.col("at") <= (latest or latest_credible())).then("at")
+    rows = pl.concat(table.select(REVIEWS.names()) for table in arrivals)
+    rows = rows.with_row_index("arrival")
+    is_repeated = rows.select(pl.struct(REVIEW).is_duplicated()).to_series()
+    combined = _combined(rows.filter(is_repeated), date).select(rows.columns)
+    rows = pl.concat([rows.filter(~is_repeated), combined]).sort("arrival")
+    latest_so_far = date.cum_max().forward_fill().over("user")
+    user_arrival = pl.col("arrival").min().over("user")
+    ordered = rows.sort(user_arrival, date.fill_null(latest_so_far), "arrival")
+    return ordered.select(*REVIEWS, order=pl.int_range(pl.len()).over("user"))
+
+
+def _combined(repeats: pl.DataFrame, date: pl.Expr) -> pl.DataFrame:
+    """One row for each user and game. The latest wins, and any date beats none.
+
+    What the winner leaves blank is kept from the others.
+    """
     hours = pl.col("hours")
-    played = hours.filter(
-        hours > 0
-    ).last()  # A purchase has 0 hours, and does not undo the play before it.
-    winners = (
-        rows.filter(repeated)
-        .sort(credible, "arrival")
-        .with_columns(pl.col("arrival").min().over(*REVIEW, credible))
+    # A purchase has 0 hours, and does not undo the play before it.
+    played = hours.filter(hours > 0).last()
+    return (
+        repeats.sort(date, "arrival")
+        .with_columns(pl.col("arrival").min().over(*REVIEW, date))
         .group_by(REVIEW)
         .agg(
             pl.col("arrival", "rating", "liked", "at").drop_nulls().last(),
             hours=pl.coalesce(played, hours.max()),
         )
     )
-    rows = pl.concat([rows.filter(~repeated), winners.select(rows.columns)]).sort(
-        "arrival"
-    )
-    date = credible.fill_null(credible.cum_max().forward_fill().over("user"))
-    ordered = rows.sort(pl.col("arrival").min().over("user"), date, "arrival")
-    return ordered.select(*REVIEWS, order=pl.int_range(pl.len()).over("user"))
 
 
 def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
@@ -51,13 +54,12 @@ def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
     both = arrived.join(
         stored, on="id", how="left", suffix=" stored", maintain_order="left"
     )
-    return both.select(
-        "id", *(pl.coalesce(name, f"{name} stored") for name in (*DETAILS, *KINDS))
-    ).cast(GAMES)
+    values = (pl.coalesce(name, f"{name} stored") for name in (*DETAILS, *KINDS))
+    return both.select("id", *values).cast(GAMES)
 
 
 def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
-    """The merged games that are not stored just so. The case of keywords makes no difference, but their order does."""
+    """The merged games that differ from the stored. Keywords' case does not count."""
 
     def comparable(games: pl.DataFrame) -> pl.DataFrame:
         link = pl.col("key") + "\0" + pl.col("kinds").list.join(" ")
@@ -71,7 +73,7 @@ def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
 
 
 def core(dataset: Dataset, least: int) -> Dataset:
-    """The largest part in which every user and every game has at least `least` distinct reviews."""
+    """The k-core: the largest part in which each user and game has `least` reviews."""
     pairs = dataset.reviews.select(REVIEW).unique()
     enough = (pl.len().over("user") >= least) & (pl.len().over("game") >= least)
     while len(kept := pairs.filter(enough)) < len(pairs):
@@ -84,7 +86,7 @@ def core(dataset: Dataset, least: int) -> Dataset:
 
 @dataclass(frozen=True)
 class Difference:
-    """What has to be written so that a store takes in a dataset. Reviews come with their `order`."""
+    """What to write so that a store takes in a dataset. Reviews have their `order`."""
 
     games: pl.DataFrame
     reviews_of_new_users: pl.DataFrame
@@ -99,24 +101,22 @@ def difference(
     users: pl.Series,
     latest: int | None = None,
 ) -> Difference:
-    """Compare a dataset with the store's `games`, `reviews` and `users`, as far as the dataset mentions them."""
+    """Compare a dataset with the stored games, reviews and users that it mentions."""
     merged_games = merge_games(games, arrived.games)
     new_games = differing_games(games, merged_games)
     merged = merge_reviews(reviews, arrived.reviews, latest=latest)
     is_known = pl.col("user").is_in(users.implode())
-    known = merged.filter(is_known).join(
+    changed = merged.filter(is_known).join(
         reviews, on=merged.columns, how="anti", nulls_equal=True, maintain_order="left"
     )
     added = len(merged) - len(reviews)
-    updated = len(
-        known.join(reviews, on=REVIEW, how="semi").join(
-            reviews, on=REVIEWS.names(), how="anti", nulls_equal=True
-        )
-    )
+    # A review that only moved in its user's order does not count as updated.
+    revised = changed.join(reviews, on=REVIEWS.names(), how="anti", nulls_equal=True)
+    updated = len(revised.join(reviews, on=REVIEW, how="semi"))
     distinct = arrived.reviews.n_unique(REVIEW)
-    reviewed = merged_games.filter(
-        pl.col("id").is_in(arrived.reviews["game"].unique().implode())
-    )
+    reviewed_ids = arrived.reviews["game"].unique().implode()
+    reviewed = merged_games.filter(pl.col("id").is_in(reviewed_ids))
+    has_keywords = pl.sum_horizontal(pl.col(KINDS).list.len()) > 0
     games_added = len(merged_games) - len(games)
     changes = Changes(
         reviews_added=added,
@@ -131,11 +131,9 @@ def difference(
         games_known=len(merged_games) - len(new_games),
         games_reviewed=len(reviewed),
         with_title=reviewed["title"].count(),
-        with_keywords=len(
-            reviewed.filter(pl.sum_horizontal(pl.col(KINDS).list.len()) > 0)
-        ),
+        with_keywords=len(reviewed.filter(has_keywords)),
     )
-    return Difference(new_games, merged.filter(~is_known), known, changes)
+    return Difference(new_games, merged.filter(~is_known), changed, changes)
 
 
 def difference_from_nothing(arrived: Dataset) -> Difference:

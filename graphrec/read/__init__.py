@@ -1,10 +1,9 @@
-"""Files, frames and rows to a `Dataset`."""
+"""Files, frames and rows to a `Dataset`. Start at pipeline.py."""
 
-from graphrec.read.game_lists import read_among, read_excluded
-from graphrec.read.intake import Intake, Reading
-from graphrec.read.pipeline import read
+from graphrec.read.id_files import read_among, read_excluded
+from graphrec.read.pipeline import Rows, Source, read
 from graphrec.read.published import DATASETS, fetch
-from graphrec.read.sources import Rows, Source
+from graphrec.read.reading import Intake, Reading
 
 __all__ = [
     "DATASETS",

@@ -1,27 +1,41 @@
-"""Dates in any usual spelling, as milliseconds since 1970. A time with no zone is taken as UTC."""
+"""Dates in any usual spelling, as milliseconds since 1970 in UTC."""
 
-from collections.abc import Callable
 from functools import partial
 
 import polars as pl
 
 from graphrec.errors import InputError
-from graphrec.read.numbers import TEXT, per_value
+from graphrec.read.numbers import TEXT, Place, keep_where, per_value
 
-DAY = 86_400_000
+SECONDS_PER_DAY = 86_400
+# A spreadsheet counts days from 1900. This is its number for 1 January 1970.
 SPREADSHEET_1970 = 25_569
-ISO = (
+SPREADSHEET_DAYS = (20_000, 80_000)
+# Ranges of numbers that spell out a date, and the digits that complete it to a second.
+SPELLED_NUMBERS = (
+    (1970, 2100, "0101000000"),
+    (19700101, 21001231, "000000"),
+    (1.97e13, 2.1e13, ""),
+)
+ISO_FORMATS = (
     "%Y-%m-%d %H:%M:%S%.f",
     "%Y-%m-%dT%H:%M:%S%.f",
     "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f%#z",
 )
-CLOCK = (
-    r"^(?<day>.*?)(?:(?:t|,? +(?:at +)?)(?<h>\d{1,2}):(?<m>[0-5]\d)(?::(?<s>[0-5]\d(?:\.\d+)?))?"
-    r" *(?:(?<half>[ap])\.?m\.?)? *(?:z|utc|gmt)? *(?:(?<sign>[+-])(?<zone_h>\d\d?):?(?<zone_m>\d\d)?)?"
-    r"(?: *[\[(].*)?(?<year> \d{4})?)?$"
-)
-SPELLINGS = {
+DAY_AND_TIME = r"""(?x)
+    ^(?<day>.*?)
+    (?:
+        (?:t|,?\ +(?:at\ +)?)
+        (?<hour>\d{1,2}):(?<minute>[0-5]\d)(?::(?<second>[0-5]\d(?:\.\d+)?))?
+        \ *(?:(?<half>[ap])\.?m\.?)?
+        \ *(?:z|utc|gmt)?
+        \ *(?:(?<sign>[+-])(?<zone_hours>\d\d?):?(?<zone_minutes>\d\d)?)?
+        (?:\ *[\[(].*)?     # The zone's name, as in [Europe/Paris].
+        (?<year>\ \d{4})?   # Unix tools put the year after the time.
+    )?$"""
+# The formats to try for each shape of a day, after `_plain_days`.
+DAY_FORMATS = {
     r"^\d{4} ": ("%Y %m %d", "%Y %b %d"),
     r" \d{4}$": ("%d %b %Y", "%b %d %Y"),
     r" \d\d$": ("%d %b %y", "%b %d %y"),
@@ -29,148 +43,119 @@ SPELLINGS = {
 NUMERIC_DAY = r"^\d\d? \d\d? \d\d(\d\d)?$"
 
 
-def moments(
-    cells: pl.Series, order: str | None, place: Callable[[str], str]
-) -> pl.Series:
-    """Null where a cell is no date. Each reader sees only what the faster ones before it left."""
-    numbers = cells.cast(pl.Float64, strict=False)
-    found = _from_numbers(numbers)
-    readers: tuple[Callable[[pl.Series], pl.Series], ...] = (
-        *(partial(_from_format, format=format) for format in ISO),
-        lambda rest: per_value(
-            rest, lambda distinct: _from_words(distinct, order, place)
-        ),
-    )
+def timestamps(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
+    """Null where a cell is no date. `order` is "dmy", "mdy", or None to work it out."""
+    found = _from_numbers(cells.cast(pl.Float64, strict=False))
+    readers = [partial(_from_format, format=format) for format in ISO_FORMATS]
+    from_words = partial(_from_words, order=order, place=place)
+    readers.append(partial(per_value, convert=from_words))
+    # Each reader sees only what the faster ones before it left.
     for reader in readers:
-        rest = (found.is_null() & cells.is_not_null()).arg_true()
-        if len(rest):
-            found = found.scatter(rest, reader(cells.gather(rest)))
+        unread = (found.is_null() & cells.is_not_null()).arg_true()
+        if len(unread):
+            found = found.scatter(unread, reader(cells.gather(unread)))
     return found
 
 
 def years(cells: pl.Series) -> pl.Series:
-    """The year of a release date, which needs no day or month, and so is never ambiguous."""
+    """The year of each release date, which needs no order of day and month."""
     written = cells.str.extract(r"(?:^|\D)((?:18|19|20)\d\d)(?:\D|$)").cast(pl.Int64)
     numbers = cells.cast(pl.Float64, strict=False)
-    counted = _from_numbers(numbers.set((numbers < 10_000).fill_null(False), None))
-    return counted.cast(pl.Datetime("ms")).dt.year().cast(pl.Int64).fill_null(written)
+    times = _from_numbers(keep_where(numbers, numbers >= 10_000))
+    return times.cast(pl.Datetime("ms")).dt.year().cast(pl.Int64).fill_null(written)
 
 
 def _from_format(cells: pl.Series, format: str) -> pl.Series:
     # %Y would also take the 03 of 03-04-20.
-    cells = cells.set(~cells.str.contains(r"^[12]\d{3}").fill_null(False), None)
-    return cells.str.to_datetime(
-        format, time_unit="ms", strict=False, cache=False
-    ).dt.epoch("ms")
+    cells = keep_where(cells, cells.str.contains(r"^[12]\d{3}"))
+    times = cells.str.to_datetime(format, time_unit="ms", strict=False, cache=False)
+    return times.dt.epoch("ms")
 
 
 def _from_numbers(numbers: pl.Series) -> pl.Series:
-    """The range of a column tells years, spreadsheet days and 20200131 apart; size tells seconds from their parts."""
-    for low, high, digits in (
-        (1970, 2100, "0101000000"),
-        (19700101, 21001231, "000000"),
-        (1.97e13, 2.1e13, ""),
-    ):
+    """A column's range tells years, 20200131, spreadsheet days and Unix time apart."""
+    for low, high, missing_digits in SPELLED_NUMBERS:
         if numbers.is_between(low, high).all() and numbers.count():
-            return _from_format(
-                numbers.cast(pl.Int64).cast(pl.String) + digits, "%Y%m%d%H%M%S"
-            )
-    if numbers.is_between(20_000, 80_000).median():
-        numbers = ((numbers - SPREADSHEET_1970) * 86_400).round()
-    n = pl.col("n")
-    unit = (
-        pl.when(n < 1e11)
-        .then(n * 1000)
-        .when(n < 1e14)
-        .then(n)
-        .when(n < 1e17)
-        .then(n / 1000)
-        .otherwise(n / 1e6)
+            digits = numbers.cast(pl.Int64).cast(pl.String) + missing_digits
+            return _from_format(digits, "%Y%m%d%H%M%S")
+    if numbers.is_between(*SPREADSHEET_DAYS).median():
+        numbers = ((numbers - SPREADSHEET_1970) * SECONDS_PER_DAY).round()
+    # Its size tells whether Unix time is in seconds, or milli-, micro- or nanoseconds.
+    unix = pl.col("unix")
+    millis = pl.coalesce(
+        pl.when(unix < 1e11).then(unix * 1000),
+        pl.when(unix < 1e14).then(unix),
+        pl.when(unix < 1e17).then(unix / 1000),
+        unix / 1e6,
     )
-    return numbers.to_frame("n").select(
-        pl.when(unit.is_between(-1e12, 1e13)).then(unit).round().cast(pl.Int64)
-    )["n"]
+    plausible = pl.when(millis.is_between(-1e12, 1e13)).then(millis)
+    return numbers.to_frame("unix").select(plausible.round().cast(pl.Int64)).to_series()
 
 
-def _from_words(
-    cells: pl.Series, order: str | None, place: Callable[[str], str]
-) -> pl.Series:
-    parts = (
-        cells.str.normalize("NFKC")
-        .str.to_lowercase()
-        .str.extract_groups(CLOCK)
-        .struct.unnest()
-    )
+def _from_words(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
+    lower = cells.str.normalize("NFKC").str.to_lowercase()
+    parts = lower.str.extract_groups(DAY_AND_TIME).struct.unnest()
     days = per_value(parts["day"] + parts["year"].fill_null(""), _plain_days)
     order = order or _order(days, cells, place)
-    h, m, s, zone_h, zone_m = (
-        pl.col(name).cast(pl.Float64).fill_null(0)
-        for name in ("h", "m", "s", "zone_h", "zone_m")
-    )
-    hour = (
-        pl.when(pl.col("half").is_null())
-        .then(h)
-        .otherwise(h % 12 + (pl.col("half") == "p") * 12)
-    )
-    zone = (zone_h * 60 + zone_m) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
-    clock = (
-        pl.when(h <= 24)
-        .then(((hour * 60 + m - zone) * 60 + s) * 1000)
-        .round()
-        .cast(pl.Int64)
-    )
-    return (
-        per_value(days, lambda distinct: _midnights(distinct, order))
-        + parts.select(clock).to_series()
-    )
+    midnights = per_value(days, partial(_midnights, order=order))
+    return midnights + parts.select(_time_of_day()).to_series()
+
+
+def _time_of_day() -> pl.Expr:
+    """Milliseconds after midnight in UTC, from the groups of DAY_AND_TIME."""
+
+    def number(group: str) -> pl.Expr:
+        return pl.col(group).cast(pl.Float64).fill_null(0)
+
+    afternoon = (pl.col("half") == "p") * 12
+    hour = pl.coalesce(number("hour") % 12 + afternoon, number("hour"))
+    sign = pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
+    zone = sign * (number("zone_hours") * 60 + number("zone_minutes"))
+    seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
+    return pl.when(number("hour") <= 24).then(seconds * 1000).round().cast(pl.Int64)
 
 
 def _plain_days(days: pl.Series) -> pl.Series:
-    """Turn friday, march 6th, 2020 into mar 6 2020."""
-    days = days.str.replace(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "").str.replace(
-        r"(\d)(st|nd|rd|th)( of)?\b", "$1"
-    )
-    return (
-        days.str.replace(r"([a-z]{3})[a-z]*", " $1 ")
-        .str.replace_all(r"[-/.,\s年月日]+", " ")
-        .str.strip_chars()
-    )
+    """Turn "friday, march 6th, 2020" into "mar 6 2020"."""
+    days = days.str.replace(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "")
+    days = days.str.replace(r"(\d)(st|nd|rd|th)( of)?\b", "$1")
+    days = days.str.replace(r"([a-z]{3})[a-z]*", " $1 ")
+    return days.str.replace_all(r"[-/.,\s年月日]+", " ").str.strip_chars()
 
 
-def _order(days: pl.Series, cells: pl.Series, place: Callable[[str], str]) -> str:
-    """One day past the 12th settles a whole column."""
-    numeric = pl.DataFrame({"day": days, "cell": cells}).filter(
-        pl.col("day").str.contains(NUMERIC_DAY)
-    )
-    first, second = (
-        pl.col("day").str.split(" ").list.get(at).cast(pl.Int64) for at in (0, 1)
-    )
-    shown = {
-        "dmy": numeric.filter(first.is_between(13, 31), second <= 12)["cell"],
-        "mdy": numeric.filter(second.is_between(13, 31), first <= 12)["cell"],
-    }
-    orders = [order for order, examples in shown.items() if len(examples)]
+def _order(days: pl.Series, cells: pl.Series, place: Place) -> str:
+    """Whether the day or the month is first. One day past the 12th settles it."""
+    numeric = pl.DataFrame({"day": days, "cell": cells})
+    numeric = numeric.filter(pl.col("day").str.contains(NUMERIC_DAY))
+    first = pl.col("day").str.split(" ").list.get(0).cast(pl.Int64)
+    second = pl.col("day").str.split(" ").list.get(1).cast(pl.Int64)
+    day_first = numeric.filter(first.is_between(13, 31), second <= 12)["cell"]
+    month_first = numeric.filter(second.is_between(13, 31), first <= 12)["cell"]
     unsure = numeric.filter(first != second, first <= 12, second <= 12)["cell"]
-    if len(orders) == 2:
-        day_first, month_first = shown["dmy"][0], shown["mdy"][0]
-        cause = f"{place(month_first)}: {month_first} has the month first, but {day_first} has the day first"
-    elif not orders and len(unsure):
-        cause = f"{place(unsure[0])}: {unsure[0]} may have the day or the month first, and no other date tells"
+    if len(day_first) and len(month_first):
+        cell = month_first[0]
+        cause = f"has the month first, but {day_first[0]} has the day first"
+    elif len(month_first):
+        return "mdy"
+    elif len(day_first) or not len(unsure):
+        return "dmy"
     else:
-        return orders[0] if orders else "dmy"
-    raise InputError(f"{cause}.\nSay which with --dates dmy or --dates mdy")
+        cell = unsure[0]
+        cause = "may have the day or the month first, and no other date tells"
+    raise InputError(
+        f"{place(cell)}: {cell} {cause}.\nSay which with --dates dmy or --dates mdy"
+    )
 
 
 def _midnights(days: pl.Series, order: str) -> pl.Series:
-    numeric = {"dmy": "%d %m", "mdy": "%m %d"}[order]
-    spellings = {
-        **SPELLINGS,
-        r"\d \d{4}$": (f"{numeric} %Y",),
-        r"^\d\d? \d\d? \d\d$": (f"{numeric} %y",),
+    day_and_month = {"dmy": "%d %m", "mdy": "%m %d"}[order]
+    shapes = DAY_FORMATS | {
+        r"\d \d{4}$": (f"{day_and_month} %Y",),
+        r"^\d\d? \d\d? \d\d$": (f"{day_and_month} %y",),
     }
     day = pl.coalesce(
         pl.when(TEXT.str.contains(shape)).then(TEXT.str.to_date(format, strict=False))
-        for shape, formats in spellings.items()
+        for shape, formats in shapes.items()
         for format in formats
     )
-    return days.to_frame().select(day.cast(pl.Int64) * DAY).to_series()
+    return days.to_frame().select(day.dt.epoch("ms")).to_series()

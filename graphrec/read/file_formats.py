@@ -1,4 +1,4 @@
-"""Bytes to tables, by what the bytes are: a file's name may say anything, and standard input has none."""
+"""Bytes to tables. The bytes decide the format, as a file's name may say anything."""
 
 import io
 import re
@@ -10,26 +10,27 @@ from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineWorkbook
 
 from graphrec.errors import InputError
-from graphrec.read import grid, limits, records
-from graphrec.read.columns import Chooser
+from graphrec.read import cell_rows, limits, records
+from graphrec.read.column_names import ColumnChooser
 from graphrec.read.files import HEAD, Note, check_unpacked
-from graphrec.read.table import Table
+from graphrec.read.raw_table import RawTable
 
 WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+# A few bytes of Parquet can stand for a billion equal rows, each this big in memory.
+LEAST_ROW_BYTES = 16
 
 
 def tables(
-    chooser: Chooser, stream: io.BufferedReader, encoding: str | None, note: Note
-) -> Iterator[Table]:
+    chooser: ColumnChooser, stream: io.BufferedReader, encoding: str | None, note: Note
+) -> Iterator[RawTable]:
     head = stream.peek(HEAD)
     if head.startswith(b"PAR1"):
         yield _parquet(chooser, _whole(chooser.table, stream))
     elif head[:4] in WORKBOOKS:
         yield from _sheets(chooser, WORKBOOKS[head[:4]], _whole(chooser.table, stream))
     else:
-        yield from _text(
-            chooser, stream, head, encoding or _encoding(chooser.table, head, note)
-        )
+        encoding = encoding or _encoding(chooser.table, head, note)
+        yield from _text(chooser, stream, head, encoding)
 
 
 def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
@@ -41,94 +42,89 @@ def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
     return data
 
 
-def _parquet(chooser: Chooser, data: io.BytesIO) -> Table:
+def _parquet(chooser: ColumnChooser, data: io.BytesIO) -> RawTable:
     limit = limits.unpacked(len(data.getvalue()))
     frame = pl.scan_parquet(data)
-    # A few bytes of Parquet can stand for a billion equal rows, and no row takes less than 16 bytes in memory.
-    check_unpacked(chooser.table, 16 * frame.select(pl.len()).collect().item(), limit)
-    return records.from_frame(Table(chooser, "Parquet"), frame)
+    rows = frame.select(pl.len()).collect().item()
+    check_unpacked(chooser.table, rows * LEAST_ROW_BYTES, limit)
+    return records.from_frame(RawTable(chooser, "Parquet"), frame)
 
 
-def _sheets(chooser: Chooser, format: str, data: io.BytesIO) -> Iterator[Table]:
+def _sheets(
+    chooser: ColumnChooser, format: str, data: io.BytesIO
+) -> Iterator[RawTable]:
     if format == "xlsx":
         _check_workbook(chooser.table, data)
     data.seek(0)
     book = CalamineWorkbook.from_filelike(data)
+    several = len(book.sheet_names) > 1
     for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        several = len(book.sheet_names) > 1
-        table = Table(
-            chooser.within(name) if several else chooser, format, optional=several
-        )
-        yield grid.from_rows(table, enumerate(rows, 1))
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = sheet.to_python(skip_empty_area=False)
+        own_chooser = chooser.within(name) if several else chooser
+        table = RawTable(own_chooser, format, optional=several)
+        yield cell_rows.from_rows(table, enumerate(rows, 1))
 
 
 def _check_workbook(name: str, data: io.BytesIO) -> None:
-    """A sheet is read as a full rectangle, so one far cell in a tiny file could ask for gigabytes."""
     archive = zipfile.ZipFile(data)
     if "xl/workbook.xml" not in archive.namelist():
         raise InputError(f"{name} is an archive inside another. Unpack it first.")
     limit = min(limits.UNPACKED_WHOLE, limits.unpacked(len(data.getbuffer())))
     check_unpacked(name, sum(member.file_size for member in archive.infolist()), limit)
-    for member in (member for member in archive.namelist() if "worksheets/" in member):
-        xml = archive.read(member)
-        height = max(map(int, re.findall(rb' r="[A-Z]*(\d{4,10})"', xml)), default=1000)
-        letters = max(
-            set(re.findall(rb' r="([A-Z]{2,4})\d', xml)),
-            key=lambda s: (len(s), s),
-            default=b"Z",
-        )
-        width = sum(
-            (letter - 64) * 26**place for place, letter in enumerate(reversed(letters))
-        )
-        if height * width > limits.SHEET_CELLS:
+    for member in archive.namelist():
+        if "worksheets/" in member and _area(archive.read(member)) > limits.SHEET_CELLS:
             raise InputError(
-                f"{name}: a sheet spans more than {limits.SHEET_CELLS:,} cells. Save it as CSV."
+                f"{name}: a sheet spans more than {limits.SHEET_CELLS:,} cells. "
+                "Save it as CSV."
             )
 
 
+def _area(sheet: bytes) -> int:
+    """A sheet is read as a full rectangle, so one far cell could ask for gigabytes."""
+    rows = re.findall(rb' r="[A-Z]*(\d{4,10})"', sheet)
+    columns = set(re.findall(rb' r="([A-Z]{2,4})\d', sheet))
+    width = 0
+    for letter in max(columns, key=lambda name: (len(name), name), default=b"Z"):
+        width = 26 * width + letter - ord("A") + 1
+    return width * max(map(int, rows), default=1000)
+
+
 def _encoding(name: str, head: bytes, note: Note) -> str:
-    # A head that ends within a character would not pass for UTF-8.
-    whole = (
-        head if len(head) < HEAD else head[: max(head.rfind(b"\n"), head.rfind(b","))]
-    )
-    encoding = (
-        UnicodeDammit(whole, user_encodings=["utf-8", "windows-1252"]).original_encoding
-        or "utf-8"
-    )
+    if len(head) >= HEAD:
+        # A head that ends within a character would not pass for UTF-8.
+        head = head[: max(head.rfind(b"\n"), head.rfind(b","))]
+    guess = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"])
+    encoding = guess.original_encoding or "utf-8"
     if not encoding.startswith("utf"):
         note(
-            f"{name} is not UTF-8, and was read as {encoding}. If its letters look wrong, name another with --encoding."
+            f"{name} is not UTF-8, and was read as {encoding}. "
+            "If its letters look wrong, name another with --encoding."
         )
     return encoding
 
 
 def _text(
-    chooser: Chooser, stream: io.BufferedReader, head: bytes, encoding: str
-) -> Iterator[Table]:
+    chooser: ColumnChooser, stream: io.BufferedReader, head: bytes, encoding: str
+) -> Iterator[RawTable]:
     file = io.TextIOWrapper(stream, encoding)
-    start = re.sub("\r\n?", "\n", head.decode(encoding, "replace")).removeprefix(
-        "\ufeff"
-    )
+    start = head.decode(encoding, "replace").removeprefix("\ufeff")
+    start = re.sub("\r\n?", "\n", start)
     if start[:200].count("\0") > 20:
         raise InputError(
-            f"{chooser.table} is not a table, or is UTF-16 with no mark. For that, add --encoding utf-16le"
+            f"{chooser.table} is not a table, or is UTF-16 with no mark. "
+            "For that, add --encoding utf-16le"
         )
     try:
         if not records.is_json(start):
-            yield grid.from_csv(chooser, start, _lines(chooser.table, file))
+            yield cell_rows.from_csv(chooser, start, _lines(chooser.table, file))
         elif records.is_json_lines(start):
             yield records.from_json_lines(chooser, _lines(chooser.table, file))
         else:
             yield from records.from_json(chooser, _document(chooser.table, file))
     except UnicodeDecodeError as error:
-        near = (
-            error.object[max(0, error.start - 20) : error.end]
-            .decode(encoding, "replace")
-            .splitlines()[-1]
-        )
+        before = error.object[max(0, error.start - 20) : error.end]
+        near = before.decode(encoding, "replace").splitlines()[-1]
         raise InputError(
             f'{chooser.table} is not {encoding} throughout: see "{near}".\n'
             "Name its encoding, as in --encoding windows-1252"
@@ -136,14 +132,17 @@ def _text(
 
 
 def _lines(name: str, file: io.TextIOWrapper) -> Iterator[str]:
-    line, number = file.readline(limits.LINE + 1).removeprefix("\ufeff"), 1
+    line = file.readline(limits.LINE + 1).removeprefix("\ufeff")
+    number = 1
     while line:
         if len(line) >= limits.LINE:
             raise InputError(
-                f"{name}, line {number}: longer than the limit of {limits.LINE:,} characters."
+                f"{name}, line {number}: "
+                f"longer than the limit of {limits.LINE:,} characters."
             )
         yield line
-        line, number = file.readline(limits.LINE), number + 1
+        line = file.readline(limits.LINE)
+        number += 1
 
 
 def _document(name: str, file: io.TextIOWrapper) -> str:
@@ -152,7 +151,7 @@ def _document(name: str, file: io.TextIOWrapper) -> str:
         blocks.append(block)
         if len(blocks) * HEAD > limits.JSON_DOCUMENT:
             raise InputError(
-                f"{name}: longer than the limit of {limits.JSON_DOCUMENT:,} characters for one JSON document.\n"
-                "Save it as JSON Lines, one record a line."
+                f"{name}: longer than the limit of {limits.JSON_DOCUMENT:,} characters "
+                "for one JSON document.\nSave it as JSON Lines, one record a line."
             )
     return "".join(blocks).removeprefix("\ufeff")

@@ -14,6 +14,7 @@ from typing import IO, Any
 from graphrec.errors import InputError
 from graphrec.read import limits
 
+# A file's first bytes, which decide its format and encoding.
 HEAD = 4_000_000
 DATA_SUFFIXES = {
     ".csv",
@@ -28,17 +29,19 @@ DATA_SUFFIXES = {
     ".xls",
     ".zip",
 }
-PAPERS = ("readme", "license", "licence", "copying", "changelog")
+DOCUMENTATION = ("readme", "license", "licence", "copying", "changelog")
 Note = Callable[[str], None]
 
 
 class _Metered(io.RawIOBase):
-    """Tells `hear` how many bytes have passed, after each read."""
+    """Calls `on_read` after each read, with the number of bytes so far."""
 
     def __init__(
-        self, stream: IO[bytes] | gzip.GzipFile, hear: Callable[[int], None]
+        self, stream: IO[bytes] | gzip.GzipFile, on_read: Callable[[int], None]
     ) -> None:
-        self.stream, self.hear, self.done = stream, hear, 0
+        self.stream = stream
+        self.on_read = on_read
+        self.done = 0
 
     def readable(self) -> bool:
         return True
@@ -47,7 +50,7 @@ class _Metered(io.RawIOBase):
         data = self.stream.read(len(buffer))
         buffer[: len(data)] = data
         self.done += len(data)
-        self.hear(self.done)
+        self.on_read(self.done)
         return len(data)
 
 
@@ -70,7 +73,8 @@ def _data_files(place: str, names: list[str], note: Note) -> list[str]:
     ]
     if len(others) == len(names):
         raise InputError(
-            f"{place} holds no CSV, JSON, Parquet or xlsx file. Name a file of another kind by its path."
+            f"{place} holds no CSV, JSON, Parquet or xlsx file. "
+            "Name a file of another kind by its path."
         )
     if others:
         more = f" and {len(others) - 5} more" if len(others) > 5 else ""
@@ -81,7 +85,9 @@ def _data_files(place: str, names: list[str], note: Note) -> list[str]:
 def _is_data(path: PurePath) -> bool:
     hidden = any(part.startswith((".", "~$", "__macosx")) for part in path.parts)
     return (
-        path.suffix in DATA_SUFFIXES and not hidden and not path.name.startswith(PAPERS)
+        path.suffix in DATA_SUFFIXES
+        and not hidden
+        and not path.name.startswith(DOCUMENTATION)
     )
 
 
@@ -104,10 +110,10 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 def unpacked(
     name: str, file: IO[bytes], advance: Callable[[int], None], note: Note
 ) -> Iterator[tuple[str, io.BufferedReader]]:
-    """Give the name and contents of the file, or of each member if it is a zip archive."""
+    """The name and contents of the file or, for a zip archive, of each member."""
     reached = 0
 
-    def hear(done: int) -> None:
+    def on_read(done: int) -> None:
         nonlocal reached
         step = max(0, file.tell() - reached)
         advance(step)
@@ -119,7 +125,7 @@ def unpacked(
     archive = zipfile.ZipFile(file) if zipped else None
     if archive is None or "xl/workbook.xml" in archive.namelist():
         file.seek(0)
-        yield name, _gunzipped(file, hear)
+        yield name, _gunzipped(file, on_read)
         return
     check_unpacked(
         name,
@@ -130,21 +136,20 @@ def unpacked(
         name, [m.filename for m in archive.infolist() if not m.is_dir()], note
     ):
         with archive.open(member) as stream:
-            yield f"{name}/{member}", _gunzipped(stream, hear)
+            yield f"{name}/{member}", _gunzipped(stream, on_read)
 
 
-def _gunzipped(stream: IO[bytes], hear: Callable[[int], None]) -> io.BufferedReader:
+def _gunzipped(stream: IO[bytes], on_read: Callable[[int], None]) -> io.BufferedReader:
     gzipped = stream.read(2) == b"\x1f\x8b"
     stream.seek(0)
-    return io.BufferedReader(
-        _Metered(gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream, hear),
-        HEAD,
-    )
+    contents = gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream
+    return io.BufferedReader(_Metered(contents, on_read), HEAD)
 
 
 def check_unpacked(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
-            f"{name} unpacks to more than {limit:,} bytes, the limit for a file of its kind and size.\n"
+            f"{name} unpacks to more than {limit:,} bytes, "
+            "the limit for a file of its kind and size.\n"
             "If it is real data, load it as a plain CSV or JSON Lines file."
         )

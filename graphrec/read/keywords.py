@@ -1,4 +1,4 @@
-"""Cells to lists of keywords, without the sales talk that scraped category lists run on into."""
+"""Cells to keywords, without the sales talk that scraped categories run on into."""
 
 import re
 from collections import Counter
@@ -7,56 +7,56 @@ from itertools import pairwise, takewhile
 
 import polars as pl
 
-from graphrec.read.columns import plain
+from graphrec.read.column_names import plain_name
+from graphrec.read.markup import ENTITY, clean, listed
 from graphrec.read.numbers import per_value
-from graphrec.read.prose import ENTITY, clean, listed
 
-NOTHING = {"", "(no genres listed)", "n/a", "#n/a"}
+NO_KEYWORD = {"", "(no genres listed)", "n/a", "#n/a"}
 SENTENCE = re.compile(r"(\S+ ){4}.*[.!]$|.{81}|</\w+>", re.DOTALL)
-LABEL = re.compile(r"(?:[^\sa-z:!?*.][^\s:!?*]*(?<!\.)|i[A-Z]\w+|and|of|for|the)")
+# A word of a category's name: capitalised, like "iPhone", or a small linking word.
+LABEL_WORD = re.compile(r"(?:[^\sa-z:!?*.][^\s:!?*]*(?<!\.)|i[A-Z]\w+|and|of|for|the)")
+MOST_LABEL_WORDS = 5
+LONGEST_CAPITALS = 14
+# A column was scraped if more of its entries than this are sentences, and its paths
+# have so few different roots.
 SENTENCE_SHARE = 0.1
+PATHS_PER_ROOT = 20
 
 
 def keywords(cells: pl.Series, kind: str) -> pl.Series:
-    """A list for each cell, and an empty one for an empty cell."""
+    """A list of keywords for each cell, and an empty one for an empty cell."""
 
     def convert(distinct: pl.Series) -> pl.Series:
-        lists = {cell: listed(cell) for cell in distinct}
+        lists = {}
+        texts = []
+        for cell in distinct:
+            entries = listed(cell)
+            if entries is None:
+                texts.append(cell)
+            else:
+                lists[cell] = entries
         tidy = cache(clean)
-        separators = _separators(
-            [cell for cell, entries in lists.items() if entries is None], kind
-        )
-        paths = {
-            cell: [tidy(entry) for entry in entries]
-            for cell, entries in lists.items()
-            if entries is not None
-        }
-        if _scraped(cells.name, [entries for entries in lists.values() if entries]):
-            paths = _pruned(paths, Counter(cells))
-        split = [
-            paths[cell] if cell in paths else _split(cell, separators)
-            for cell in distinct
-        ]
+        split = {cell: list(map(tidy, entries)) for cell, entries in lists.items()}
+        if _is_scraped(cells.name, list(filter(None, lists.values()))):
+            split = _pruned(split, Counter(cells))
+        separators = _separators(texts, kind)
+        split |= {cell: _split(cell, separators) for cell in texts}
         # Building one string per cell is many times faster than building one list.
         joined = [
-            "\n".join(entry for entry in entries if entry.lower() not in NOTHING)
-            for entries in split
+            "\n".join(entry for entry in split[cell] if entry.lower() not in NO_KEYWORD)
+            for cell in distinct
         ]
         return pl.Series(joined, dtype=pl.String)
 
-    return (
-        per_value(cells, convert)
-        .fill_null("")
-        .str.split("\n")
-        .list.filter(pl.element() != "")
-    )
+    entries = per_value(cells, convert).fill_null("").str.split("\n")
+    return entries.list.filter(pl.element() != "")
 
 
 def _separators(cells: list[str], kind: str) -> str:
-    """A column's separator is the bar or the semicolon, whichever more cells have, and failing both the comma.
+    """The bar or the semicolon, whichever more cells have, and failing both the comma.
 
-    So "Cases, Covers" survives among bars, and "Lotte|EoD" among semicolons. Makers are always split at semicolons,
-    and never at the comma of "Making Fun, Inc.".
+    So "Cases, Covers" survives among bars, and "Lotte|EoD" among semicolons. Makers
+    are always split at semicolons, and never at the comma of "Making Fun, Inc.".
     """
     bars = sum("|" in cell for cell in cells)
     semicolons = sum(";" in ENTITY.sub("", cell) for cell in cells if ";" in cell)
@@ -68,56 +68,56 @@ def _separators(cells: list[str], kind: str) -> str:
 
 
 def _split(cell: str, separators: str) -> list[str]:
-    """Line breaks and the steps of a path separate too. A scraped brand may start with a line that says "by"."""
+    """Line breaks and the steps of a path separate too."""
+    # A scraped brand may start with a line that says "by".
     line = clean(re.sub(r"^by\s*\n", "", cell).replace("\n", separators[0]))
     return [entry.strip() for entry in re.split(f"[{separators}]| > ", line)]
 
 
-def _scraped(column: str, lists: list[list[str]]) -> bool:
-    """Only paths from the root of a shop's tree that run on into sentences are pruned, and never a list of keywords."""
-    entries = {entry for path in lists for entry in path}
-    roots = {path[0] for path in lists}
+def _is_scraped(column: str, paths: list[list[str]]) -> bool:
+    """Whether these are paths through a shop's tree that run on into sentences."""
+    if not plain_name(column).startswith("categor"):
+        return False
+    entries = {entry for path in paths for entry in path}
+    roots = {path[0] for path in paths}
     sentences = sum(bool(SENTENCE.search(entry)) for entry in entries)
-    rooted = len(roots) <= max(1, len(lists) / 20)
-    return (
-        plain(column).startswith("categor")
-        and rooted
-        and sentences > SENTENCE_SHARE * len(entries)
-    )
+    has_few_roots = len(roots) <= max(1, len(paths) / PATHS_PER_ROOT)
+    return has_few_roots and sentences > SENTENCE_SHARE * len(entries)
 
 
 def _pruned(paths: dict[str, list[str]], games: Counter[str]) -> dict[str, list[str]]:
-    """Cut each path where it leaves the shop's tree.
+    """Cut each cell's path where it leaves the shop's tree. `games` counts each cell.
 
-    Categories are short labels in title case. A feature such as "Dual Screen" looks the same, but few games share it
-    and no category follows it.
+    Categories are short labels in title case. A feature such as "Dual Screen" looks
+    the same, but few games share it and no category follows it.
     """
     # The scraper that lost the "&amp" of some names left its semicolon.
     labels = {
         cell: list(takewhile(_is_label, (e.replace("; ", " & ") for e in path)))
         for cell, path in paths.items()
     }
-    size: Counter[str] = Counter()
+    games_with: Counter[str] = Counter()
     for cell, path in labels.items():
-        size.update(dict.fromkeys(path, games[cell]))
+        games_with.update(dict.fromkeys(path, games[cell]))
     total = sum(games[cell] for cell in paths)
+    # Five games, but fewer in a tiny catalogue and more in a huge one.
     enough = min(total / 50, max(5, total / 4000))
-    kept = {}
-    for cell, path in labels.items():
-        pairs = takewhile(
-            lambda pair: max(size[pair[0]], size[pair[1]]) >= enough,
-            pairwise([*path, ""]),
-        )
-        kept[cell] = [label for label, _ in pairs]
-    return kept
+
+    def is_in_tree(label_and_next: tuple[str, str]) -> bool:
+        return any(games_with[label] >= enough for label in label_and_next)
+
+    return {
+        cell: [label for label, _ in takewhile(is_in_tree, pairwise([*path, ""]))]
+        for cell, path in labels.items()
+    }
 
 
 def _is_label(entry: str) -> bool:
     words = entry.split()
-    shouted = entry.isupper() and len(entry) > 14
+    is_shouted = entry.isupper() and len(entry) > LONGEST_CAPITALS
     return (
-        0 < len(words) <= 5
-        and not shouted
+        0 < len(words) <= MOST_LABEL_WORDS
+        and not is_shouted
         and not re.search(r"^\d+ |-$", entry)
-        and all(map(LABEL.fullmatch, words))
+        and all(map(LABEL_WORD.fullmatch, words))
     )

@@ -1,5 +1,6 @@
-"""Bounds on input, well above real files, that keep a broken or hostile one from using up the machine."""
+"""Bounds on input, well above real files, so that a broken one cannot fill memory."""
 
+# In characters.
 LINE = 16_000_000
 # Python's own parser takes hundreds of bytes for each character of a literal.
 LITERAL_LINE = 1_000_000
@@ -9,9 +10,11 @@ KEYWORDS_PER_GAME = 5_000
 SHEET_CELLS = 30_000_000
 # For Parquet and workbooks, which cannot be read as a stream.
 UNPACKED_WHOLE = 1_000_000_000
+# In bytes, for any file. See `unpacked`.
 UNPACKED = 100_000_000_000
 UNPACKED_FREE = 8_000_000
 UNPACKED_RATIO = 200
+# A file with more malformed rows than this is more likely misread than damaged.
 MALFORMED_SHARE = 0.05
 
 

@@ -1,4 +1,4 @@
-"""Numbers and ratings as people type them."""
+"""Numbers and ratings as people type them, and the tools that convert any column."""
 
 from collections.abc import Callable, Iterable
 
@@ -7,133 +7,101 @@ import polars as pl
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 
+# Gives the file and line of a cell, for a message.
+Place = Callable[[str], str]
+# The column that `per_value` hands to its converter.
+TEXT = pl.col("text")
+
 BLANK = r"(?i)^(n/?a|nan|nat|null|none|nil|unknown|unrated|\\N|[-\u2013\u2014?]+|#n/a)$"
-THUMBS = {
-    **dict.fromkeys(
-        [
-            "true",
-            "yes",
-            "y",
-            "up",
-            "thumbs up",
-            "like",
-            "liked",
-            "recommended",
-            "positive",
-            "👍",
-        ],
-        "1",
-    ),
-    **dict.fromkeys(
-        [
-            "false",
-            "no",
-            "n",
-            "down",
-            "thumbs down",
-            "dislike",
-            "disliked",
-            "not recommended",
-        ],
-        "0",
-    ),
-    **dict.fromkeys(["negative", "👎"], "0"),
-}
-# A rating such as "4/5" or "80%" states its own scale.
-MARKS = {
-    Scale.stars: r"\s*((/|out of|of)\s*5([.,]0)?(\s*stars)?|stars?|★)$",
-    Scale.ten: r"\s*(/|out of|of)\s*10([.,]0)?(\s*stars)?$",
+THUMB_UP = "true|yes|y|up|thumbs up|like|liked|recommended|positive|👍"
+THUMB_DOWN = "false|no|n|down|thumbs down|dislike|disliked|not recommended|negative|👎"
+# The endings by which a rating such as "4/5" or "80%" states its own scale.
+SCALE_ENDINGS = {
     Scale.percent: r"\s*(%|(/|out of|of)\s*100)$",
+    Scale.ten: r"\s*(/|out of|of)\s*10([.,]0)?(\s*stars)?$",
+    Scale.stars: r"\s*((/|out of|of)\s*5([.,]0)?(\s*stars)?|stars?|★)$",
 }
-SCALE_OF_COLUMN = {"stars": Scale.stars, "starrating": Scale.stars} | dict.fromkeys(
-    [
-        "recommended",
-        "recommend",
-        "isrecommended",
-        "votedup",
-        "thumbsup",
-        "thumbs",
-        "liked",
-    ],
-    Scale.thumbs,
-)
+# What may stand before or after a number of each role.
 UNITS = {
     "hours": r"h|hrs?|hours?",
     "price": r"\p{L}{0,2}\p{Sc}|\p{L}{1,3}\.?",
     "rating": r"points?|pts",
 }
+# In 1,234 and 1.234, the mark may be for decimals or for thousands.
 EITHER_MARK = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
-TEXT = pl.col("text")
+LAST_MARK = r"^\D*(?:\d+|[\d.,\s]+[.,\s]\d{3})([.,])\d+\D*$"
+DECIMAL_COMMA = r"^-?(\d*|\d{1,3}(\.\d{3})+),\d+$"
 
 
 def per_value(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Convert each different cell once."""
+    """Convert a column by converting each different cell once."""
     distinct = cells.drop_nulls().unique(maintain_order=True).alias("text")
-    table = pl.DataFrame([distinct, convert(distinct).alias("value")])
-    found = (
-        cells.to_frame("text")
-        .lazy()
-        .join(table.lazy(), on="text", how="left", maintain_order="left")
-    )
+    lookup = pl.DataFrame([distinct, convert(distinct).alias("value")]).lazy()
+    texts = cells.to_frame("text").lazy()
+    found = texts.join(lookup, on="text", how="left", maintain_order="left")
     return found.select("value").collect(engine="streaming").to_series()
 
 
+def per_text(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
+    """`per_value` for a Python function of one cell. An empty result is null."""
+
+    def convert_all(distinct: pl.Series) -> pl.Series:
+        return pl.Series([convert(cell) or None for cell in distinct], dtype=pl.String)
+
+    return per_value(cells, convert_all)
+
+
+def keep_where(cells: pl.Series, condition: pl.Series) -> pl.Series:
+    """The cells, with null where the condition is false."""
+    failed = (~condition).fill_null(False)
+    return cells.set(failed, None) if failed.any() else cells
+
+
 def filled(cells: pl.Series) -> pl.Series:
-    """The cells of a number or date column, with null for each way of saying "no value"."""
-    blank = cells.str.contains(BLANK).fill_null(False)
-    return cells.set(blank, None) if blank.any() else cells
+    """A column of numbers or dates, with null for each way of saying "no value"."""
+    return keep_where(cells, ~cells.str.contains(BLANK))
 
 
 def decimal_mark(columns: Iterable[pl.Series]) -> str | None:
-    """The mark that a file's numbers show, such as the comma in 4,5. Neither 1,234 nor 1.234 shows anything."""
-    cells = pl.concat(
-        [pl.Series(dtype=pl.String), *(column.unique() for column in columns)]
-    )
-    marks = cells.filter(~cells.str.contains(EITHER_MARK)).str.extract(
-        r"^\D*(?:\d+|[\d.,\s]+[.,\s]\d{3})([.,])\d+\D*$"
-    )
-    shown = marks.drop_nulls().unique().to_list()
-    return {".": "point", ",": "comma"}[shown[0]] if len(shown) == 1 else None
+    """The mark that a file's numbers show, such as the comma in 4,5, if they agree."""
+    marks: set[str] = set()
+    for column in columns:
+        cells = column.unique()
+        clear = cells.filter(~cells.str.contains(EITHER_MARK))
+        marks.update(clear.str.extract(LAST_MARK).drop_nulls().unique())
+    return {".": "point", ",": "comma"}[marks.pop()] if len(marks) == 1 else None
 
 
 def numbers(
-    cells: pl.Series, role: str, decimal: str | None, place: Callable[[str], str]
+    cells: pl.Series, role: str, decimal: str | None, place: Place
 ) -> pl.Series:
-    """Null where a cell is no number. With no `decimal` mark known, 1.234 is read as programs write it."""
+    """Null where a cell is no number. With no `decimal` mark, 1.234 is a fraction."""
+    unit = UNITS[role]
+    bare = TEXT.str.normalize("NFKC").str.to_lowercase()
+    bare = bare.str.replace_all(rf"^(?:{unit})|(?:{unit})$", "").str.strip_chars()
+    bare = bare.str.replace_all(r"[ '\u2019](\d{3})", "$1")
+    has_decimal_comma = (
+        pl.when(bare.str.contains(EITHER_MARK))
+        .then(decimal == "comma")
+        .otherwise(bare.str.contains(DECIMAL_COMMA))
+    )
+    value = (
+        pl.when(has_decimal_comma)
+        .then(bare.str.replace_all(".", "", literal=True).str.replace(",", "."))
+        .otherwise(bare.str.replace_all(r",(\d{3})", "$1"))
+        .cast(pl.Float64, strict=False)
+    )
+    finite = pl.when(value.is_finite()).then(value)
 
     def convert(distinct: pl.Series) -> pl.Series:
-        unsure = distinct.filter(
-            distinct.str.contains(EITHER_MARK)
-            & distinct.str.contains(",", literal=True)
-        )
-        if decimal is None and len(unsure):
+        is_unsure = distinct.str.contains(EITHER_MARK) & distinct.str.contains(",")
+        if decimal is None and is_unsure.any():
+            cell = distinct.filter(is_unsure)[0]
             raise InputError(
-                f"{place(unsure[0])}: the comma in {unsure[0]} may mark decimals or thousands.\n"
+                f"{place(cell)}: the comma in {cell} may mark decimals or thousands.\n"
                 "Name the decimal mark with --decimal comma or --decimal point"
             )
-        unit = UNITS[role]
-        bare = (
-            TEXT.str.normalize("NFKC")
-            .str.to_lowercase()
-            .str.replace_all(rf"^(?:{unit})|(?:{unit})$", "")
-        )
-        bare = bare.str.strip_chars().str.replace_all(r"[ '\u2019](\d{3})", "$1")
-        commas = bare.str.contains(r"^-?(\d*|\d{1,3}(\.\d{3})+),\d+$")
-        value = (
-            pl.when(
-                pl.when(bare.str.contains(EITHER_MARK))
-                .then(decimal == "comma")
-                .otherwise(commas)
-            )
-            .then(bare.str.replace_all(".", "", literal=True).str.replace(",", "."))
-            .otherwise(bare.str.replace_all(r",(\d{3})", "$1"))
-            .cast(pl.Float64, strict=False)
-        )
-        return (
-            distinct.to_frame()
-            .select(pl.when(value.is_finite()).then(value))
-            .to_series()
-        )
+        return distinct.to_frame().select(finite).to_series()
 
     return per_value(cells, convert)
 
@@ -141,25 +109,24 @@ def numbers(
 def split_ratings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each rating's number, still as text, and the scale that it states, if any."""
     lower = TEXT.str.to_lowercase()
-    drawn = lower.str.contains("^[★☆⭐\ufe0f]+$")
-    number = (
-        pl.when(drawn)
-        .then(lower.str.count_matches("[★⭐]").cast(pl.String))
-        .otherwise(lower.replace(THUMBS))
+    thumb = pl.coalesce(
+        pl.when(lower.is_in(THUMB_UP.split("|"))).then(pl.lit("1")),
+        pl.when(lower.is_in(THUMB_DOWN.split("|"))).then(pl.lit("0")),
     )
+    is_drawn = lower.str.contains("^[★☆⭐\ufe0f]+$")
+    stars = pl.when(is_drawn).then(lower.str.count_matches("[★⭐]").cast(pl.String))
+    without_ending = lower.str.replace("|".join(SCALE_ENDINGS.values()), "")
     stated = pl.coalesce(
-        pl.when(lower.is_in(list(THUMBS))).then(pl.lit(Scale.thumbs.value)),
+        pl.when(thumb.is_not_null()).then(pl.lit(Scale.thumbs.value)),
+        pl.when(is_drawn).then(pl.lit(Scale.stars.value)),
         *(
-            pl.when(lower.str.contains(MARKS[scale])).then(pl.lit(scale.value))
-            for scale in reversed(MARKS)
+            pl.when(lower.str.contains(ending)).then(pl.lit(scale.value))
+            for scale, ending in SCALE_ENDINGS.items()
         ),
-        pl.when(drawn).then(pl.lit(Scale.stars.value)),
     )
     both = pl.struct(
-        number=number.str.replace("|".join(MARKS.values()), ""),
+        number=pl.coalesce(thumb, stars, without_ending),
         stated=stated.cast(pl.Enum(Scale)),
     )
-    split = per_value(
-        cells, lambda distinct: distinct.to_frame().select(both).to_series()
-    )
+    split = per_value(cells, lambda texts: texts.to_frame().select(both).to_series())
     return split.struct.field("number"), split.struct.field("stated")

@@ -3,9 +3,11 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import polars as pl
 from python_calamine import CalamineError
@@ -14,13 +16,22 @@ from graphrec.errors import InputError
 from graphrec.options import ReadOptions
 from graphrec.progress import SILENT, Progress
 from graphrec.read import file_formats, files, records
-from graphrec.read.columns import Choice, Chooser, covers
-from graphrec.read.intake import Reading
-from graphrec.read.meaning import understand
-from graphrec.read.scales import ScaleChoice
-from graphrec.read.sources import Rows, Source
-from graphrec.read.table import Table
+from graphrec.read.column_names import ColumnChoice, ColumnChooser, covers
+from graphrec.read.parsed_table import parse_table
+from graphrec.read.rating_scales import ScaleChoice
+from graphrec.read.raw_table import RawTable
+from graphrec.read.reading import Reading
 
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows from a program, of text, numbers, booleans, dates, lists and None."""
+
+    name: str
+    rows: Iterable[Mapping[str, Any]]
+
+
+Source: TypeAlias = str | Path | pl.DataFrame | Rows
 DEFAULTS = ReadOptions()
 DAMAGE = (
     EOFError,
@@ -39,33 +50,33 @@ def read(
 ) -> Reading:
     """Read and check files, folders, "-" for standard input, frames and rows. Memory grows only with what is kept."""
     _check_encoding(options.get("encoding"))
-    choices = [Choice.parse(typed) for typed in options.get("columns", ())]
+    choices = [ColumnChoice.parse(typed) for typed in options.get("columns", ())]
     scale = options.get("scale") or ()
     typed_scales = [scale] if isinstance(scale, str) else scale
     scales = tuple(ScaleChoice.parse(typed) for typed in typed_scales)
     notes: list[str] = []
-    sheets = []
+    parsed = []
     for source in (
         [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources
     ):
         for table in _tables(source, choices, options, progress, notes.append):
             with _explained(table.name):
-                sheets.append(understand(table, options, notes.append))
+                parsed.append(parse_table(table, options, notes.append))
     for choice in choices:
         if not choice.used:
             found = "; ".join(
-                f"{sheet.name} has {', '.join(sheet.header)}" for sheet in sheets
+                f"{each.name} has {', '.join(each.header)}" for each in parsed
             )
             raise InputError(
                 f"--column {choice.typed} matches no column of any file. {found}"
             )
     for file, chosen in scales:
-        if not any(covers(file, sheet.name) for sheet in sheets):
-            names = ", ".join(sheet.name for sheet in sheets)
+        if not any(covers(file, each.name) for each in parsed):
+            names = ", ".join(each.name for each in parsed)
             raise InputError(
                 f"--scale {file}:{chosen} matches no file. The files are {names}"
             )
-    return Reading(tuple(sheets), scales, tuple(notes))
+    return Reading(tuple(parsed), scales, tuple(notes))
 
 
 def _check_encoding(encoding: str | None) -> None:
@@ -79,18 +90,19 @@ def _check_encoding(encoding: str | None) -> None:
 
 def _tables(
     source: Source,
-    choices: list[Choice],
+    choices: list[ColumnChoice],
     options: ReadOptions,
     progress: Progress,
     note: files.Note,
-) -> Iterator[Table]:
+) -> Iterator[RawTable]:
     if isinstance(source, pl.DataFrame):
         yield records.from_frame(
-            Table(Chooser("data frame", choices), "data frame"), source.lazy()
+            RawTable(ColumnChooser("data frame", choices), "data frame"), source.lazy()
         )
     elif isinstance(source, Rows):
         table = records.from_records(
-            Table(Chooser(source.name, choices), "rows"), enumerate(source.rows, 1)
+            RawTable(ColumnChooser(source.name, choices), "rows"),
+            enumerate(source.rows, 1),
         )
         yield from _with_data(source.name, [table], note)
     else:
@@ -106,11 +118,11 @@ def _tables(
 
 def file_tables(
     path: Path,
-    choices: list[Choice],
+    choices: list[ColumnChoice],
     options: ReadOptions,
     progress: Progress,
     note: files.Note,
-) -> Iterator[Table]:
+) -> Iterator[RawTable]:
     name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
     with (
         _explained(name),
@@ -121,16 +133,16 @@ def file_tables(
     ):
         for member, stream in files.unpacked(name, file, advance, note):
             for table in file_formats.tables(
-                Chooser(member, choices), stream, options.get("encoding"), note
+                ColumnChooser(member, choices), stream, options.get("encoding"), note
             ):
                 table.optional |= member.lower().endswith(".txt")
                 yield table
 
 
 def _with_data(
-    source: str, tables: Iterable[Table], note: files.Note
-) -> Iterator[Table]:
-    """Pass over sheets and text files that hold notes, unless the source has nothing else."""
+    source: str, tables: Iterable[RawTable], note: files.Note
+) -> Iterator[RawTable]:
+    """Pass over parsed and text files that hold notes, unless the source has nothing else."""
     passed, found = [], False
     for table in tables:
         if (
@@ -154,11 +166,11 @@ def _with_data(
         raise InputError(f"{source} holds no table.")
 
 
-def _named(table: Table) -> bool:
+def _named(table: RawTable) -> bool:
     return any(choice.file for choice in table.chooser.mine)
 
 
-def _filled(table: Table) -> Table:
+def _filled(table: RawTable) -> RawTable:
     if table.header:
         return table
     for line, reason, text in table.broken:

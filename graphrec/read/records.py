@@ -13,8 +13,8 @@ import polars as pl
 
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.columns import ROLE_OF, Chooser, plain
-from graphrec.read.table import Table, as_text, batches, series_as_text, text
+from graphrec.read.column_names import ROLE_OF, ColumnChooser, plain_name
+from graphrec.read.raw_table import RawTable, as_text, batches, series_as_text, text
 
 ASIDES = re.compile(r"\A(?:\s*(?://|```).*)*\s*")
 _decode = msgspec.json.Decoder().decode
@@ -49,12 +49,12 @@ def parsed(line: str) -> Any:
             raise error from None
 
 
-def from_json_lines(chooser: Chooser, lines: Iterable[str]) -> Table:
-    table = Table(chooser, "JSON Lines")
+def from_json_lines(chooser: ColumnChooser, lines: Iterable[str]) -> RawTable:
+    table = RawTable(chooser, "JSON Lines")
     return from_records(table, _decoded(table, lines))
 
 
-def _decoded(table: Table, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
+def _decoded(table: RawTable, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, 1):
         try:
             yield number, _decode(line)
@@ -67,7 +67,7 @@ def _decoded(table: Table, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
                 table.reject(number, "not JSON", str(error).replace("line 1 ", ""))
 
 
-def from_json(chooser: Chooser, document: str) -> Iterator[Table]:
+def from_json(chooser: ColumnChooser, document: str) -> Iterator[RawTable]:
     """A list of records, one record, or an object that holds such lists. A record's number serves as its line."""
     try:
         value = parsed(
@@ -88,15 +88,15 @@ def from_json(chooser: Chooser, document: str) -> Iterator[Table]:
         and chooser.score(map(str, rows[0])) > 1
     }
     for key, rows in lists.items():
-        yield from_records(Table(chooser.within(key), "JSON"), enumerate(rows, 1))
+        yield from_records(RawTable(chooser.within(key), "JSON"), enumerate(rows, 1))
     if not lists:
         yield from_records(
-            Table(chooser, "JSON"),
+            RawTable(chooser, "JSON"),
             enumerate(value if isinstance(value, list) else [value], 1),
         )
 
 
-def from_records(table: Table, records: Iterable[tuple[int, Any]]) -> Table:
+def from_records(table: RawTable, records: Iterable[tuple[int, Any]]) -> RawTable:
     # Small batches are freed before the garbage collector starts to revisit them.
     for batch in batches(records, 500):
         kept = [
@@ -109,20 +109,20 @@ def from_records(table: Table, records: Iterable[tuple[int, Any]]) -> Table:
     return table
 
 
-def _reject(table: Table, line: int) -> bool:
+def _reject(table: RawTable, line: int) -> bool:
     table.reject(line, "not a record", "expected an object with named values")
     return False
 
 
 def _columns(
-    table: Table, rows: list[Mapping[Any, Any]], prefix: str = ""
+    table: RawTable, rows: list[Mapping[Any, Any]], prefix: str = ""
 ) -> Iterator[tuple[str, pl.Series]]:
     """The wanted columns. The values of a user's or game's own object are columns too, as in `user.id`."""
     for key in dict.fromkeys(chain.from_iterable(rows)):
         name = prefix + (text(key) or "").strip()
         if (
             not prefix
-            and ROLE_OF.get(plain(name)) in ("user", "game")
+            and ROLE_OF.get(plain_name(name)) in ("user", "game")
             and isinstance(rows[0].get(key), Mapping)
         ):
             inner: list[Mapping[Any, Any]] = [
@@ -133,7 +133,7 @@ def _columns(
             yield name, as_text([row.get(key) for row in rows])
 
 
-def from_frame(table: Table, frame: pl.LazyFrame) -> Table:
+def from_frame(table: RawTable, frame: pl.LazyFrame) -> RawTable:
     names = {name.strip(): name for name in frame.collect_schema()}
     wanted = {
         short: name

@@ -10,7 +10,7 @@ import polars as pl
 
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.columns import Chooser, Roles
+from graphrec.read.column_names import ColumnChooser, Roles
 
 # No file's column can have this name, as names are stripped of spaces.
 LINE = " line"
@@ -20,13 +20,13 @@ _as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).enco
 
 
 @dataclass
-class Table:
+class RawTable:
     """`broken` has the line, reason and text of each row that could not be split into cells.
 
     `layout` is None if the file names its columns. An `optional` table, such as one sheet of several, may be notes.
     """
 
-    chooser: Chooser
+    chooser: ColumnChooser
     format: str
     optional: bool = False
     header: list[str] = field(default_factory=list)

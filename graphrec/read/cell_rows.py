@@ -8,23 +8,25 @@ from itertools import chain, islice
 from typing import Any
 
 from graphrec.read import limits
-from graphrec.read.columns import Chooser, headerless
-from graphrec.read.table import Table, as_text, text
+from graphrec.read.column_names import ColumnChooser, headerless
+from graphrec.read.raw_table import RawTable, as_text, text
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 TOP = 50
 Row = tuple[int, Sequence[Any]]
 
 
-def from_csv(chooser: Chooser, head: str, lines: Iterable[str]) -> Table:
+def from_csv(chooser: ColumnChooser, head: str, lines: Iterable[str]) -> RawTable:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
     top = head[:500_000].split("\n")[:TOP]
     separator = max(SEPARATORS, key=lambda separator: _fit(chooser, top, separator))
-    table = Table(chooser, SEPARATORS[separator])
+    table = RawTable(chooser, SEPARATORS[separator])
     return from_rows(table, _split(table, lines, separator))
 
 
-def _fit(chooser: Chooser, top: list[str], separator: str) -> tuple[int, int, int]:
+def _fit(
+    chooser: ColumnChooser, top: list[str], separator: str
+) -> tuple[int, int, int]:
     """The right separator shows the most known names or, failing that, gives the most rows of one width."""
     rows = list(csv.reader(top, delimiter=separator, skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -34,7 +36,7 @@ def _fit(chooser: Chooser, top: list[str], separator: str) -> tuple[int, int, in
     return max(map(chooser.score, rows), default=0), count, width
 
 
-def _split(table: Table, lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _split(table: RawTable, lines: Iterable[str], separator: str) -> Iterator[Row]:
     # Without `strict`, one stray quote swallows the rows after it and says nothing.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     done = 0
@@ -55,7 +57,7 @@ def _split(table: Table, lines: Iterable[str], separator: str) -> Iterator[Row]:
             done = reader.line_num
 
 
-def from_rows(table: Table, rows: Iterator[Row]) -> Table:
+def from_rows(table: RawTable, rows: Iterator[Row]) -> RawTable:
     top = list(islice((row for row in rows if not _blank(row[1])), TOP))
     if not top:
         return table
@@ -95,7 +97,7 @@ def _blank(cells: Sequence[Any]) -> bool:
     return not "".join(map(str, cells)).strip()
 
 
-def _reject(table: Table, line: int, cells: Sequence[Any], show: bool) -> None:
+def _reject(table: RawTable, line: int, cells: Sequence[Any], show: bool) -> None:
     """Cells are shown only if the file has no unread column, which might hold a review's text."""
     if not _blank(cells) and not str(cells[0]).startswith("```"):
         reason = "too few cells" if len(cells) < len(table.header) else "too many cells"
@@ -105,7 +107,7 @@ def _reject(table: Table, line: int, cells: Sequence[Any], show: bool) -> None:
         )
 
 
-def _find_header(table: Table, top: list[tuple[int, list[str]]]) -> int:
+def _find_header(table: RawTable, top: list[tuple[int, list[str]]]) -> int:
     """Set the table's header, and give the index in `top` of its first row of data."""
     rows = [cells for _, cells in top]
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]

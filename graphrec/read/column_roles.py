@@ -4,10 +4,10 @@ import polars as pl
 
 from graphrec.core.titles.product import Kind
 from graphrec.errors import InputError
-from graphrec.read.columns import OF_REVIEWS, Roles, plain
-from graphrec.read.facts import are_kinds
+from graphrec.read.column_names import OF_REVIEWS, Roles, plain_name
 from graphrec.read.files import Note
-from graphrec.read.table import Table
+from graphrec.read.game_details import are_kinds
+from graphrec.read.raw_table import RawTable
 
 REVIEW_TEXT = {
     "text",
@@ -23,7 +23,7 @@ OF_EITHER = {"title", "description", "url", "link", "imageurl", "year", "image"}
 ID_OR_TITLE = {"game", "product", "item", "movie"}
 
 
-def roles_of(table: Table, cells: pl.DataFrame, note: Note) -> Roles:
+def roles_of(table: RawTable, cells: pl.DataFrame, note: Note) -> Roles:
     """The roles that the columns' names give them, corrected by what their cells show."""
     empty = [
         column
@@ -45,12 +45,12 @@ def roles_of(table: Table, cells: pl.DataFrame, note: Note) -> Roles:
         return {
             role: columns for role, columns in roles.items() if role not in OF_REVIEWS
         }
-    has_text = any(plain(column) in REVIEW_TEXT for column in table.header)
+    has_text = any(plain_name(column) in REVIEW_TEXT for column in table.header)
     for role, (column, *_) in list(roles.items()):
         doubtful = (
             column not in table.chooser.chosen
             and column != game
-            and plain(column) in OF_EITHER
+            and plain_name(column) in OF_EITHER
         )
         if doubtful and not _follows(cells, game, column, unknown=not has_text):
             note(
@@ -62,7 +62,7 @@ def roles_of(table: Table, cells: pl.DataFrame, note: Note) -> Roles:
     return roles
 
 
-def _is_log(table: Table, roles: Roles, games: pl.Series) -> bool:
+def _is_log(table: RawTable, roles: Roles, games: pl.Series) -> bool:
     """A catalogue may well have a rating, but it describes its games, and does not list them again and again."""
     reviewing = any(role in roles for role in OF_REVIEWS)
     describing = len(set(roles) - set(OF_REVIEWS)) > 1
@@ -75,12 +75,12 @@ def _is_log(table: Table, roles: Roles, games: pl.Series) -> bool:
 
 
 def _is_tagging(
-    table: Table, roles: Roles, cells: pl.DataFrame, game: str, note: Note
+    table: RawTable, roles: Roles, cells: pl.DataFrame, game: str, note: Note
 ) -> bool:
     """Whether each row is one tag that a user gave a game, as in MovieLens."""
     user, tag = roles["user"][0], roles.get("tag", [""])[0]
     named_so = (
-        plain(tag) == "tag"
+        plain_name(tag) == "tag"
         and user not in table.chooser.chosen
         and not {"rating", "hours"} & set(roles)
     )
@@ -91,7 +91,7 @@ def _is_tagging(
     return tagging
 
 
-def _missing(table: Table, role: str) -> InputError:
+def _missing(table: RawTable, role: str) -> InputError:
     place = f"{table.name}, line {table.header_line}"
     if table.layout is not None:
         return InputError(
@@ -119,7 +119,7 @@ def _follows(cells: pl.DataFrame, game: str, column: str, unknown: bool) -> bool
 
 def _are_titles(cells: pl.Series) -> bool:
     """A column called just "game" holds titles if most of its values are words and not codes."""
-    if plain(cells.name) not in ID_OR_TITLE:
+    if plain_name(cells.name) not in ID_OR_TITLE:
         return False
     games = cells.drop_nulls().unique()
     wordy = games.str.contains(

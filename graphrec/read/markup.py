@@ -1,4 +1,8 @@
-"""Titles and descriptions without the web page that they were scraped from."""
+"""Titles and descriptions without the web page that they were scraped from.
+
+An HTML parser would lose text here: most cells are not HTML, and it takes the middle
+of "a <b and c> d" and all of "<Untitled>" for tags.
+"""
 
 import html
 import html.entities
@@ -8,10 +12,11 @@ from typing import Any
 
 from graphrec.read.records import parsed
 
-# Only real elements go, so that "x<b" and "<Untitled>" stay as they are.
+# The elements that are removed, by what takes their place.
 _ELEMENTS = {
     "": "a|b|i|u|em|strong|span|font|sup|sub|small|big",
-    " ": "p|br|hr|div|ul|ol|li|h[1-6]|img|table|tbody|thead|tr|td|th|dl|dt|dd|center|blockquote|html|body|script|style",
+    " ": "p|br|hr|div|ul|ol|li|h[1-6]|img|table|tbody|thead|tr|td|th|dl|dt|dd"
+    "|center|blockquote|html|body|script|style",
 }
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*"?|'[^'<]*'?|[^\s<>"']+)"""
 TAGS = {
@@ -25,8 +30,11 @@ BLOCKS = re.compile(
     r"<(script|style)\b[^<>]*>.*?(?:</\1>|$)|<!--.*?(?:-->|$)",
     re.IGNORECASE | re.DOTALL,
 )
+# Where an object has one of these, that is its text.
+TEXT_KEYS = ("name", "description", "large", "src", "url")
 SCRIPT = re.compile(
-    r"\bvar \w+ ?= ?(?:\(?new \w+\(|window\.|function\b).*|\(function ?\(\w*\) ?\{.*",
+    r"\bvar \w+ ?= ?(?:\(?new \w+\(|window\.|function\b).*"
+    r"|\(function ?\(\w*\) ?\{.*",
     re.DOTALL,
 )
 # Without the semicolon, the "&not" of "Rock&nothing" would count as an entity.
@@ -48,15 +56,12 @@ def clean(text: str) -> str:
 
 def _character(entity: re.Match[str]) -> str:
     name = entity[1]
-    return (
-        html.unescape(f"&{name};")
-        if name[0] == "#" or f"{name};" in html.entities.html5
-        else entity[0]
-    )
+    is_real = name[0] == "#" or f"{name};" in html.entities.html5
+    return html.unescape(f"&{name};") if is_real else entity[0]
 
 
 def listed(cell: str) -> list[str] | None:
-    """The texts in a cell that holds a list or object, however nested, or None for any other cell."""
+    """The texts in a cell that holds a list or an object, or None for any other."""
     try:
         return _texts(parsed(cell)) if cell[0] + cell[-1] in ("[]", "{}") else None
     except ValueError:
@@ -67,15 +72,11 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, str):
         return [value.encode(errors="replace").decode()]
     if isinstance(value, dict):
-        named = [
-            value[key]
-            for key in ("name", "description", "large", "src", "url")
-            if key in value
-        ]
+        for key in TEXT_KEYS:
+            if key in value:
+                return _texts(value[key])
         # Steam's tags come as {"Action": 2681}, and its platforms as {"mac": false}.
-        return _texts(
-            named[0] if named else [key for key, count in value.items() if count]
-        )
+        return _texts([key for key, count in value.items() if count])
     if isinstance(value, list | tuple | set):
         return [text for item in value for text in _texts(item)]
     return [] if value is None else [str(value)]
@@ -83,11 +84,9 @@ def _texts(value: Any) -> list[str]:
 
 def description(cell: str) -> str:
     paragraphs = listed(cell)
-    return (
-        clean(cell)
-        if paragraphs is None
-        else " ".join(filter(None, map(clean, paragraphs)))
-    )
+    if paragraphs is None:
+        return clean(cell)
+    return " ".join(filter(None, map(clean, paragraphs)))
 
 
 def address(cell: str) -> str:

@@ -1,6 +1,6 @@
 import polars as pl
 
-from graphrec.read import facts
+from graphrec.read import game_details
 
 
 def test_counts_are_read_as_spreadsheets_write_them():
@@ -17,12 +17,12 @@ def test_counts_are_read_as_spreadsheets_write_them():
         "inf",
         None,
     ]
-    assert facts.counts(pl.Series(cells)).to_list() == [*[1200] * 6, *[None] * 5]
+    assert game_details.counts(pl.Series(cells)).to_list() == [*[1200] * 6, *[None] * 5]
 
 
 def test_a_score_takes_the_scale_of_its_column_and_zero_is_none():
     cells = ["90", "45 %", "\uff18\uff10", "0", "NaN", "tbd"]
-    assert facts.averages(pl.Series(cells)).to_list() == [
+    assert game_details.averages(pl.Series(cells)).to_list() == [
         0.9,
         0.45,
         0.8,
@@ -30,4 +30,4 @@ def test_a_score_takes_the_scale_of_its_column_and_zero_is_none():
         None,
         None,
     ]
-    assert facts.averages(pl.Series(["4,5", "3"])).to_list() == [0.875, 0.5]
+    assert game_details.averages(pl.Series(["4,5", "3"])).to_list() == [0.875, 0.5]

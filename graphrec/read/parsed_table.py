@@ -9,12 +9,12 @@ from graphrec.core.dataset import KINDS, LONGEST_ID
 from graphrec.core.game_fields import GAME_FIELDS, Cells
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
-from graphrec.read import dates, facts, limits, numbers, prose
-from graphrec.read.columns import Roles
+from graphrec.read import dates, game_details, limits, markup, numbers
+from graphrec.read.column_names import Roles
+from graphrec.read.column_roles import roles_of
 from graphrec.read.files import Note
 from graphrec.read.keywords import keywords
-from graphrec.read.roles import roles_of
-from graphrec.read.table import LINE, Table
+from graphrec.read.raw_table import LINE, RawTable
 from graphrec.system.clock import latest_credible
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
@@ -23,7 +23,7 @@ FUTURE = "date in the future"
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ParsedTable:
     """A table understood. `rows` has a column for each role."""
 
     name: str
@@ -43,7 +43,7 @@ class Sheet:
         return self.rows["rating"].count() if "rating" in self.roles else 0
 
 
-def understand(table: Table, options: ReadOptions, note: Note) -> Sheet:
+def parse_table(table: RawTable, options: ReadOptions, note: Note) -> ParsedTable:
     cells = table.take_cells()
     if cells.width > 1 and table.format != "JSON Lines":
         cells = cells.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
@@ -74,7 +74,7 @@ def understand(table: Table, options: ReadOptions, note: Note) -> Sheet:
     skipped = pl.concat(
         [pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]
     ).sort("line")
-    sheet = Sheet(
+    parsed = ParsedTable(
         table.name,
         table.format,
         roles,
@@ -82,14 +82,14 @@ def understand(table: Table, options: ReadOptions, note: Note) -> Sheet:
         rows.filter(reason.is_null()),
         skipped,
     )
-    check_malformed(sheet)
-    return sheet
+    check_malformed(parsed)
+    return parsed
 
 
-def check_malformed(sheet: Sheet) -> None:
+def check_malformed(parsed: ParsedTable) -> None:
     malformed, total = (
-        sheet.skipped.filter(pl.col("reason") != TOTALS),
-        len(sheet.rows) + len(sheet.skipped),
+        parsed.skipped.filter(pl.col("reason") != TOTALS),
+        len(parsed.rows) + len(parsed.skipped),
     )
     if len(malformed) > limits.MALFORMED_SHARE * total:
         examples = "".join(
@@ -99,7 +99,7 @@ def check_malformed(sheet: Sheet) -> None:
         options = dict.fromkeys(("bad date", FUTURE), "--dates or --column")
         options["rating off the scale"] = "--scale or --column"
         raise InputError(
-            f"{sheet.name}: {len(malformed):,} of {total:,} rows are malformed, over {limits.MALFORMED_SHARE:.0%}.\n"
+            f"{parsed.name}: {len(malformed):,} of {total:,} rows are malformed, over {limits.MALFORMED_SHARE:.0%}.\n"
             f"{examples}Mend the file or, if it is misread, say how with "
             f"{options.get(malformed['reason'][0], '--column ROLE=COLUMN or --column ignore=COLUMN')}"
         )
@@ -108,15 +108,6 @@ def check_malformed(sheet: Sheet) -> None:
 def _col(name: str) -> pl.Expr:
     """pl.col would take a column called * or ^id$ for a pattern."""
     return pl.selectors.by_name(name).as_expr()
-
-
-def _each(cells: pl.Series, convert: Callable[[str], str]) -> pl.Series:
-    return numbers.per_value(
-        cells,
-        lambda distinct: pl.Series(
-            [convert(c) or None for c in distinct], dtype=pl.String
-        ),
-    )
 
 
 def as_ids(cells: pl.Series) -> pl.Series:
@@ -161,7 +152,7 @@ def _values(
                 pl.concat_list([keywords(cells[c], role) for c in roles[role]])
             ).to_series()
         elif role == "date":
-            values[role] = dates.moments(column, options.get("dates"), place(role))
+            values[role] = dates.timestamps(column, options.get("dates"), place(role))
         else:
             values[role] = READERS[role](column)
     rows = pl.DataFrame(values).rename(
@@ -178,14 +169,14 @@ Reader = Callable[[pl.Series], pl.Series]
 # Prices are read along with the other numbers.
 _CELL_READERS: dict[Cells, Reader] = {
     Cells.ID: as_ids,
-    Cells.LINE: lambda cells: _each(cells, prose.clean),
-    Cells.PARAGRAPHS: lambda cells: _each(cells, prose.description),
-    Cells.ADDRESS: lambda cells: _each(cells, prose.address),
+    Cells.LINE: lambda cells: numbers.per_text(cells, markup.clean),
+    Cells.PARAGRAPHS: lambda cells: numbers.per_text(cells, markup.description),
+    Cells.ADDRESS: lambda cells: numbers.per_text(cells, markup.address),
     Cells.YEAR: dates.years,
-    Cells.COUNT: facts.counts,
-    Cells.SCORE: facts.averages,
-    Cells.KIND: facts.kinds,
-    Cells.SENTIMENT: facts.sentiments,
+    Cells.COUNT: game_details.counts,
+    Cells.SCORE: game_details.averages,
+    Cells.KIND: game_details.kinds,
+    Cells.SENTIMENT: game_details.sentiments,
 }
 READERS: dict[str, Reader] = {
     "user": as_ids,

@@ -11,6 +11,7 @@ from graphrec.errors import InputError
 
 Roles = dict[str, list[str]]
 
+THUMB_NAMES = "recommended recommend isrecommended votedup thumbsup thumbs liked"
 # Names are compared in lower case with only their letters and digits. Where a file has several, the first here wins.
 _USUAL = {
     "user": "userid reviewerid customerid playerid steamid authorsteamid accountid memberid clientid buyerid authorid "
@@ -20,7 +21,7 @@ _USUAL = {
     "productcode stockcode game product item movie id",
     TITLE.role: TITLE.usual_columns,
     "rating": "rating overall stars starrating userrating reviewrating reviewscore score "
-    "recommended recommend isrecommended votedup thumbsup thumbs liked",
+    + THUMB_NAMES,
     "hours": "hours hoursplayed playtimehours playhours hoursonrecord",
     "action": "behavior behaviour behaviorname",
     "date": "unixreviewtime timestamp datetime reviewdate reviewedat orderdate orderedat purchasedate purchasedat "
@@ -64,7 +65,7 @@ HEADERLESS = (
 
 
 @lru_cache(4096)
-def plain(name: str) -> str:
+def plain_name(name: str) -> str:
     """A column's name without its case, punctuation, or unit in brackets."""
     return re.sub(r"\(.*\)\s*$|[\W_]", "", name.casefold())
 
@@ -78,7 +79,7 @@ def covers(file: str, table: str) -> bool:
 
 
 @dataclass
-class Choice:
+class ColumnChoice:
     """One `--column`."""
 
     typed: str
@@ -88,7 +89,7 @@ class Choice:
     used: bool = False
 
     @classmethod
-    def parse(cls, typed: str) -> "Choice":
+    def parse(cls, typed: str) -> "ColumnChoice":
         found = re.fullmatch(r"(?:(.+?):)?\s*(\w+)\s*=(.+)", typed)
         role = found[2].lower() if found else ""
         role = SYNONYMS.get(role, role)
@@ -103,27 +104,27 @@ class Choice:
 
 
 @dataclass
-class Chooser:
+class ColumnChooser:
     """Chooses the columns of one table."""
 
     table: str
-    choices: Sequence[Choice]
+    choices: Sequence[ColumnChoice]
     chosen: set[str] = field(default_factory=set)
 
     @cached_property
-    def mine(self) -> list[Choice]:
+    def mine(self) -> list[ColumnChoice]:
         """Those for this table alone come first, and so win."""
         return sorted(
             (c for c in self.choices if covers(c.file, self.table)),
             key=lambda choice: not choice.file,
         )
 
-    def within(self, part: str) -> "Chooser":
-        return Chooser(f"{self.table}/{part}", self.choices)
+    def within(self, part: str) -> "ColumnChooser":
+        return ColumnChooser(f"{self.table}/{part}", self.choices)
 
     def wants(self, column: str, position: int) -> bool:
         """Only these columns are kept, so review text never piles up in memory."""
-        return plain(column) in ROLE_OF or any(
+        return plain_name(column) in ROLE_OF or any(
             c.names(column) or c.column == str(position) for c in self.mine
         )
 
@@ -131,7 +132,7 @@ class Chooser:
         """How much a row looks like a header: the number of different known names in it."""
         return len(
             {
-                plain(cell)
+                plain_name(cell)
                 for cell in cells
                 if len(cell) < 100
                 and not cell.isdigit()
@@ -154,17 +155,19 @@ class Chooser:
         self.chosen = {column for columns in named.values() for column in columns}
         free = [column for column in header if column not in self.chosen]
         if "rating" not in named and not any(
-            ROLE_OF.get(plain(column)) == "rating" for column in free
+            ROLE_OF.get(plain_name(column)) == "rating" for column in free
         ):
             free = [
-                column for column in free if plain(column) != "author"
+                column for column in free if plain_name(column) != "author"
             ]  # Of the game, as in a catalogue.
         if "user" in named or any(
-            ROLE_OF.get(plain(column)) == "user" for column in free
+            ROLE_OF.get(plain_name(column)) == "user" for column in free
         ):
-            free = [column for column in free if plain(column) not in NOT_OF_THE_GAME]
+            free = [
+                column for column in free if plain_name(column) not in NOT_OF_THE_GAME
+            ]
         if "title" not in named and not any(
-            ROLE_OF.get(plain(column)) == "title" for column in free
+            ROLE_OF.get(plain_name(column)) == "title" for column in free
         ):
             named["title"] = [column for column in titles if column in free][:1]
             free = [column for column in free if column not in named["title"]]
@@ -173,7 +176,7 @@ class Chooser:
             known = (
                 layout.get(role, [])
                 if layout
-                else [c for name in names for c in free if plain(c) == name]
+                else [c for name in names for c in free if plain_name(c) == name]
             )
             columns = named.get(role, []) + sorted(
                 (c for c in known if c in free), key=empty.__contains__

@@ -8,11 +8,11 @@ import polars as pl
 
 from graphrec.core.dataset import REVIEWS, Dataset, liking
 from graphrec.core.scale import Scale
-from graphrec.read import games
-from graphrec.read.columns import OF_REVIEWS
+from graphrec.read import game_merging
+from graphrec.read.column_names import OF_REVIEWS
 from graphrec.read.files import Note
-from graphrec.read.meaning import SKIPPED, Sheet, check_malformed
-from graphrec.read.scales import ScaleChoice, scales_of
+from graphrec.read.parsed_table import SKIPPED, ParsedTable, check_malformed
+from graphrec.read.rating_scales import ScaleChoice, scales_of
 from graphrec.results import FileSummary
 
 
@@ -31,7 +31,7 @@ class Intake:
 class Reading:
     """Sources read and checked, with no store in sight."""
 
-    sheets: tuple[Sheet, ...]
+    tables: tuple[ParsedTable, ...]
     scales: tuple[ScaleChoice, ...]
     notes: tuple[str, ...]
 
@@ -42,31 +42,32 @@ class Reading:
     ) -> Intake:
         """Fit the reading to a store with this scale. `stored_games` gives its ids and titles, if they can matter."""
         notes = list(self.notes)
-        scales = scales_of(self.sheets, self.scales, scale)
-        sheets = [
-            _rated(sheet, own, notes.append) if own else sheet
-            for sheet, own in zip(self.sheets, scales, strict=True)
+        scales = scales_of(self.tables, self.scales, scale)
+        tables = [
+            _rated(table, own, notes.append) if own else table
+            for table, own in zip(self.tables, scales, strict=True)
         ]
-        files = tuple(map(_summary, sheets, scales))
-        said, moves = games.join_by_title(
-            games.gathered([games.mentions(sheet) for sheet in sheets]), stored_games
+        files = tuple(map(_summary, tables, scales))
+        mentions, new_ids = game_merging.join_by_title(
+            game_merging.mentions_in(tables), stored_games
         )
-        logs = [_reviews(sheet, moves) for sheet in sheets if "user" in sheet.roles]
+        logs = [_reviews(table, new_ids) for table in tables if "user" in table.roles]
         dataset = Dataset(
-            pl.concat([REVIEWS.to_frame(), *logs], how="diagonal"), games.merged(said)
+            pl.concat([REVIEWS.to_frame(), *logs], how="diagonal"),
+            game_merging.merge_mentions(mentions),
         )
         skipped = [
-            sheet.skipped.with_columns(file=pl.lit(sheet.name)) for sheet in sheets
+            table.skipped.with_columns(file=pl.lit(table.name)) for table in tables
         ]
         empty = pl.DataFrame(schema={"file": pl.String, **SKIPPED})
-        kept = scale or _commonest(sheets, scales)
+        kept = scale or _commonest(tables, scales)
         notes += [
             f"{file.name} is rated on the scale {file.scale}, and the store on {kept}. Each is mapped to 0..1."
             for file in files
             if file.scale not in (None, kept)
         ]
-        if moves:
-            notes.append(f"Games joined by title: {len(moves):,}.")
+        if new_ids:
+            notes.append(f"Games joined by title: {len(new_ids):,}.")
         return Intake(
             dataset,
             kept,
@@ -76,11 +77,11 @@ class Reading:
         )
 
 
-def _commonest(sheets: list[Sheet], scales: list[Scale | None]) -> Scale | None:
+def _commonest(tables: list[ParsedTable], scales: list[Scale | None]) -> Scale | None:
     """The scale of most ratings. A tie goes to the narrower, so that the order of the files makes no difference."""
     ratings: Counter[Scale | None] = Counter()
-    for sheet, scale in zip(sheets, scales, strict=True):
-        ratings[scale] += sheet.ratings
+    for table, scale in zip(tables, scales, strict=True):
+        ratings[scale] += table.ratings
     return max(
         (scale for scale in Scale if scale in ratings),
         key=lambda scale: ratings[scale],
@@ -88,14 +89,14 @@ def _commonest(sheets: list[Sheet], scales: list[Scale | None]) -> Scale | None:
     )
 
 
-def _rated(sheet: Sheet, scale: Scale, note: Note) -> Sheet:
+def _rated(table: ParsedTable, scale: Scale, note: Note) -> ParsedTable:
     """Add `liked`, and skip the ratings that are off the file's scale."""
-    rows = sheet.rows
+    rows = table.rows
     # Stars start at 1, and exports write 0 where a user gave none.
     unrated = (pl.col("rating") == 0) & pl.col("stated").is_null()
     if scale is Scale.stars and (zeros := rows.select(unrated.sum()).item()):
         note(
-            f"{sheet.name}: ratings of 0 read as no rating, since stars go from 1 to 5: {zeros:,}."
+            f"{table.name}: ratings of 0 read as no rating, since stars go from 1 to 5: {zeros:,}."
         )
         rows = rows.with_columns(rating=pl.when(~unrated).then("rating"))
     liked = liking(pl.col("stated").fill_null(scale.value))
@@ -104,7 +105,7 @@ def _rated(sheet: Sheet, scale: Scale, note: Note) -> Sheet:
     )
     off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
     if not rows.select(off.any()).item():
-        return replace(sheet, rows=rows)
+        return replace(table, rows=rows)
     text = pl.format(
         "user={}, game={}, rating={}, scale={}",
         "user",
@@ -115,41 +116,41 @@ def _rated(sheet: Sheet, scale: Scale, note: Note) -> Sheet:
     lost = rows.filter(off).select(
         "line", reason=pl.lit("rating off the scale"), text=text
     )
-    sheet = replace(
-        sheet,
+    table = replace(
+        table,
         rows=rows.filter(~off),
-        skipped=pl.concat([sheet.skipped, lost.cast(SKIPPED)]).sort("line"),
+        skipped=pl.concat([table.skipped, lost.cast(SKIPPED)]).sort("line"),
     )
-    check_malformed(sheet)
-    return sheet
+    check_malformed(table)
+    return table
 
 
-def _reviews(sheet: Sheet, moves: dict[str, str]) -> pl.DataFrame:
-    rows = sheet.rows.rename({"date": "at"}, strict=False)
+def _reviews(table: ParsedTable, new_ids: dict[str, str]) -> pl.DataFrame:
+    rows = table.rows.rename({"date": "at"}, strict=False)
     rows = rows.select(name for name in REVIEWS if name in rows)
-    return rows.with_columns(pl.col("game").replace(moves)) if sheet.titled else rows
+    return rows.with_columns(pl.col("game").replace(new_ids)) if table.titled else rows
 
 
-def _summary(sheet: Sheet, scale: Scale | None) -> FileSummary:
-    describes = set(sheet.roles) - {
+def _summary(table: ParsedTable, scale: Scale | None) -> FileSummary:
+    describes = set(table.roles) - {
         *OF_REVIEWS,
-        "game" if "game" in sheet.roles else "title",
+        "game" if "game" in table.roles else "title",
     }
     return FileSummary(
-        name=sheet.name,
-        format=sheet.format,
+        name=table.name,
+        format=table.format,
         role="games"
-        if "user" not in sheet.roles
+        if "user" not in table.roles
         else "reviews and games"
         if describes
         else "reviews",
-        columns={role: ", ".join(columns) for role, columns in sheet.roles.items()},
+        columns={role: ", ".join(columns) for role, columns in table.roles.items()},
         ignored=tuple(
             c
-            for c in sheet.header
-            if not any(c in columns for columns in sheet.roles.values())
+            for c in table.header
+            if not any(c in columns for columns in table.roles.values())
         ),
-        rows=len(sheet.rows) + len(sheet.skipped),
-        skipped=dict(Counter(sheet.skipped["reason"])),
+        rows=len(table.rows) + len(table.skipped),
+        skipped=dict(Counter(table.skipped["reason"])),
         scale=scale,
     )

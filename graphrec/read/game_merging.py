@@ -1,0 +1,133 @@
+"""One row for each game, from every table that mentions it.
+
+A game that has no id goes by its title, and joins the catalogue's game of that title.
+"""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from graphrec.core.dataset import DETAILS, GAMES, KINDS, LONGEST_ID
+from graphrec.errors import InputError
+from graphrec.read import limits
+from graphrec.read.parsed_table import ParsedTable
+
+ID_AND_TITLE = pl.Schema({"id": pl.String(), "title": pl.String()})
+MENTIONS = pl.Schema({**GAMES, "by_title": pl.Boolean(), "reviewed": pl.Boolean()})
+# Exports drop the colon or the ® of a title, and change its case.
+TITLE_KEY = (
+    pl.col("title")
+    .str.to_lowercase()
+    .str.replace_all(r"[^\p{L}\p{M}\p{N}+#]", "")
+    .replace("", None)
+)
+ROWS_AT_ONCE = 500_000
+
+
+def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
+    """What the tables' rows say of their games, without most repeats of a log."""
+    pieces = [MENTIONS.to_frame()]
+    for table in tables:
+        details = [name for name in GAMES if name in table.rows]
+        rows = table.rows.select(pl.col("game").alias("id"), *details)
+        is_log = "user" in table.roles
+        for piece in rows.iter_slices(ROWS_AT_ONCE):
+            if is_log:
+                # A game takes its last details, so the last of equal rows counts.
+                keep_last = bool(details)
+                piece = piece.unique(
+                    keep="last" if keep_last else "first", maintain_order=True
+                )
+            pieces.append(piece.with_columns(by_title=table.titled, reviewed=is_log))
+    return pl.concat(pieces, how="diagonal")
+
+
+def join_by_title(
+    mentions: pl.DataFrame, stored_games: Callable[[], pl.DataFrame] | None
+) -> tuple[pl.DataFrame, dict[str, str]]:
+    """The mentions under the ids that the store will use, and each id that changed."""
+    names = ID_AND_TITLE.names()
+    without_id = mentions.filter("by_title").select(names).unique(maintain_order=True)
+    with_id = (
+        mentions.filter(~pl.col("by_title"))
+        .group_by("id")
+        .agg(pl.col("title").drop_nulls().last(), pl.col("reviewed").any())
+    )
+    # A reviewed game keeps its id, or the same reviews, loaded again, would miss it.
+    movable = with_id.filter(~pl.col("reviewed"), pl.col("title").is_not_null())
+    if without_id.is_empty() and movable.is_empty():
+        return mentions, {}
+    with_id = with_id.select(names)
+    stored = ID_AND_TITLE.to_frame()
+    if stored_games:
+        stored = stored_games().select(names).cast(ID_AND_TITLE)
+    stored_by_title = stored.filter(pl.col("id") == pl.col("title"))
+
+    # A catalogue's new games join the stored games that go by title.
+    arriving = _one_per_title(with_id).join(movable, on="id", how="semi")
+    arriving = arriving.join(stored, on="id", how="anti")
+    new_ids = _matches(arriving, _one_per_title(stored_by_title))
+
+    # Games without an id join a known game, or else each other.
+    known = pl.concat([stored, with_id.with_columns(pl.col("id").replace(new_ids))])
+    targets = pl.concat([_one_per_title(known), without_id])
+    targets = targets.filter(TITLE_KEY.is_first_distinct())
+    new_ids |= _matches(without_id.join(known, on="id", how="anti"), targets)
+
+    # A game that goes by its title keeps it, which is how later loads know it. Any
+    # other keeps its catalogue's.
+    game = pl.col("id")
+    goes_by_title = game.is_in(stored_by_title["id"].implode())
+    has_title = game.is_in(known.drop_nulls()["id"].implode())
+    title = pl.coalesce(
+        pl.when(goes_by_title, game.is_in(list(new_ids.values()))).then(game),
+        pl.when("by_title", goes_by_title | ~has_title).then(game),
+        pl.when(~pl.col("by_title")).then("title"),
+    )
+    renamed = pl.col("id", "edition_of", "add_on_of").replace(new_ids)
+    return mentions.with_columns(renamed).with_columns(title=title), new_ids
+
+
+def _one_per_title(games: pl.DataFrame) -> pl.DataFrame:
+    """The lowest id wins, so that the order of loading makes no difference."""
+    by_id = games.sort(pl.col("id").str.len_bytes(), "id")
+    return by_id.filter(TITLE_KEY.is_first_distinct())
+
+
+def _matches(games: pl.DataFrame, targets: pl.DataFrame) -> dict[str, str]:
+    """For each game, the id of the other game among `targets` that has its title."""
+    keyed_targets = targets.select(target="id", key=TITLE_KEY)
+    pairs = games.select("id", key=TITLE_KEY).join(keyed_targets, on="key")
+    pairs = pairs.filter(pl.col("id") != pl.col("target"))
+    return dict(pairs.select("id", "target").iter_rows())
+
+
+def merge_mentions(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A row for each game, with the last of each detail, and every keyword."""
+    last_details = pl.col(DETAILS.names()).drop_nulls().last()
+    games = mentions.group_by("id", maintain_order=True).agg(last_details)
+    for kind in KINDS:
+        keywords = _keywords(mentions, kind)
+        games = games.join(keywords, on="id", how="left", maintain_order="left")
+    count = pl.sum_horizontal(pl.col(KINDS).list.len())
+    lengths = pl.col(KINDS).list.eval(pl.element().str.len_chars())
+    longest = pl.max_horizontal(lengths.list.max())
+    most = limits.KEYWORDS_PER_GAME
+    for failed, cause in (
+        (count > most, f"more than {most:,} keywords"),
+        (longest > LONGEST_ID, f"a keyword longer than {LONGEST_ID} characters"),
+    ):
+        for game in games.filter(failed)["id"]:
+            raise InputError(
+                f"Game {game} has {cause}. "
+                "If a column holds no keywords, add --column ignore=COLUMN"
+            )
+    return games
+
+
+def _keywords(mentions: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """Each game's keywords of one kind, each spelled as it first was."""
+    pairs = mentions.select("id", kind).drop_nulls().explode(kind, empty_as_null=True)
+    first_spelling = pl.col(kind).first().over(pl.col(kind).str.to_lowercase())
+    pairs = pairs.with_columns(first_spelling).unique(maintain_order=True)
+    return pairs.group_by("id", maintain_order=True).agg(pl.col(kind).drop_nulls())
