@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 import polars as pl
 
+from graphrec.arrays import Floats
 from graphrec.core.dataset import Dataset
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
@@ -14,7 +15,7 @@ from graphrec.errors import InputError
 from graphrec.evaluate.evaluation_data import EvaluationData
 from graphrec.evaluate.intervals import Statistic, figures
 from graphrec.evaluate.runner import Runner
-from graphrec.evaluate.scorer import Scorer
+from graphrec.evaluate.scorer import Measured, Scorer
 from graphrec.evaluate.splits import Holdout, hold_out
 from graphrec.evaluation import (
     BASELINE,
@@ -29,11 +30,11 @@ from graphrec.evaluation import (
 from graphrec.learn.row_order import in_true_order
 from graphrec.methods.contract import Method, RatingMethod
 from graphrec.methods.registry import METHODS, USUAL, need_runnable, parse, runnable
-from graphrec.methods.training_data import TrainingData
+from graphrec.methods.training_data import TrainingData, UserBatch
 from graphrec.progress import SILENT, Progress
 
 ALL_METHODS = "all"
-Measured = dict[str, dict[str, Statistic]]
+LARGEST_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -42,147 +43,151 @@ class Plan:
 
     split: Split | None = None
     methods: Sequence[str] = ()
+    # The method that the others are compared with.
     against: str = HYBRID
-    shape: Shape = Shape()  # noqa: RUF009
+    shape: Shape = field(default_factory=Shape)
+    # Whether also to measure the hybrid without each of its parts.
     ablate: bool = False
     seed: int = 0
+    # The most users to score.
     users: int = SCORED_USERS
 
     def __post_init__(self) -> None:
-        if not 0 <= self.seed < 2**32:
-            raise InputError(f"seed is from 0 to {2**32 - 1}, not {self.seed}.")
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise InputError(f"seed is from 0 to {LARGEST_SEED}, not {self.seed}.")
         if self.users < 1:
             raise InputError(f"users is at least 1, not {self.users}.")
-        for name in (
-            self.against,
-            *(name for name in self.methods if name != ALL_METHODS),
-        ):
+        named = [name for name in self.methods if name != ALL_METHODS]
+        for name in (self.against, *named):
             if name != HYBRID:
                 parse(name)
 
     def names(self, data: TrainingData) -> list[str]:
-        """The reference first. Methods that were not asked for by name are left out where they cannot run."""
-        asked = [
-            self.against,
-            *(self.methods or runnable([] if self.ablate else USUAL, data)),
-        ]
-        every = [HYBRID, *runnable(METHODS, data)]
-        names = [
-            each
-            for name in asked
-            for each in (every if name == ALL_METHODS else [name])
-        ]
-        return list(dict.fromkeys([*names, HYBRID] if self.ablate else names))
+        """The methods to run, with `against` first.
+
+        One that cannot run on the data is left out, unless it was asked for by name.
+        """
+        names = [self.against]
+        for name in self.methods:
+            if name == ALL_METHODS:
+                names += [HYBRID, *runnable(METHODS, data)]
+            else:
+                names.append(name)
+        if self.ablate:
+            names.append(HYBRID)
+        elif not self.methods:
+            names += runnable(USUAL, data)
+        return list(dict.fromkeys(names))
 
 
 def evaluate(
-    material: EvaluationData, plan: Plan, progress: Progress = SILENT
+    data: EvaluationData, plan: Plan, progress: Progress = SILENT
 ) -> Evaluation:
-    whole = hold_out(in_true_order(material.dataset), plan.split)
-    held = whole.sampled(plan.users, plan.seed)
-    data = TrainingData(
-        Dataset(held.shown, material.dataset.games),
-        material.scale,
-        plan.seed,
-        material.listings,
-    )
-    names = plan.names(data)
-    methods = {
-        name: need_runnable(parse(name), name, data) for name in names if name != HYBRID
+    """Split the reviews, fit each method on the shown ones, and score its lists."""
+    holdout = hold_out(in_true_order(data.dataset), plan.split)
+    sample = holdout.sampled(plan.users, plan.seed)
+    shown = Dataset(sample.shown, data.dataset.games)
+    training = TrainingData(shown, data.scale, plan.seed, data.listings)
+    names = plan.names(training)
+    classic = {
+        name: need_runnable(parse(name), name, training)
+        for name in names
+        if name != HYBRID
     }
-    scorer = Scorer(data, held.answers, held.rated)
-    runner = Runner(data, plan.shape, scorer.users, progress)
+    scorer = Scorer(training, sample.answers, sample.rated)
+    runner = Runner(training, plan.shape, scorer.users, progress)
 
-    hybrids = (
-        {part: scorer.measure(lists) for part, lists in runner.hybrid(plan.ablate)}
-        if HYBRID in names
-        else {}
-    )
-    measured, errors = {HYBRID: hybrids[None]} if hybrids else {}, {}
-    for name, unfitted in methods.items():
-        method = copy(
-            unfitted
-        )  # So that only one fitted method is in memory at a time.
+    # By method, and for ablations by the part that was dropped.
+    measured: dict[str, Measured] = {}
+    ablated: dict[str, Measured] = {}
+    if HYBRID in names:
+        for dropped, lists in runner.hybrid(plan.ablate):
+            if dropped:
+                ablated[dropped] = scorer.measure(lists)
+            else:
+                measured[HYBRID] = scorer.measure(lists)
+
+    errors = {}
+    for name, unfitted in classic.items():
+        # A copy is fitted, so that only one fitted method is in memory at a time.
+        method = copy(unfitted)
         measured[name] = scorer.measure(runner.classic(name, method))
-        if isinstance(method, RatingMethod) and data.rated and scorer.ratings:
+        if isinstance(method, RatingMethod) and training.rated and scorer.ratings:
             errors[name] = scorer.errors(method.predict)
+
     return Evaluation(
-        protocol=_protocol(material, plan, whole, held),
+        protocol=_protocol(data, plan, holdout, sample),
         groups=scorer.groups,
         results=[
-            _result(name, methods.get(name), measured[name], measured[plan.against])
+            _result(name, classic.get(name), measured[name], measured[plan.against])
             for name in names
         ],
         ablations=[
-            _result(part, None, found, hybrids[None])
-            for part, found in hybrids.items()
-            if part
+            _result(part, None, ablated[part], measured[HYBRID]) for part in ablated
         ],
-        ratings=_rating_results(errors, scorer, data) if errors else [],
+        ratings=_rating_results(errors, scorer, training) if errors else [],
     )
 
 
 def _result(
-    name: str, method: Method | None, found: Measured, reference: Measured
+    name: str, method: Method | None, measured: Measured, reference: Measured
 ) -> Result:
     options = asdict(method) if method else {}
-    return Result(
-        name,
-        options,
-        {group: figures(found[group], reference[group]) for group in found},
-    )
+    by_group = {key: figures(measured[key], reference[key]) for key in measured}
+    return Result(name, options, by_group)
 
 
 def _rating_results(
-    errors: Measured, scorer: Scorer, data: TrainingData
+    errors: dict[str, dict[str, Statistic]], scorer: Scorer, training: TrainingData
 ) -> list[RatingResult]:
-    baseline = scorer.errors(
-        lambda people: np.full(people.owned.shape, data.mean_rating, np.float32)
-    )
+    """Each method's rating errors, beside those of always guessing the mean."""
+
+    def guess_the_mean(users: UserBatch) -> Floats:
+        return np.full(users.owned.shape, training.mean_rating, np.float32)
+
+    baseline = scorer.errors(guess_the_mean)
     return [
-        RatingResult(name, scorer.ratings, figures(found, baseline))
-        for name, found in {BASELINE: baseline, **errors}.items()
+        RatingResult(name, scorer.ratings, figures(statistics, baseline))
+        for name, statistics in {BASELINE: baseline, **errors}.items()
     ]
 
 
 def _protocol(
-    material: EvaluationData, plan: Plan, whole: Holdout, held: Holdout
+    data: EvaluationData, plan: Plan, holdout: Holdout, sample: Holdout
 ) -> Protocol:
-    reviews, works = material.dataset.reviews, material.listings["work"]
+    reviews = data.dataset.reviews
+    works = data.listings["work"]
     return Protocol(
-        source=material.source,
-        split=held.split,
-        cut=held.cut,
+        source=data.source,
+        split=sample.split,
+        cut=sample.cut,
         top=plan.shape.top,
         seed=plan.seed,
         against=plan.against,
         editions=plan.shape.editions,
         users=reviews["user"].n_unique(),
-        games=len(material.dataset.games),
+        games=len(data.dataset.games),
         works=works.drop_nulls().n_unique() + works.null_count(),
         reviews=len(reviews),
-        duplicates=material.duplicates,
-        training=len(held.shown),
-        held_out_users=whole.answers["user"].n_unique(),
-        scored_users=held.answers["user"].n_unique(),
-        answers=len(held.answers),
-        barred_answers=_barred_answers(held, material.listings, plan.shape),
+        duplicates=data.duplicates,
+        training=len(sample.shown),
+        held_out_users=holdout.answers["user"].n_unique(),
+        scored_users=sample.answers["user"].n_unique(),
+        answers=len(sample.answers),
+        barred_answers=_barred_answers(sample, data.listings, plan.shape),
         popularity=plan.shape.popularity,
         kind=str(plan.shape.kind or Kind.game),
     )
 
 
-def _barred_answers(held: Holdout, listings: pl.DataFrame, shape: Shape) -> int:
-    shown, answers = (
-        each.join(listings, left_on="game", right_on="id")
-        for each in (held.shown, held.answers)
-    )
+def _barred_answers(holdout: Holdout, listings: pl.DataFrame, shape: Shape) -> int:
+    """How many answers are hidden, of another kind, or editions of a user's games."""
+    answers = holdout.answers.join(listings, left_on="game", right_on="id")
     allowed = answers.filter(
         ~pl.col("hidden").fill_null(False),
         pl.col("kind").fill_null(Kind.game.value).is_in(list(shape.kinds)),
     )
-    return len(answers) - len(
-        allowed
-        if shape.editions
-        else allowed.join(shown, on=["user", "work"], how="anti")
-    )
+    if not shape.editions:
+        shown = holdout.shown.join(listings, left_on="game", right_on="id")
+        allowed = allowed.join(shown, on=["user", "work"], how="anti")
+    return len(answers) - len(allowed)

@@ -13,12 +13,14 @@ from graphrec.errors import InputError
 
 @dataclass(frozen=True)
 class EvaluationData:
-    """Distinct reviews, each user's oldest first. `listings` has each game's `id`, `work` and `hidden`."""
-
+    # Where the data came from, in words for the protocol.
     source: str
+    # Its reviews are distinct, and each user's come oldest first.
     dataset: Dataset
+    # As `listings_of` gives them.
     listings: pl.DataFrame
     scale: Scale | None
+    # How many repeated reviews were merged.
     duplicates: int = 0
 
 
@@ -26,14 +28,14 @@ def as_stored(source: str, arrived: Dataset, scale: Scale | None) -> EvaluationD
     """Merge repeated reviews and group editions, as loading does."""
     if arrived.reviews.is_empty():
         raise InputError(
-            f"There are no reviews in {source}. Name a file with a user and a game in each row."
+            f"There are no reviews in {source}. "
+            "Name a file with a user and a game in each row."
         )
     reviews = merge_reviews(arrived.reviews).drop("order")
-    listings = listings_of(arrived.games)
     return EvaluationData(
-        source,
-        Dataset(reviews, arrived.games),
-        listings,
-        scale,
-        len(arrived.reviews) - len(reviews),
+        source=source,
+        dataset=Dataset(reviews, arrived.games),
+        listings=listings_of(arrived.games),
+        scale=scale,
+        duplicates=len(arrived.reviews) - len(reviews),
     )

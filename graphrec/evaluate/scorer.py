@@ -1,4 +1,7 @@
-"""The one holder of the answers: it turns lists and predictions into figures, overall and by group."""
+"""Scoring lists and predicted ratings, overall and by group.
+
+This is the only side of an evaluation that sees the answers.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +24,10 @@ from graphrec.evaluate.metrics import (
 from graphrec.evaluation import EVERYONE, Group
 from graphrec.methods.training_data import TrainingData, UserBatch
 
+# Statistics by the key of their group, and then by metric.
+Measured = dict[str, dict[str, Statistic]]
+
+# The groups, with the fewest and the most training reviews of a user or a game in each.
 HISTORY_LENGTHS = {
     "1": (1, 1),
     "2": (2, 2),
@@ -33,70 +40,76 @@ GAME_REVIEWS = {"0": (0, 0), "1-4": (1, 4), "5+": (5, np.inf)}
 
 @dataclass(frozen=True)
 class _Slice:
+    """The lists, games and answers that one group's figures are made from."""
+
     group: Group
+    # A flag for each scored user's list, and for each game.
     lists: Flags
     games: Flags
+    # A row for each flagged list.
     answers: csr_array
 
 
 class Scorer:
-    """Lists are expected for `users`, in that order."""
+    """Holds the `answers`, and the `rated` reviews that predictions are judged on."""
 
     def __init__(
         self, data: TrainingData, answers: pl.DataFrame, rated: pl.DataFrame
     ) -> None:
-        self._data, self._answers = data, data.people(answers, data.users)
-        self.users = np.flatnonzero(np.diff(self._answers.owned.indptr))
-        self._stated = data.people(rated, data.users).stated
-        self.ratings = self._stated.nnz
-        self._slices = [each for each in self._cut() if each.group.users]
+        self._data = data
+        self._answers = data.people(answers, data.users).owned
+        self._held_out_ratings = data.people(rated, data.users).given_ratings
+        # The numbers of the users who have an answer.
+        self.users = np.flatnonzero(np.diff(self._answers.indptr))
+        # How many held-out ratings there are.
+        self.ratings = self._held_out_ratings.nnz
+        self._slices = [each for each in self._all_slices() if each.group.users]
         self.groups = [each.group for each in self._slices]
 
-    def _cut(self) -> Iterator[_Slice]:
-        length, reviews = (
-            self._data.histories.length[self.users],
-            self._data.histories.count,
-        )
-        everyone, every_game = np.ones(len(length), bool), np.ones(len(reviews), bool)
-        yield self._slice(EVERYONE, EVERYONE, everyone, every_game)
+    def _all_slices(self) -> Iterator[_Slice]:
+        lengths = self._data.histories.length[self.users]
+        reviews = self._data.histories.count
+        every_user = np.ones(len(lengths), bool)
+        every_game = np.ones(len(reviews), bool)
+        yield self._slice(EVERYONE, EVERYONE, every_user, every_game)
         for label, (least, most) in HISTORY_LENGTHS.items():
-            yield self._slice(
-                "history", label, (least <= length) & (length <= most), every_game
-            )
+            users = (least <= lengths) & (lengths <= most)
+            yield self._slice("history", label, users, every_game)
         for label, (least, most) in GAME_REVIEWS.items():
-            yield self._slice(
-                "game", label, everyone, (least <= reviews) & (reviews <= most)
-            )
+            games = (least <= reviews) & (reviews <= most)
+            yield self._slice("game", label, every_user, games)
 
     def _slice(self, kind: str, label: str, users: Flags, games: Flags) -> _Slice:
-        answers = self._answers.owned[self.users] @ diagonal(games)
+        answers = self._answers[self.users] @ diagonal(games)
         lists = users & (np.diff(answers.indptr) > 0)
+        answers = answers[lists]
         key = EVERYONE if kind == EVERYONE else f"{kind} {label}"
-        return _Slice(
-            Group(key, kind, label, int(lists.sum()), int(answers[lists].nnz)),
-            lists,
-            games,
-            answers[lists],
-        )
+        group = Group(key, kind, label, int(lists.sum()), int(answers.nnz))
+        return _Slice(group, lists, games, answers)
 
-    def measure(self, lists: Ints) -> dict[str, dict[str, Statistic]]:
+    def measure(self, lists: Ints) -> Measured:
+        """Every metric for every group. `lists` has a row for each of `self.users`."""
         histories = self._data.histories
-        return {
-            each.group.key: {
-                **accuracy(lists[each.lists], each.answers),
-                "taste": taste(lists[each.lists], each.answers, histories.count),
-                "commonest": commonest(lists[each.lists]),
-                "coverage": coverage(lists[each.lists], each.games),
-                "novelty": novelty(lists[each.lists], histories.count, histories.users),
+        measured = {}
+        for each in self._slices:
+            own = lists[each.lists]
+            measured[each.group.key] = {
+                **accuracy(own, each.answers),
+                "taste": taste(own, each.answers, histories.count),
+                "commonest": commonest(own),
+                "coverage": coverage(own, each.games),
+                "novelty": novelty(own, histories.count, histories.users),
             }
-            for each in self._slices
-        }
+        return measured
 
     def errors(self, predict: Callable[[UserBatch], Floats]) -> dict[str, Statistic]:
-        """`predict` gives every game's rating for a batch of people."""
-        stated, found = self._stated, []
-        for people in self._data.batches(np.flatnonzero(np.diff(stated.indptr))):
-            asked = stated[people.rows].tocoo()
-            predicted = predict(people)[asked.row, asked.col].clip(*people.ends)
-            found.append((predicted, asked.data, people.rows[asked.row]))
-        return rating_errors(*map(np.concatenate, zip(*found, strict=True)))
+        """The errors of `predict`, which rates every game for a batch of users."""
+        raters = np.flatnonzero(np.diff(self._held_out_ratings.indptr))
+        predicted, actual, whose = [], [], []
+        for users in self._data.batches(raters):
+            held_out = self._held_out_ratings[users.rows].tocoo()
+            guesses = predict(users)[held_out.row, held_out.col]
+            predicted.append(guesses.clip(*users.ends))
+            actual.append(held_out.data)
+            whose.append(users.rows[held_out.row])
+        return rating_errors(*map(np.concatenate, (predicted, actual, whose)))

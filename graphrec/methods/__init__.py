@@ -1,1 +1,1 @@
-"""The classic methods, behind the one contract in `contract`."""
+"""The classic methods. contract.py has the interface, and registry.py the names."""

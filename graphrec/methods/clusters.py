@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 
-from graphrec.arrays import Floats, Ints
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.operations import inverse, matrix, unit, unit_rows
-from graphrec.methods.algebra import directions
+from graphrec.methods.algebra import principal_axes
 from graphrec.methods.contract import (
     Parts,
     RatingMethod,
@@ -20,12 +20,16 @@ from graphrec.methods.training_data import TrainingData, UserBatch
 
 
 class Clustering:
-    """k-means on the directions of sparse rows. On the rows themselves it leaves nearly all in one cluster."""
+    """k-means on sparse rows, after an SVD has made them short and dense.
+
+    On the sparse rows themselves, k-means leaves nearly all in one cluster.
+    """
 
     def __init__(self, rows: csr_array, most: int, seed: int) -> None:
-        self._axes = directions(unit_rows(rows), seed)
+        self._axes = principal_axes(unit_rows(rows), seed)
         points = self._points(rows)
-        self.size = min(most, len(np.unique(points.round(2), axis=0)))
+        distinct = len(np.unique(points.round(2), axis=0))
+        self.size = min(most, distinct)
         self._kmeans = KMeans(self.size, random_state=seed).fit(points)
         self.labels: Ints = self._kmeans.labels_
         self.centres: Floats = unit(self._kmeans.cluster_centers_)
@@ -42,9 +46,11 @@ class Clustering:
 class Clusters(RatingMethod):
     """A rating is the mean in its cell of the cluster-by-cluster utility matrix.
 
-    An empty cell takes the mean of the `k` nearest user clusters that have one, weighted by cosine.
+    An empty cell takes the mean of the `k` nearest user clusters that have one,
+    weighted by cosine.
     """
 
+    # How many clusters of each there are.
     users: int = between(1, 1000, 20)
     games: int = between(1, 1000, 20)
     k: int = between(1, 1000, 5)
@@ -55,62 +61,63 @@ class Clusters(RatingMethod):
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
         ratings = data.everyone.weights("raw")
-        self._users = Clustering(ratings, self.users, data.seed)
-        games = Clustering(ratings.T.tocsr(), self.games, data.seed)
-        self._of_game = games.labels
-        stated = data.everyone.stated.tocoo()
-        cells = (
-            self._users.labels[stated.row],
-            games.labels[stated.col],
-            (self._users.size, games.size),
-        )
-        self._counts = matrix(1, *cells).toarray()
-        means = matrix(stated.data, *cells).toarray() / np.maximum(self._counts, 1)
-        closeness = self._users.centres @ self._users.centres.T
+        user_clusters = Clustering(ratings, self.users, data.seed)
+        game_clusters = Clustering(ratings.T.tocsr(), self.games, data.seed)
+        self._user_clusters = user_clusters
+        self._cluster_of_game = game_clusters.labels
+
+        given = data.everyone.given_ratings.tocoo()
+        rows = user_clusters.labels[given.row]
+        columns = game_clusters.labels[given.col]
+        shape = (user_clusters.size, game_clusters.size)
+        self._counts = matrix(1, rows, columns, shape).toarray()
+        sums = matrix(given.data, rows, columns, shape).toarray()
+        means = sums / np.maximum(self._counts, 1)
+        closeness = user_clusters.centres @ user_clusters.centres.T
         self._utility = fill_cells(
             means, self._counts > 0, closeness, self.k, data.mean_rating
         )
 
-    def _cells(self, table: Floats, people: UserBatch) -> Floats:
-        return table[self._users.assign(people.weights("raw"))][:, self._of_game]
+    def _look_up(self, table: Floats, users: UserBatch) -> Floats:
+        """For each user and game, their cell of a cluster-by-cluster table."""
+        clusters = self._user_clusters.assign(users.weights("raw"))
+        return table[clusters][:, self._cluster_of_game]
 
-    def predict(self, people: UserBatch) -> Floats:
-        return np.where(
-            self.data.histories.count > 0,
-            self._cells(self._utility, people),
-            self.data.mean_rating,
-        )
+    def predict(self, users: UserBatch) -> Floats:
+        is_reviewed = self.data.histories.count > 0
+        ratings = self._look_up(self._utility, users)
+        return np.where(is_reviewed, ratings, self.data.mean_rating)
 
-    def parts(self, people: UserBatch) -> Parts:
-        return {"rating": self.predict(people) * (self.data.histories.count > 0)}
+    def parts(self, users: UserBatch) -> Parts:
+        is_reviewed = self.data.histories.count > 0
+        return {"rating": self.predict(users) * is_reviewed}
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        tables = self.parts(people)["rating"], self._cells(self._counts, people)
-        ratings, counts = (
-            np.take_along_axis(table, games, 1).ravel().tolist() for table in tables
-        )
-        return [
-            f"similar players {'rate' if count else 'would rate'} games like it {rating:.1f}"
-            if rating
-            else None
-            for rating, count in zip(ratings, counts, strict=True)
-        ]
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        ratings = np.take_along_axis(self.parts(users)["rating"], games, 1)
+        counts = np.take_along_axis(self._look_up(self._counts, users), games, 1)
+        reasons = []
+        for rating, count in zip(ratings.flat, counts.flat, strict=True):
+            verb = "rate" if count else "would rate"
+            reason = f"similar players {verb} games like it {rating:.1f}"
+            reasons.append(reason if rating else None)
+        return reasons
 
 
 def fill_cells(
-    means: Floats, known: np.ndarray, closeness: Floats, k: int, otherwise: float
+    means: Floats, known: Flags, closeness: Floats, k: int, otherwise: float
 ) -> Floats:
+    """The means, with each cell that is not `known` filled in from its column.
+
+    It gets the mean of the `k` closest rows that know the column, weighted by their
+    `closeness`, or `otherwise` if none is close at all.
+    """
     filled = means.copy()
     for row in range(len(means)):
         nearest = np.argsort(-closeness[row], kind="stable")
-        weights = closeness[row, nearest, None].clip(0) * (
-            known[nearest] & (known[nearest].cumsum(axis=0) <= k)
-        )
+        is_used = known[nearest] & (known[nearest].cumsum(axis=0) <= k)
+        weights = closeness[row, nearest, None].clip(0) * is_used
         total = weights.sum(axis=0)
-        borrowed = np.where(
-            total > 0,
-            (weights * means[nearest]).sum(axis=0) * inverse(total),
-            otherwise,
-        )
-        filled[row] = np.where(known[row], means[row], borrowed)
+        weighted_mean = (weights * means[nearest]).sum(axis=0) * inverse(total)
+        estimate = np.where(total > 0, weighted_mean, otherwise)
+        filled[row] = np.where(known[row], means[row], estimate)
     return filled

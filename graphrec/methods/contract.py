@@ -13,38 +13,47 @@ Reasons = list[str | None]
 
 
 def between(low: Number, high: Number, default: Number) -> Number:
-    """A numeric option."""
+    """A dataclass field for a numeric option, with the range that it may be set to."""
     return field(default=default, metadata={"range": (low, high)})
 
 
 @dataclass
 class Method(ABC):
-    """Fitted once, it answers for anyone from their reviews alone, so also for people it was not fitted on."""
+    """A way to score games for a user.
+
+    Once fitted, it scores from a user's reviews alone, so it also serves users that it
+    was not fitted on.
+    """
 
     def lacks(self, data: TrainingData) -> str | None:
-        """What the method needs and the data does not have."""
+        """What the method needs and the data lacks, such as "ratings", or None."""
         return None
 
     def fit(self, data: TrainingData) -> None:
         self.data = data
 
     @abstractmethod
-    def parts(self, people: UserBatch) -> Parts:
-        """Named parts that add up to the scores, each with a row for each person and a column for each game.
+    def parts(self, users: UserBatch) -> Parts:
+        """Named user-by-game arrays that add up to the scores.
 
         A game of which the method knows nothing scores 0.
         """
 
     @abstractmethod
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        """What speaks for each of `games`, which has a row for each person: row after row, and None for nothing."""
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        """Why each game is listed, or None where the method has nothing to say.
+
+        `games` has a row for each user. The result is in the order of `games.ravel()`.
+        """
 
 
 @dataclass
 class RatingMethod(Method):
+    """A method that also predicts ratings, and so gets an RMSE and an MAE."""
+
     @abstractmethod
-    def predict(self, people: UserBatch) -> Floats:
-        """The rating that each person would give each game."""
+    def predict(self, users: UserBatch) -> Floats:
+        """The rating that each user would give each game."""
 
 
 def lacking_ratings(data: TrainingData) -> str | None:

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from graphrec.arrays import Floats, Ints
 from graphrec.arrays.operations import unit
-from graphrec.methods.citations import cite, likeness
+from graphrec.methods.citations import cite, history_cosines
 from graphrec.methods.contract import (
     Method,
     Parts,
@@ -19,10 +19,17 @@ from graphrec.methods.contract import (
 )
 from graphrec.methods.training_data import TrainingData, UserBatch
 
+# The standard deviation of UV's random start.
+START_SPREAD = 0.1
+
 
 @dataclass
 class Uv(RatingMethod):
-    """rating = mean + user's bias + game's bias + u · v, by alternating least squares on the given ratings."""
+    """rating = mean + user's bias + game's bias + u · v, by alternating least squares.
+
+    Only the ratings that were given are fitted. A user or a game is one row of
+    numbers: its bias, and then its factors.
+    """
 
     factors: int = between(1, 40, 10)
     penalty: float = between(0.001, 1000.0, 10.0)
@@ -33,64 +40,66 @@ class Uv(RatingMethod):
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
-        by_user = data.everyone.stated
+        by_user = data.everyone.given_ratings
         by_game = by_user.T.tocsr()
-        start = np.random.default_rng(data.seed).normal(
-            0, 0.1, (data.catalogue.size, 1 + self.factors)
-        )
-        self._games: Floats = start.astype(np.float32)
+        random = np.random.default_rng(data.seed)
+        start = random.normal(0, START_SPREAD, (data.catalogue.size, 1 + self.factors))
+        self._game_rows: Floats = start.astype(np.float32)
         for _ in range(self.rounds):
-            self._games = self._solve(by_game, self._solve(by_user, self._games))
+            user_rows = self._solve(by_user, self._game_rows)
+            self._game_rows = self._solve(by_game, user_rows)
 
     @property
-    def _step(self) -> float:
-        """Fitting counts ratings in quarters of the scale, so that one penalty suits every scale."""
+    def _unit(self) -> float:
+        """Ratings are fitted in quarters of the scale, so one penalty suits all."""
         low, high = self.data.everyone.ends
         return (high - low) / 4
 
     def _solve(self, ratings: csr_array, others: Floats) -> Floats:
-        """The best bias and factors for each row, given those of the columns. The bias comes first."""
-        inputs = np.column_stack([np.ones(len(others)), others[:, 1:]])
-        width, residuals, ones = inputs.shape[1], ratings.copy(), ratings.copy()
-        residuals.data = (ratings.data - self.data.mean_rating) / self._step - others[
-            ratings.indices, 0
-        ]
-        ones.data[:] = 1
-        gram = np.empty((ratings.shape[0], width, width))
-        for n in range(width):
-            gram[:, n] = ones @ (inputs * inputs[:, [n]])
-        gram += self.penalty * np.eye(width)
-        solved: Floats = np.linalg.solve(gram, (residuals @ inputs)[..., None])[
-            ..., 0
-        ].astype(np.float32)
-        return solved
+        """Each row's bias and factors by ridge regression, given the columns' own."""
+        other_biases, other_factors = others[:, 0], others[:, 1:]
+        inputs = np.column_stack([np.ones(len(others)), other_factors])
+        centred = (ratings.data - self.data.mean_rating) / self._unit
+        targets = ratings.copy()
+        targets.data = centred - other_biases[ratings.indices]
+        is_rated = ratings.copy()
+        is_rated.data[:] = 1
 
-    def parts(self, people: UserBatch) -> Parts:
-        users, games, shape = (
-            self._solve(people.stated, self._games),
-            self._games,
-            people.owned.shape,
-        )
+        # The normal equations of all rows at once.
+        width = inputs.shape[1]
+        gram = np.empty((ratings.shape[0], width, width))
+        for column in range(width):
+            gram[:, column] = is_rated @ (inputs * inputs[:, [column]])
+        gram += self.penalty * np.eye(width)
+        solved = np.linalg.solve(gram, (targets @ inputs)[..., None])
+        return solved[..., 0].astype(np.float32)
+
+    def parts(self, users: UserBatch) -> Parts:
+        user_rows = self._solve(users.given_ratings, self._game_rows)
+        user_bias, user_factors = user_rows[:, :1], user_rows[:, 1:]
+        game_bias, game_factors = self._game_rows[:, 0], self._game_rows[:, 1:]
+        user_mean = self.data.mean_rating + self._unit * user_bias
         return {
-            "taste": self._step * users[:, 1:] @ games[:, 1:].T,
-            "game": np.broadcast_to(self._step * games[:, 0], shape),
-            "user": np.broadcast_to(
-                self.data.mean_rating + self._step * users[:, :1], shape
-            ),
+            "taste": self._unit * user_factors @ game_factors.T,
+            "game": np.broadcast_to(self._unit * game_bias, users.owned.shape),
+            "user": np.broadcast_to(user_mean, users.owned.shape),
         }
 
-    def predict(self, people: UserBatch) -> Floats:
-        taste, game, user = self.parts(people).values()
+    def predict(self, users: UserBatch) -> Floats:
+        taste, game, user = self.parts(users).values()
         return taste + game + user
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        ratings = np.take_along_axis(self.predict(people), games, 1).clip(*people.ends)
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        ratings = np.take_along_axis(self.predict(users), games, 1).clip(*users.ends)
         return [f"predicted rating {rating:.1f}" for rating in ratings.ravel().tolist()]
 
 
 @dataclass
 class Als(Method):
-    """A review is a 1 that is trusted `confidence` times as much as the 0 of every other game."""
+    """Implicit-feedback ALS, from the library `implicit`.
+
+    A review is a 1, which is trusted `confidence` times as much as any other game's 0.
+    """
 
     factors: int = between(1, 512, 64)
     penalty: float = between(0.001, 10_000.0, 10.0)
@@ -111,26 +120,28 @@ class Als(Method):
                 random_state=data.seed,
             )
             self._model.fit(csr_matrix(data.everyone.owned), show_progress=False)
-        self._directions = unit(self._model.item_factors)
+        self._item_vectors = unit(self._model.item_factors)
 
-    def parts(self, people: UserBatch) -> Parts:
-        return {"taste": self._tastes(people) @ self._model.item_factors.T}
+    def parts(self, users: UserBatch) -> Parts:
+        return {"taste": self._user_factors(users) @ self._model.item_factors.T}
 
-    def _tastes(self, people: UserBatch) -> Floats:
-        """Solving for a person is slow, so the fitted factors serve where the reviews are the fitted ones."""
-        tastes: Floats = self._model.user_factors[people.rows]
-        if (people.rows < 0).any() or (
-            people.owned != self.data.everyone.owned[people.rows]
-        ).nnz:
+    def _user_factors(self, users: UserBatch) -> Floats:
+        """Solving for users is slow, so the fitted factors serve where they can."""
+        factors: Floats
+        if self._was_fitted_on(users):
+            factors = self._model.user_factors[users.rows]
+        else:
+            rows, owned = np.arange(len(users)), csr_matrix(users.owned)
             with threadpool_limits(1, "blas"):
-                tastes = self._model.recalculate_user(
-                    np.arange(len(people)), csr_matrix(people.owned)
-                )
-        return tastes
+                factors = self._model.recalculate_user(rows, owned)
+        return factors
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        return cite(
-            "close in taste to {}",
-            likeness(people.owned, self._directions, games),
-            self.data.catalogue.titles,
-        )
+    def _was_fitted_on(self, users: UserBatch) -> bool:
+        """Whether all these users were in the training data, with the same reviews."""
+        if (users.rows < 0).any():
+            return False
+        return not (users.owned != self.data.everyone.owned[users.rows]).nnz
+
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        gains = history_cosines(users.owned, self._item_vectors, games)
+        return cite("close in taste to {}", gains, self.data.catalogue.titles)

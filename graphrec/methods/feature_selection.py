@@ -1,4 +1,4 @@
-"""Which keywords tell a person's liked games, disliked games and all other games apart."""
+"""Which keywords tell apart a user's liked games, disliked games and all others."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,12 +13,18 @@ from graphrec.arrays.operations import inverse
 from graphrec.methods.contract import Method, between, lacking_keywords
 from graphrec.methods.training_data import TrainingData, UserBatch
 
+# A contingency table: counts of games by [has the keyword or lacks it, class, ...].
+# The classes are liked, disliked and not reviewed.
 Table = NDArray[np.float64]
 
 
 @dataclass
-class Selecting(Method):
-    """With a `measure`, keywords are weighted by it, or with `keep` only so many of the best count, all alike."""
+class KeywordMethod(Method):
+    """A method that works from keywords, and can weigh or select them for each user.
+
+    With a `measure`, each keyword is weighted by it. With `keep`, only that many of the
+    best keywords count, and all alike.
+    """
 
     measure: Literal["none", "gini", "entropy", "chi2"] = "none"
     keep: int = between(0, 100_000, 0)
@@ -30,37 +36,33 @@ class Selecting(Method):
     def lacks(self, data: TrainingData) -> str | None:
         return lacking_keywords(data)
 
-    def keyword_weights(self, people: UserBatch) -> Floats:
-        """From 0 to 1, for each person and keyword."""
+    def keyword_weights(self, users: UserBatch) -> Floats:
+        """A weight from 0 to 1 for each user and keyword."""
         if self.measure == "none":
-            return np.ones((len(people), self.data.catalogue.has.shape[1]), np.float32)
-        power = (
-            MEASURES[self.measure](self._tables(people))
-            .round(12)
-            .clip(0)
-            .astype(np.float32)
-        )
-        if not self.keep:
-            weights: Floats = power * inverse(power.max(axis=1, keepdims=True))
-            return weights
-        weights = np.zeros_like(power)
-        np.put_along_axis(
-            weights,
-            np.argsort(-power, axis=1, kind="stable")[:, : self.keep],
-            1,
-            axis=1,
-        )
-        return weights * (power > 0)
+            return np.ones((len(users), self.data.catalogue.has.shape[1]), np.float32)
+        measured = MEASURES[self.measure](self._tables(users))
+        # Rounding gives exactly 0 to a keyword that tells nothing.
+        merit = measured.round(12).clip(0).astype(np.float32)
+        weights: Floats
+        if self.keep:
+            best = np.argsort(-merit, axis=1, kind="stable")[:, : self.keep]
+            weights = np.zeros_like(merit)
+            np.put_along_axis(weights, best, 1, axis=1)
+            weights *= merit > 0
+        else:
+            weights = merit * inverse(merit.max(axis=1, keepdims=True))
+        return weights
 
-    def _tables(self, people: UserBatch) -> Table:
-        """Counts of games: [with or without the keyword, class, person, keyword]."""
-        has, classes = self.data.catalogue.has, (people.liked, people.disliked)
+    def _tables(self, users: UserBatch) -> Table:
+        """A table for each user and keyword, which are the last two axes."""
+        has = self.data.catalogue.has
+        classes = (users.liked, users.disliked)
         having = [(games @ has).toarray() for games in classes]
+        having.append(has.sum(axis=0) - sum(having))
         sizes = [games.sum(axis=1)[:, None] for games in classes]
-        with_keyword = np.array([*having, has.sum(axis=0) - sum(having)], float)
-        return np.array(
-            [with_keyword, np.array([*sizes, has.shape[0] - sum(sizes)]) - with_keyword]
-        )
+        sizes.append(has.shape[0] - sum(sizes))
+        with_keyword = np.array(having, float)
+        return np.array([with_keyword, np.array(sizes) - with_keyword])
 
 
 def gini_gain(table: Table) -> Table:
@@ -72,27 +74,27 @@ def information_gain(table: Table) -> Table:
 
 
 def _gain(table: Table, term: Callable[[Table], Table]) -> Table:
-    """The impurity of the classes, less its mean over the two sides of the keyword."""
+    """How much splitting on the keyword lowers the impurity of the classes.
 
-    def impurity(counts: Table) -> Table:
+    Impurity is the sum of `term` over the classes' shares.
+    """
+
+    def impurity_times_size(counts: Table) -> Table:
         size = counts.sum(axis=0)
         return np.asarray(size * term(counts / np.maximum(size, 1)).sum(axis=0))
 
-    return np.asarray(
-        (impurity(table[0] + table[1]) - impurity(table[0]) - impurity(table[1]))
-        / table.sum(axis=(0, 1))
-    )
+    having, lacking = table
+    before = impurity_times_size(having + lacking)
+    gain = before - impurity_times_size(having) - impurity_times_size(lacking)
+    return np.asarray(gain / table.sum(axis=(0, 1)))
 
 
 def chi_squared(table: Table) -> Table:
-    expected = (
-        table.sum(axis=0, keepdims=True)
-        * table.sum(axis=1, keepdims=True)
-        / table.sum(axis=(0, 1))
-    )
-    return np.asarray(
-        ((table - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=(0, 1))
-    )
+    by_class = table.sum(axis=0, keepdims=True)
+    by_keyword = table.sum(axis=1, keepdims=True)
+    expected = by_class * by_keyword / table.sum(axis=(0, 1))
+    cells = (table - expected) ** 2 / np.where(expected > 0, expected, 1)
+    return np.asarray(cells.sum(axis=(0, 1)))
 
 
 MEASURES = {"gini": gini_gain, "entropy": information_gain, "chi2": chi_squared}

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats, Ints
 from graphrec.arrays.operations import inverse, row_numbers
-from graphrec.methods.citations import cite, terms
+from graphrec.methods.citations import cite, contributions
 from graphrec.methods.contract import (
     Parts,
     RatingMethod,
@@ -20,12 +20,16 @@ from graphrec.methods.similarity import Measure, Neighbours
 from graphrec.methods.training_data import TrainingData, UserBatch, Weighting
 from graphrec.system.text import counted
 
+# What a similar user did, where their weight for a game is positive.
+_VERBS = {"raw": "reviewed", "centred": "rated above their mean", "liked": "liked"}
+
 
 @dataclass
 class Knn(RatingMethod):
-    """A score is the sum of similarity times rating over the neighbours, and a predicted rating their weighted mean.
+    """A score is similarity times rating, summed over the k nearest neighbours.
 
-    Lists go by the sum, as the mean would put first whatever a single neighbour loved.
+    A predicted rating is their weighted mean. Lists go by the sum, as the mean would
+    put first whatever a single neighbour loved.
     """
 
     similarity: Measure = "cosine"
@@ -33,62 +37,55 @@ class Knn(RatingMethod):
     k: int = between(1, 1000, 50)
 
     def lacks(self, data: TrainingData) -> str | None:
-        return (
-            lacking_ratings(data)
-            if self.similarity == "pearson" or self.ratings == "centred"
-            else None
-        )
+        needs_ratings = self.similarity == "pearson" or self.ratings == "centred"
+        return lacking_ratings(data) if needs_ratings else None
 
-    def _offsets(self, people: UserBatch) -> tuple[csr_array, csr_array]:
+    def _given(self, users: UserBatch) -> tuple[csr_array, csr_array]:
         """The given ratings, centred if so chosen, and a 1 for each of them."""
-        offsets, ones = people.stated.copy(), people.stated.copy()
+        ratings = users.given_ratings.copy()
         if self.ratings == "centred":
-            offsets.data -= people.mean[row_numbers(offsets)]
-        ones.data[:] = 1
-        return offsets, ones
+            ratings.data -= users.mean[row_numbers(ratings)]
+        is_rated = users.given_ratings.copy()
+        is_rated.data[:] = 1
+        return ratings, is_rated
 
     @abstractmethod
-    def _votes(self, people: UserBatch) -> tuple[csr_array, csr_array]:
-        """For each person and game, the sums of similarity times offset and of similarity."""
+    def _votes(self, users: UserBatch) -> tuple[csr_array, csr_array]:
+        """For each user and game, the sums of similarity * rating and of similarity."""
 
-    def predict(self, people: UserBatch) -> Floats:
-        total, weight = (each.toarray() for each in self._votes(people))
-        mean = people.mean[:, None]
-        return np.where(
-            weight > 0,
-            total * inverse(weight) + (mean if self.ratings == "centred" else 0),
-            mean,
-        )
+    def predict(self, users: UserBatch) -> Floats:
+        total, weight = (each.toarray() for each in self._votes(users))
+        own_mean = users.mean[:, None]
+        predicted = total * inverse(weight)
+        if self.ratings == "centred":
+            predicted = predicted + own_mean
+        return np.where(weight > 0, predicted, own_mean)
 
 
 @dataclass
 class UserKnn(Knn):
+    """The k users who are nearest to this one vote for their games."""
+
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
-        self._weights, self._stated = (
-            data.everyone.weights(self.ratings),
-            self._offsets(data.everyone),
-        )
-        self._users = Neighbours(self._weights, self.similarity, self.k)
+        self._weights = data.everyone.weights(self.ratings)
+        self._ratings, self._is_rated = self._given(data.everyone)
+        self._index = Neighbours(self._weights, self.similarity, self.k)
 
-    def _peers(self, people: UserBatch) -> csr_array:
-        return self._users.nearest(people.weights(self.ratings), people.rows)
+    def _neighbours(self, users: UserBatch) -> csr_array:
+        return self._index.nearest(users.weights(self.ratings), users.rows)
 
-    def parts(self, people: UserBatch) -> Parts:
-        return {"neighbours": (self._peers(people) @ self._weights).toarray()}
+    def parts(self, users: UserBatch) -> Parts:
+        return {"neighbours": (self._neighbours(users) @ self._weights).toarray()}
 
-    def _votes(self, people: UserBatch) -> tuple[csr_array, csr_array]:
-        peers, (offsets, ones) = self._peers(people), self._stated
-        return peers @ offsets, peers @ ones
+    def _votes(self, users: UserBatch) -> tuple[csr_array, csr_array]:
+        neighbours = self._neighbours(users)
+        return neighbours @ self._ratings, neighbours @ self._is_rated
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        in_favour = (self._peers(people).sign() @ (self._weights > 0)).toarray()
-        verb = {
-            "raw": "reviewed",
-            "centred": "rated above their mean",
-            "liked": "liked",
-        }[self.ratings]
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        in_favour = (self._neighbours(users).sign() @ (self._weights > 0)).toarray()
         counts = np.take_along_axis(in_favour, games, 1).astype(int).ravel().tolist()
+        verb = _VERBS[self.ratings]
         return [
             f"{verb} by {counted(count, 'similar player')}" if count else None
             for count in counts
@@ -97,26 +94,26 @@ class UserKnn(Knn):
 
 @dataclass
 class ItemKnn(Knn):
-    """Each of the person's games votes for the k games nearest to it."""
+    """Each of the user's games votes for the k games nearest to it."""
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
         games = data.everyone.weights(self.ratings).T.tocsr()
-        self._nearest = Neighbours(games, self.similarity, self.k).nearest(
-            games, np.arange(data.catalogue.size)
-        )
-        self._voters = self._nearest.T.tocsr()
+        index = Neighbours(games, self.similarity, self.k)
+        self._neighbours = index.nearest(games, np.arange(data.catalogue.size))
+        self._voters = self._neighbours.T.tocsr()
 
-    def parts(self, people: UserBatch) -> Parts:
-        return {"neighbours": (people.weights(self.ratings) @ self._nearest).toarray()}
+    def parts(self, users: UserBatch) -> Parts:
+        scores = users.weights(self.ratings) @ self._neighbours
+        return {"neighbours": scores.toarray()}
 
-    def _votes(self, people: UserBatch) -> tuple[csr_array, csr_array]:
-        offsets, ones = self._offsets(people)
-        return offsets @ self._nearest, ones @ self._nearest
+    def _votes(self, users: UserBatch) -> tuple[csr_array, csr_array]:
+        ratings, is_rated = self._given(users)
+        return ratings @ self._neighbours, is_rated @ self._neighbours
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        given = terms(people.weights(self.ratings), self._voters, games)
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        gains = contributions(users.weights(self.ratings), self._voters, games)
         template = "players of {} also have it"
         if self.ratings == "centred" or self.similarity == "pearson":
             template = "players rate it as they rate {}"
-        return cite(template, given, self.data.catalogue.titles)
+        return cite(template, gains, self.data.catalogue.titles)

@@ -1,4 +1,4 @@
-"""From any method's scores to lists that keep the rules."""
+"""From a classic method's scores to lists that keep the hybrid's rules."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,22 +10,23 @@ from graphrec.arrays import Floats, Ints
 from graphrec.arrays.operations import inverse, unit, unit_rows
 from graphrec.core.diversity import diversify, number_series
 from graphrec.core.shape import Shape
-from graphrec.methods.algebra import directions
+from graphrec.methods.algebra import principal_axes
 from graphrec.methods.contract import Method, Parts
 from graphrec.methods.training_data import TrainingData, UserBatch
 from graphrec.rank.rules import Rules
 from graphrec.results import Recommendation
 
-# The most that popularity adds. It orders the games that a method cannot tell apart, and so fills up short lists.
+# The most that popularity adds to a score. It orders the games that a method cannot
+# tell apart, and so fills up short lists.
 TIE_BREAK = 1e-4
 
 
-def totals_of(parts: Parts, data: TrainingData) -> Floats:
-    """The scores as `Rules` takes them: a row for each person and a column for each game."""
-    first, *others = parts.values()
+def total_scores(parts: Parts, data: TrainingData) -> Floats:
+    """The sum of the parts and the tie-break, as `Rules.choose` takes it."""
     popularity = np.log1p(data.histories.count)
-    nudge = (0 if "popular" in parts else TIE_BREAK / popularity.max()) * popularity
-    totals: Floats = np.add(first, nudge, order="C", dtype=np.float32)
+    factor = 0 if "popular" in parts else TIE_BREAK / popularity.max()
+    first, *others = parts.values()
+    totals: Floats = np.add(first, factor * popularity, order="C", dtype=np.float32)
     for part in others:
         totals += part
     return totals
@@ -35,40 +36,34 @@ class MethodRanker:
     """Makes the lists of a fitted method."""
 
     def __init__(self, method: Method, rules: Rules, shape: Shape) -> None:
-        self._method, self._data, self._rules, self._shape = (
-            method,
-            method.data,
-            rules,
-            shape,
-        )
-        self._games = method.data.catalogue.list_details.rows()
+        self._method = method
+        self._data = method.data
+        self._rules = rules
+        self._shape = shape
+        self._details = method.data.catalogue.list_details.rows()
 
-    def lists(self, people: UserBatch, places: Ints) -> Iterator[list[Recommendation]]:
-        """`places` are the people's numbers in the rules."""
-        parts = self._method.parts(people)
-        games, totals, _ = self._rules.choose(
-            totals_of(parts, self._data), places, self._shape.depth
-        )
+    def lists(self, users: UserBatch, places: Ints) -> Iterator[list[Recommendation]]:
+        """Each user's list. `places` are the numbers that the rules know them by."""
+        parts = self._method.parts(users)
+        all_scores = total_scores(parts, self._data)
+        games, scores, _ = self._rules.choose(all_scores, places, self._shape.depth)
         if self._shape.diversity:
-            games, totals = self._diversified(games, totals)
-        reasons = self._method.reasons(people, games.clip(0))
-        amounts = np.stack(
-            [np.take_along_axis(part, games, 1) for part in parts.values()], axis=2
-        ).tolist()
-        for row, (chosen, scores) in enumerate(
-            zip(games.tolist(), totals.tolist(), strict=True)
-        ):
-            yield [
-                self._entry(
-                    n + 1,
-                    game,
-                    scores[n],
-                    dict(zip(parts, amounts[row][n], strict=True)),
-                    reasons[row * len(chosen) + n],
-                )
-                for n, game in enumerate(chosen)
-                if game >= 0
-            ]
+            games, scores = self._diversified(games, scores)
+
+        reasons = iter(self._method.reasons(users, games.clip(0)))
+        listed = [np.take_along_axis(part, games, 1) for part in parts.values()]
+        # By user, entry and part.
+        amounts = np.stack(listed, axis=2)
+        for row in range(len(games)):
+            columns = games[row].tolist(), scores[row].tolist(), amounts[row].tolist()
+            entries: list[Recommendation] = []
+            for game, score, own_amounts in zip(*columns, strict=True):
+                reason = next(reasons)
+                if game >= 0:
+                    named = dict(zip(parts, own_amounts, strict=True))
+                    rank = len(entries) + 1
+                    entries.append(self._entry(rank, game, score, named, reason))
+            yield entries
 
     def _entry(
         self,
@@ -78,47 +73,44 @@ class MethodRanker:
         amounts: dict[str, float],
         reason: str | None,
     ) -> Recommendation:
-        parts = {
-            name: round(amount, 6) + 0.0
-            for name, amount in amounts.items()
-            if name != "popular"
-        }
-        for_popularity = self._data.histories.count[game] > 0 and not any(
-            parts.values()
-        )
-        score = round(score, 6) + 0.0
-        parts["popular"] = (
-            round(score - sum(parts.values()), 6) + 0.0
-        )  # It takes up the rounding.
-        id_, title, *details = self._games[game]
-        reason = reason or (
-            "popular overall" if for_popularity else "nothing closer is left"
-        )
-        return Recommendation(rank, id_, title, score, parts, reason, *details)
+        score = _rounded(score)
+        parts = {name: _rounded(amounts[name]) for name in amounts if name != "popular"}
+        if not reason:
+            is_reviewed = self._data.histories.count[game] > 0
+            only_popular = is_reviewed and not any(parts.values())
+            reason = "popular overall" if only_popular else "nothing closer is left"
+        # This part takes up the rounding, so that the parts add up to the score.
+        parts["popular"] = _rounded(score - sum(parts.values()))
+        game_id, title, *details = self._details[game]
+        return Recommendation(rank, game_id, title, score, parts, reason, *details)
 
-    def _diversified(self, games: Ints, totals: Floats) -> tuple[Ints, Floats]:
-        # Each method has a scale of its own, so the penalty is in standard deviations of a person's candidates.
-        spread = np.ma.masked_invalid(totals).std(axis=1, keepdims=True).filled(0)
-        scores = totals * np.where(spread > 0, inverse(spread), 1)
-        vectors, series = self._likeness
+    def _diversified(self, games: Ints, scores: Floats) -> tuple[Ints, Floats]:
+        # Each method has a scale of its own, so the penalty is in standard deviations
+        # of the scores of the user's candidates.
+        spread = np.ma.masked_invalid(scores).std(axis=1, keepdims=True).filled(0)
         picks = diversify(
-            scores,
-            vectors[games],
-            series[games],
+            scores * np.where(spread > 0, inverse(spread), 1),
+            self._item_vectors[games],
+            self._series[games],
             self._shape.top,
             self._shape.diversity,
         )
-        return np.where(
-            picks < 0, -1, np.take_along_axis(games, picks, 1)
-        ), np.take_along_axis(totals, picks, 1)
+        picked = np.where(picks < 0, -1, np.take_along_axis(games, picks, 1))
+        return picked, np.take_along_axis(scores, picks, 1)
 
     @cached_property
-    def _likeness(self) -> tuple[Floats, Ints]:
-        catalogue = self._data.catalogue
-        traits = sparse.hstack(
-            [unit_rows(self._data.everyone.owned.T), unit_rows(catalogue.has)],
-            format="csr",
-        )
-        return unit(traits @ directions(traits, self._data.seed)), number_series(
-            catalogue.listings["series"].to_list()
-        )
+    def _item_vectors(self) -> Floats:
+        """Vectors from each game's players and keywords, as few methods have any."""
+        players = unit_rows(self._data.everyone.owned.T)
+        keywords = unit_rows(self._data.catalogue.has)
+        features = sparse.hstack([players, keywords], format="csr")
+        return unit(features @ principal_axes(features, self._data.seed))
+
+    @cached_property
+    def _series(self) -> Ints:
+        return number_series(self._data.catalogue.listings["series"].to_list())
+
+
+def _rounded(amount: float) -> float:
+    # Adding 0.0 turns -0.0 into 0.0.
+    return round(amount, 6) + 0.0

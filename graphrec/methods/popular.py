@@ -12,12 +12,11 @@ from graphrec.system.text import counted
 
 @dataclass
 class Popular(Method):
-    def parts(self, people: UserBatch) -> Parts:
-        return {
-            "popular": np.broadcast_to(self.data.histories.count, people.owned.shape)
-        }
+    def parts(self, users: UserBatch) -> Parts:
+        reviews = self.data.histories.count
+        return {"popular": np.broadcast_to(reviews, users.owned.shape)}
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
         counts = self.data.histories.count[games.ravel()].astype(int).tolist()
         return [
             f"popular overall: {counted(count, 'review')}" if count else None

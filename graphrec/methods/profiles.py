@@ -1,8 +1,8 @@
-"""Content methods that hold each game against one profile of the person."""
+"""Content methods that compare each game with one profile of the user."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,8 +12,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from graphrec.arrays import Ints
 from graphrec.arrays.operations import matrix, shares, unit_rows
-from graphrec.methods.algebra import match
-from graphrec.methods.citations import cite_shared, terms
+from graphrec.methods.algebra import dense_scores
+from graphrec.methods.citations import cite_shared, contributions
 from graphrec.methods.contract import (
     Method,
     Parts,
@@ -26,39 +26,41 @@ from graphrec.methods.training_data import TrainingData, UserBatch
 
 
 @dataclass
-class Profiled(Method):
-    """A score is profile · features."""
+class ProfileMethod(Method):
+    """A score is (the user's profile) · (the game's features)."""
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
-        self.features, self.names = data.catalogue.has, data.catalogue.keyword_names
+        # A game-by-feature matrix, and the name of each column.
+        self.features = data.catalogue.has
+        self.names = data.catalogue.keyword_names
 
     @abstractmethod
-    def profiles(self, people: UserBatch) -> csr_array: ...
+    def profiles(self, users: UserBatch) -> csr_array:
+        """A row for each user, with the columns of `features`."""
 
-    def parts(self, people: UserBatch) -> Parts:
-        return {"content": match(self.profiles(people), self.features)}
+    def parts(self, users: UserBatch) -> Parts:
+        return {"content": dense_scores(self.profiles(users), self.features)}
 
-    def reasons(self, people: UserBatch, games: Ints) -> Reasons:
-        return cite_shared(
-            terms(self.profiles(people), self.features, games), self.names
-        )
+    def reasons(self, users: UserBatch, games: Ints) -> Reasons:
+        gains = contributions(self.profiles(users), self.features, games)
+        return cite_shared(gains, self.names)
 
 
 @dataclass
-class Genre(Profiled):
+class Genre(ProfileMethod):
     """The profile is ratings times the keyword matrix, scaled to add up to 1."""
 
     def lacks(self, data: TrainingData) -> str | None:
         return lacking_keywords(data)
 
-    def profiles(self, people: UserBatch) -> csr_array:
-        return shares(people.weights("raw") @ self.features)
+    def profiles(self, users: UserBatch) -> csr_array:
+        return shares(users.weights("raw") @ self.features)
 
 
 @dataclass
-class Tfidf(Profiled):
-    """The cosine with the sum of the person's games, each counted once or by its rating."""
+class Tfidf(ProfileMethod):
+    """The cosine with the sum of the user's games, each once or times its rating."""
 
     profile: Literal["unweighted", "weighted"] = "unweighted"
     over: Literal["both", "keywords", "text"] = "both"
@@ -66,31 +68,38 @@ class Tfidf(Profiled):
     def lacks(self, data: TrainingData) -> str | None:
         no_text = None if any(_texts(data)) else "titles or descriptions"
         no_keywords = lacking_keywords(data)
-        missing = {
-            "keywords": no_keywords,
-            "text": no_text,
-            "both": no_keywords and no_text and f"keywords, {no_text}",
-        }
-        return missing[self.over] or (
-            lacking_ratings(data) if self.profile == "weighted" else None
-        )
+        if self.over == "text" and no_text:
+            return no_text
+        if self.over == "keywords" and no_keywords:
+            return no_keywords
+        if no_keywords and no_text:
+            return f"{no_keywords}, {no_text}"
+        return lacking_ratings(data) if self.profile == "weighted" else None
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
-        sources = [(self.features, self.names)] if self.over != "text" else []
-        sources += [_term_counts(data)] if self.over != "keywords" else []
-        counts = sparse.hstack([counts for counts, _ in sources], format="csr")
-        self.names = [name for _, names in sources for name in names]
-        self.features = csr_array(
-            TfidfTransformer().fit_transform(counts) if self.names else counts,
-            dtype=np.float32,
-        )
+        sources = []
+        if self.over != "text":
+            sources.append(_Counts(self.features, self.names))
+        if self.over != "keywords":
+            sources.append(_term_counts(data))
+        self.names = [name for source in sources for name in source.names]
+        features = sparse.hstack([source.counts for source in sources], format="csr")
+        # scikit-learn refuses a matrix with no columns.
+        if self.names:
+            features = TfidfTransformer().fit_transform(features)
+        self.features = csr_array(features, dtype=np.float32)
 
-    def profiles(self, people: UserBatch) -> csr_array:
-        return unit_rows(
-            (people.weights("raw") if self.profile == "weighted" else people.owned)
-            @ self.features
-        )
+    def profiles(self, users: UserBatch) -> csr_array:
+        games = users.weights("raw") if self.profile == "weighted" else users.owned
+        return unit_rows(games @ self.features)
+
+
+class _Counts(NamedTuple):
+    """How often each game has each feature, and the features' names."""
+
+    counts: csr_array
+    names: list[str]
 
 
 def _texts(data: TrainingData) -> list[str]:
@@ -98,15 +107,12 @@ def _texts(data: TrainingData) -> list[str]:
     return data.catalogue.games.select(text).to_series().to_list()
 
 
-def _term_counts(data: TrainingData) -> tuple[csr_array, list[str]]:
-    """Terms are named in quotation marks, which tells them from keywords."""
-    found, spelled = cleaned(_texts(data))
-    column = {term: place for place, term in enumerate(sorted(spelled))}
-    rows = np.repeat(np.arange(len(found)), [len(text) for text in found])
-    counts = matrix(
-        1,
-        rows,
-        [column[term] for text in found for term in text],
-        (len(found), len(column)),
-    )
-    return counts, [f'"{spelled[term]}"' for term in column]
+def _term_counts(data: TrainingData) -> _Counts:
+    texts, spelling = cleaned(_texts(data))
+    vocabulary = sorted(spelling)
+    column_of = {term: column for column, term in enumerate(vocabulary)}
+    rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    columns = [column_of[term] for text in texts for term in text]
+    counts = matrix(1, rows, columns, (len(texts), len(vocabulary)))
+    # In a reason, the quotation marks tell a term from a keyword.
+    return _Counts(counts, [f'"{spelling[term]}"' for term in vocabulary])

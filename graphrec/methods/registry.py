@@ -1,4 +1,4 @@
-"""From "user-knn:similarity=pearson,k=20" to a method."""
+"""The methods by name, and the parser of "user-knn:similarity=pearson,k=20"."""
 
 from collections.abc import Iterable
 from dataclasses import Field, fields
@@ -39,13 +39,13 @@ USUAL = ("popular", "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
 
 
 def parse(typed: str) -> Method:
+    """The unfitted method that "NAME" or "NAME:option=value,..." means."""
     name, _, options = (part.strip() for part in typed.partition(":"))
     if name == HYBRID:
         raise InputError(f'Write "{HYBRID}" alone, not "{typed}": it has no options.')
     if name not in METHODS:
-        raise InputError(
-            f'No method is named "{name}". Choose from: {", ".join([HYBRID, *METHODS])}.'
-        )
+        choices = ", ".join([HYBRID, *METHODS])
+        raise InputError(f'No method is named "{name}". Choose from: {choices}.')
     known = {option.name: option for option in fields(METHODS[name])}
     given = {}
     for setting in filter(None, options.split(",")):
@@ -60,6 +60,7 @@ def parse(typed: str) -> Method:
 
 
 def _value(method: str, option: Field[Any], text: str) -> str | float:
+    """The text as a value of the option: a choice of its Literal, or a number."""
     if choices := get_args(option.type):
         if text in choices:
             return text
@@ -74,7 +75,8 @@ def _value(method: str, option: Field[Any], text: str) -> str | float:
             pass
         wanted = f"a {'whole ' if kind is int else ''}number from {low} to {high}"
     raise InputError(
-        f'{method}: {option.name} is {wanted}, not "{text}". Example: {method}:{option.name}={option.default}'
+        f'{method}: {option.name} is {wanted}, not "{text}". '
+        f"Example: {method}:{option.name}={option.default}"
     )
 
 
@@ -83,9 +85,11 @@ def runnable(names: Iterable[str], data: TrainingData) -> list[str]:
 
 
 def need_runnable(method: Method, typed: str, data: TrainingData) -> Method:
+    """Return the method, unless the data lacks what it needs."""
     if missing := method.lacks(data):
         others = ", ".join([HYBRID, *runnable(METHODS, data)])
         raise InputError(
-            f"{typed} needs {missing}, and this data has none. These can run on it: {others}."
+            f"{typed} needs {missing}, and this data has none. "
+            f"These can run on it: {others}."
         )
     return method

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 import snowballstemmer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -10,8 +9,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from graphrec.core.titles.plain_titles import words
 
 LONGEST_TEXT = 2000
+# Two words form a phrase if they are side by side this often, and this strongly.
 PHRASE_COUNT = 5
-# Normalised mutual information: 0 for words that meet by chance, and 1 for words that are never apart.
+# Normalised mutual information: 0 if they meet by chance, and 1 if never apart.
 PHRASE_STRENGTH = 0.5
 _BREAK = re.compile(r"[.,;:!?()\[\]\n]")
 
@@ -19,35 +19,43 @@ _BREAK = re.compile(r"[.,;:!?()\[\]\n]")
 def cleaned(texts: Iterable[str]) -> tuple[list[list[str]], dict[str, str]]:
     """Each text's terms, and how each term is spelled out.
 
-    Stop words go, the rest are stemmed, and two stems that keep occurring side by side become one phrase.
+    Stop words go, the rest are stemmed, and two stems that keep occurring side by side
+    in a clause become one term.
     """
     from gensim.models.phrases import Phrases
 
-    stem = cache(snowballstemmer.stemmer("english").stemWord)
-    clauses = [
-        [_telling(clause) for clause in _BREAK.split(text[:LONGEST_TEXT])]
+    clauses_of_texts = [
+        [_content_words(clause) for clause in _BREAK.split(text[:LONGEST_TEXT])]
         for text in texts
     ]
-    spelled: dict[str, str] = {}
-    for word in sorted(
-        {word for text in clauses for clause in text for word in clause},
-        key=lambda w: (len(w), w),
-    ):
-        spelled.setdefault(stem(word), word)
-    stems = [[[stem(word) for word in clause] for clause in text] for text in clauses]
-    every = (clause for text in stems for clause in text)
+    vocabulary = {
+        word for text in clauses_of_texts for clause in text for word in clause
+    }
+    stemmer = snowballstemmer.stemmer("english")
+    stem_of = {word: stemmer.stemWord(word) for word in vocabulary}
+    # A stem such as "puzzl" is shown as the shortest word that has it.
+    word_of: dict[str, str] = {}
+    for word in sorted(vocabulary, key=lambda word: (len(word), word)):
+        word_of.setdefault(stem_of[word], word)
+
+    stemmed = [
+        [[stem_of[word] for word in clause] for clause in text]
+        for text in clauses_of_texts
+    ]
+    all_clauses = (clause for text in stemmed for clause in text)
     phrases = Phrases(
-        every, PHRASE_COUNT, PHRASE_STRENGTH, scoring="npmi", delimiter=" "
+        all_clauses, PHRASE_COUNT, PHRASE_STRENGTH, scoring="npmi", delimiter=" "
     )
-    terms = [[term for clause in text for term in phrases[clause]] for text in stems]
-    return terms, {
-        term: " ".join(spelled[each] for each in term.split())
+    terms = [[term for clause in text for term in phrases[clause]] for text in stemmed]
+    spelling = {
+        term: " ".join(word_of[stem] for stem in term.split())
         for text in terms
         for term in text
     }
+    return terms, spelling
 
 
-def _telling(clause: str) -> list[str]:
+def _content_words(clause: str) -> list[str]:
     return [
         word
         for word in words(clause).split()

@@ -1,4 +1,4 @@
-"""What methods are fitted on, and whom they are asked about."""
+"""The data that methods are fitted on, and the batches of users that they score."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats, Ints
-from graphrec.arrays.operations import matrix
+from graphrec.arrays.operations import matrix, row_numbers
 from graphrec.arrays.parallel import in_pieces
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import Dataset
@@ -21,22 +21,25 @@ from graphrec.core.scale import Scale
 Weighting = Literal["raw", "centred", "liked"]
 
 # What a game named with --disliked counts, where a review counts 1.
-SHUNNED = -0.5
+DISLIKED_WEIGHT = -0.5
+# The most users in a batch, and the most cells in a dense array over them.
 BATCH_USERS = 256
 BATCH_CELLS = 2**23
 
 
 @dataclass(frozen=True)
 class UserBatch:
-    """Some people's reviews, a row each. `rows` are their places among the fitted users, or -1 for a stranger.
+    """Some users' reviews, as user-by-game matrices."""
 
-    `owned` holds 1 or SHUNNED for each review. `ratings` has the same entries, and NaN where there is no rating.
-    """
-
+    # 1 for each review, or DISLIKED_WEIGHT for a game named with --disliked.
     owned: csr_array
+    # It has the same entries as `owned`, and NaN for a review with no rating.
     ratings: csr_array
+    # Each user's number in the training data, or -1 for one who is not in it.
     rows: Ints
+    # The lowest and the highest rating of the scale.
     ends: tuple[int, int]
+    # The mean of all ratings in the training data.
     usual_rating: float
 
     def __len__(self) -> int:
@@ -50,60 +53,66 @@ class UserBatch:
             rows=self.rows[some],
         )
 
-    def valued(self, values: ArrayLike) -> csr_array:
-        """A matrix with a value for each review. Zeros stay in it."""
-        return csr_array(
-            (np.asarray(values, np.float32), self.owned.indices, self.owned.indptr),
-            self.owned.shape,
-        )
+    def _with_values(self, values: ArrayLike) -> csr_array:
+        """A matrix with a value for each review. Zeros stay in it as entries."""
+        data = np.asarray(values, np.float32)
+        owned = self.owned
+        return csr_array((data, owned.indices, owned.indptr), owned.shape)
 
     @cached_property
-    def filled(self) -> Floats:
-        """Each review's rating, with the usual one where it has none."""
-        return np.where(
-            np.isnan(self.ratings.data), self.usual_rating, self.ratings.data
-        ).astype(np.float32)
+    def filled_ratings(self) -> Floats:
+        """Each review's rating, or the usual rating where it has none."""
+        ratings = self.ratings.data
+        filled = np.where(np.isnan(ratings), self.usual_rating, ratings)
+        return filled.astype(np.float32)
 
     @cached_property
-    def stated(self) -> csr_array:
-        """Only the ratings that were given. A rating of 0 is an entry like any other."""
-        every = self.ratings.tocoo()
-        given = ~np.isnan(every.data)
-        return matrix(
-            every.data[given], every.row[given], every.col[given], every.shape
-        )
+    def given_ratings(self) -> csr_array:
+        """Only the ratings that were given. A rating of 0 is an entry too."""
+        table = self.ratings.tocoo()
+        kept = ~np.isnan(table.data)
+        return matrix(table.data[kept], table.row[kept], table.col[kept], table.shape)
 
     @cached_property
     def mean(self) -> Floats:
-        given = np.diff(self.stated.indptr)
-        return np.where(
-            given, self.stated.sum(axis=1) / np.maximum(given, 1), self.usual_rating
-        ).astype(np.float32)
+        """Each user's mean rating, or the usual rating if they gave none."""
+        counts = np.diff(self.given_ratings.indptr)
+        means = self.given_ratings.sum(axis=1) / np.maximum(counts, 1)
+        return np.where(counts, means, self.usual_rating).astype(np.float32)
 
     @cached_property
     def liked(self) -> csr_array:
-        """1 for each review that is not rated below the middle of the scale."""
-        return self.valued(~(self.ratings.data < sum(self.ends) / 2))
+        """1 for each review, unless it is rated below the middle of the scale."""
+        is_low = self.ratings.data < sum(self.ends) / 2
+        return self._with_values(~is_low)
 
     @cached_property
     def disliked(self) -> csr_array:
-        return self.valued(1 - self.liked.data)
+        return self._with_values(1 - self.liked.data)
 
     def weights(self, weighting: Weighting) -> csr_array:
-        shunned = self.owned.data < 0
+        """What each review counts.
+
+        "raw" is its rating, "centred" that less the user's mean, and "liked" 1 or 0.
+        Under the first and the last, a game named with --disliked is negative.
+        """
         if weighting == "centred":
-            return self.valued(
-                np.nan_to_num(
-                    self.ratings.data - np.repeat(self.mean, np.diff(self.owned.indptr))
-                )
-            )
+            means = self.mean[row_numbers(self.owned)]
+            return self._with_values(np.nan_to_num(self.ratings.data - means))
         if weighting == "liked":
-            return self.valued(np.where(shunned, SHUNNED, self.liked.data))
-        return self.valued(np.where(shunned, SHUNNED * self.ends[1], self.filled))
+            values, highest = self.liked.data, 1
+        else:
+            values, highest = self.filled_ratings, self.ends[1]
+        is_against = self.owned.data < 0
+        against = DISLIKED_WEIGHT * highest
+        return self._with_values(np.where(is_against, against, values))
 
 
 class TrainingData:
-    """A dataset as matrices. Without a scale it has no ratings, and every review counts as 1 on 0..1."""
+    """A dataset as matrices.
+
+    Data with no `scale` has no ratings, and every review then counts as 1 on 0..1.
+    """
 
     def __init__(
         self,
@@ -112,62 +121,55 @@ class TrainingData:
         seed: int = 0,
         listings: pl.DataFrame | None = None,
     ) -> None:
-        self.dataset, self.seed, self._ends = (
-            dataset,
-            seed,
-            (scale or Scale.thumbs).ends,
-        )
+        reviews = dataset.reviews
+        self.dataset = dataset
+        self.seed = seed
+        self._ends = (scale or Scale.thumbs).ends
         self.catalogue = Catalogue(dataset.games, listings)
-        self.users = dataset.reviews["user"].unique(maintain_order=True)
-        self.histories = Histories.of(dataset.reviews, self.users, self.catalogue.ids)
-        self.rated = dataset.reviews["liked"].count() > 0
-        self.mean_rating: float = (
-            dataset.reviews.select(self._rating.mean()).item()
-            if self.rated
-            else self._ends[1]
-        )
-        self.everyone = self.people(dataset.reviews, self.users)
-        # For costly fits that several methods can use.
+        # The ids. A user's number is their position here.
+        self.users = reviews["user"].unique(maintain_order=True)
+        self.histories = Histories.of(reviews, self.users, self.catalogue.ids)
+        # Whether any review has a rating.
+        self.rated = reviews["liked"].count() > 0
+        self.mean_rating: float = self._ends[1]
+        if self.rated:
+            self.mean_rating = reviews.select(self._rating.mean()).item()
+        self.everyone = self.people(reviews, self.users)
+        # A cache for costly fits that several methods use, such as item2vec's vectors.
         self.shared: dict[Hashable, Any] = {}
 
     @property
     def _rating(self) -> pl.Expr:
-        """The rating as given, unless it came on another scale than the store's."""
+        """A review's rating: as given, or converted if it came on another scale."""
         low, high = self._ends
-        mapped = low + (high - low) * pl.col("liked")
-        return (
-            pl.when((pl.col("rating").clip(low, high) - mapped).abs() < 1e-6)
-            .then("rating")
-            .otherwise(mapped)
-        )
+        converted = low + (high - low) * pl.col("liked")
+        is_on_scale = (pl.col("rating").clip(low, high) - converted).abs() < 1e-6
+        return pl.when(is_on_scale).then("rating").otherwise(converted)
 
     def people(self, reviews: pl.DataFrame, users: pl.Series) -> UserBatch:
-        """A row for each of `users`. The reviews may have a column `shunned`."""
-        shunned = pl.col("shunned") if "shunned" in reviews else pl.lit(False)
+        """A batch with a row for each of `users`, made from these reviews.
+
+        An optional column `shunned` flags the games that were named with --disliked.
+        """
+        is_against = pl.col("shunned") if "shunned" in reviews else pl.lit(False)
         user, game, rating, owned = reviews.select(
             places(pl.col("user"), users),
             places(pl.col("game"), self.catalogue.ids),
             rating=self._rating.fill_null(np.nan),
-            owned=pl.when(shunned).then(SHUNNED).otherwise(1),
+            owned=pl.when(is_against).then(DISLIKED_WEIGHT).otherwise(1),
         )
-        shape = len(users), self.catalogue.size
-        rows = (
-            users.to_frame("user")
-            .select(places(pl.col("user"), self.users).fill_null(-1))
-            .to_series()
-            .to_numpy()
-        )
+        shape = (len(users), self.catalogue.size)
+        numbers = users.to_frame("user").select(places(pl.col("user"), self.users))
         return UserBatch(
-            matrix(owned, user, game, shape),
-            matrix(rating, user, game, shape),
-            rows,
-            self._ends,
-            self.mean_rating,
+            owned=matrix(owned, user, game, shape),
+            ratings=matrix(rating, user, game, shape),
+            rows=numbers.to_series().fill_null(-1).to_numpy(),
+            ends=self._ends,
+            usual_rating=self.mean_rating,
         )
 
     def batches(self, users: Ints, most: int = BATCH_USERS) -> Iterator[UserBatch]:
-        """Few enough people at a time that a dense row of games or keywords for each is small."""
-        size = max(
-            1, min(most, BATCH_USERS, BATCH_CELLS // max(self.catalogue.has.shape))
-        )
+        """The users in batches whose dense rows of games or keywords fit in memory."""
+        widest_row = max(self.catalogue.has.shape)
+        size = max(1, min(most, BATCH_USERS, BATCH_CELLS // widest_row))
         return (self.everyone[some] for some in in_pieces(users, size))
