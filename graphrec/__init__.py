@@ -58,7 +58,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # The API brings in the Neo4j driver, which `graphrec --help` and shell completion should not wait for.
+    # The API imports the Neo4j driver, which `graphrec --help` and shell completion
+    # should not have to wait for.
     if name in ("Store", "connect"):
         from graphrec import api
 

@@ -1,4 +1,4 @@
-"""What can go wrong. Every message names the cause and, where there is one, the next step."""
+"""What can go wrong. Each message names the cause and, if it can, the next step."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ class BusyError(GraphrecError):
 
 
 class StoreError(GraphrecError):
-    """The database is not one that this release may use, or it refused a statement."""
+    """The database is not one that this release may use, or refused a statement."""
 
 
 class ServerError(GraphrecError):
@@ -33,7 +33,7 @@ class ServerError(GraphrecError):
 
 
 class WorseModelError(GraphrecError):
-    """A retrained model did clearly worse than popularity, and was not switched on."""
+    """A retrained model did clearly worse than popularity, so it is not in use."""
 
 
 class FileError(GraphrecError):
@@ -42,11 +42,12 @@ class FileError(GraphrecError):
 
 @contextmanager
 def file_errors() -> Iterator[None]:
+    """Turn the system's errors into FileError."""
     try:
         yield
     except BrokenPipeError:
+        # The reader stopped early, as `head` does, which is no fault of a file.
         raise
     except OSError as error:
-        raise FileError(
-            f"{error.filename or 'A file'}: {error.strerror or error}."
-        ) from error
+        name = error.filename or "A file"
+        raise FileError(f"{name}: {error.strerror or error}.") from error

@@ -16,10 +16,11 @@ METRICS = (
     "novelty",
 )
 ERRORS = ("rmse", "mae")
-# The key of the group that holds every scored user, and the name of the rating predictor that others are held against.
+# The key of the group that holds every scored user.
 EVERYONE = "all"
+# The name of the rating predictor that the others are compared with.
 BASELINE = "mean rating"
-# The most that are scored unless asked otherwise. They pin a recall down to within .004.
+# The most users that are scored by default. So many give a recall to within .004.
 SCORED_USERS = 60_000
 
 
@@ -30,16 +31,24 @@ class Split(StrEnum):
 
     @property
     def about(self) -> str:
-        return {
-            "time": "the newest tenth of dated reviews is held out; users with an earlier one are scored",
-            "last": "each user's last review is held out",
-            "newcomers": "a fifth of the users keep their first 1 to 3 reviews; the next is the answer",
-        }[self.value]
+        return _ABOUT_SPLITS[self]
+
+
+_ABOUT_SPLITS = {
+    Split.time: (
+        "the newest tenth of dated reviews is held out; "
+        "users with an earlier one are scored"
+    ),
+    Split.last: "each user's last review is held out",
+    Split.newcomers: (
+        "a fifth of the users keep their first 1 to 3 reviews; the next is the answer"
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95% interval, which takes at least two users."""
+    """A value and its 95% interval. With fewer than two users there is no interval."""
 
     value: float
     low: float | None
@@ -47,29 +56,29 @@ class Estimate:
 
     @property
     def excludes_zero(self) -> bool:
-        return (
-            self.low is not None
-            and self.high is not None
-            and (self.low > 0 or self.high < 0)
-        )
+        if self.low is None or self.high is None:
+            return False
+        return self.low > 0 or self.high < 0
 
 
 @dataclass(frozen=True)
 class Figure(Estimate):
-    """`difference` is this figure less the reference's, paired by user. The reference itself has none."""
+    """One metric of one method, and how it compares with the reference method."""
 
+    # This figure less the reference's, paired by user. None for the reference itself.
     difference: Estimate | None
 
 
 @dataclass(frozen=True)
 class Group:
-    """Some of the answers, and how many users they belong to.
+    """A subset of the answers, which are the held-out reviews that were enjoyed."""
 
-    `kind` is "all"; "history", by the user's number of reviews in training; or "game", by the answer's number.
-    """
-
+    # What `Result.figures` is keyed by: "all", "history 3-4" or "game 5+".
     key: str
+    # "all", or else whose number of training reviews defines the group: "history" for
+    # the user's, and "game" for the answer's.
     kind: str
+    # That number's range, such as "3-4".
     label: str
     users: int
     answers: int
@@ -77,61 +86,65 @@ class Group:
 
 @dataclass(frozen=True)
 class Result:
-    """How one method's lists did: `figures[group.key][metric]`, for each of METRICS."""
+    """How one method's lists did."""
 
     method: str
     options: dict[str, str | int | float]
+    # figures[group.key][metric], for each of METRICS.
     figures: dict[str, dict[str, Figure]]
 
 
 @dataclass(frozen=True)
 class RatingResult:
-    """A figure for each of ERRORS over `ratings` held-out ratings, on the data's scale. The reference is BASELINE."""
+    """How well one method predicted ratings. The reference is BASELINE."""
 
     method: str
+    # How many held-out ratings it predicted.
     ratings: int
+    # A figure for each of ERRORS, on the data's scale.
     figures: dict[str, Figure]
 
 
 @dataclass(frozen=True)
 class Protocol:
-    """How the figures were made. `reviews` counts distinct ones, of which `training` were shown to the methods.
-
-    The `scored_users` are all or a sample of the `held_out_users`, and `answers` counts theirs.
-    `barred_answers` are those that no list may hold: hidden games, products that are not of the `kind` and, unless
-    `editions`, editions of a user's games. `popularity` is None where each user has their default.
-    """
+    """How the figures were made."""
 
     source: str
     split: Split
+    # For the split by time, when the held-out reviews begin.
     cut: datetime | None
     top: int
     seed: int
+    # The reference method.
     against: str
     editions: bool
     users: int
     games: int
     works: int
+    # Distinct reviews, the repeats that were merged into them, and how many of the
+    # distinct ones the methods were fitted on.
     reviews: int
     duplicates: int
     training: int
+    # The users who have an answer, those of them who were scored, and their answers.
     held_out_users: int
     scored_users: int
     answers: int
+    # Answers that no list may hold: hidden games, products of another `kind` and,
+    # without `editions`, other editions of the user's games.
     barred_answers: int
+    # None where each user has their default.
     popularity: float | None
     kind: str
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`results` start with the reference, `protocol.against`. Groups without users are left out.
-
-    In `ablations`, `method` is the part that was dropped, and the reference is the whole hybrid.
-    """
-
     protocol: Protocol
+    # Only those that have users.
     groups: list[Group]
+    # The first is the reference, `protocol.against`.
     results: list[Result]
+    # Here `method` is the part that was dropped, and the reference is the whole hybrid.
     ablations: list[Result]
     ratings: list[RatingResult]

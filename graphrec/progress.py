@@ -5,16 +5,19 @@ from contextlib import contextmanager
 
 
 class Progress:
-    """Hears about slow work and shows nothing. Subclass it to show something."""
+    """Is told of slow work, and shows nothing. Subclass it to show something."""
 
     def note(self, text: str) -> None:
-        """Hear one sentence that the user should see."""
+        """Receive one sentence that the user should see."""
 
     @contextmanager
     def step(
         self, label: str, total: int | None = None
     ) -> Iterator[Callable[[int], None]]:
-        """Span one piece of work, which calls the yielded function with each amount done."""
+        """A context around one piece of work, of `total` units if that is known.
+
+        It yields a function, which the work calls with each further amount done.
+        """
         yield lambda amount: None
 
 

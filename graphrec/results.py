@@ -34,14 +34,16 @@ class Ranking:
     """A list, best first, and the model that made it."""
 
     user: str | None
+    # 0 for a classic method, which has no stored model.
     model: int
     games: list[Recommendation]
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Recall@10 on the last reviews of `users` users, which neither the model nor its weights had seen."""
+    """Recall@10 on the validation split, of the model and of popularity alone."""
 
+    # How many users had their last review held out.
     users: int
     recall: float
     popular_recall: float
@@ -59,36 +61,40 @@ class ModelInfo:
 
 @dataclass(frozen=True)
 class FileSummary:
-    """One table: a file, a sheet or a member of an archive.
-
-    `role` is "reviews", "games" or "reviews and games". `columns` gives the column, or columns, read for each role.
-    `rows` counts every row that is not empty, and `skipped` counts those left out, by reason.
-    """
+    """How one table was read: a file, a sheet or a member of an archive."""
 
     name: str
     format: str
+    # "reviews", "games" or "reviews and games".
     role: str
+    # The column or columns that were read for each role, such as "user".
     columns: dict[str, str]
     ignored: tuple[str, ...]
+    # Every row that is not empty.
     rows: int
+    # How many of them were left out, by reason.
     skipped: dict[str, int]
     scale: Scale | None
 
 
 @dataclass(frozen=True)
 class Changes:
-    """What a load did to the store. `duplicates` repeat a review in the same load, and `known` ones a stored one."""
+    """What a load did to the store. "Known" means that the store already had it."""
 
     reviews_added: int
     reviews_updated: int
     reviews_known: int
+    # Reviews that repeat another in the same load.
     duplicates: int
+    # Reviews that were left out, as their users have been forgotten.
     forgotten: int
     users_added: int
     users_known: int
     games_added: int
     games_updated: int
     games_known: int
+    # The games that this load has reviews of, and how many of them have a title or
+    # keywords.
     games_reviewed: int
     with_title: int
     with_keywords: int
@@ -96,18 +102,21 @@ class Changes:
 
 @dataclass(frozen=True)
 class Account:
-    """What a load read and did. `model` is the one that it trained."""
+    """The summary of a load: what it read, and what it changed."""
 
     files: tuple[FileSummary, ...]
     changes: Changes
+    # Reviews that the option `core` left out.
     outside_core: int
+    # Where the skipped rows were written.
     skipped_file: Path | None
+    # The model that the load trained, if it did.
     model: ModelInfo | None = None
 
 
 @dataclass(frozen=True)
 class Status:
-    """The counts are None while the private server is stopped. Each of `problems` says what to do about it."""
+    """The state of a store. Counts are None while its private server is stopped."""
 
     running: bool
     home: Path | None
@@ -124,14 +133,16 @@ class Status:
     held_out: HeldOut | None = None
     reviews_since_training: int = 0
     games_since_training: int = 0
+    # Each is a sentence that also says what to do.
     problems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Contribution:
-    """What one of the user's games, or one keyword, gave to a part. The prior has no `source`."""
+    """What one of the user's games, or one keyword, added to a part of a score."""
 
     part: str
+    # The game's id or the keyword, and None for the game's own prior.
     source: str | None
     title: str | None
     amount: float
@@ -139,12 +150,13 @@ class Contribution:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`contributions` add up to `parts`, and those to `score`. A game outside the list has `why_not` and no rank."""
+    """One game's score: `contributions` add up to `parts`, and those to `score`."""
 
     user: str
     game: str
     title: str | None
     model: int
+    # None for a game outside the list, which has `why_not` instead.
     rank: int | None
     score: float
     parts: dict[str, float]
@@ -155,6 +167,8 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Listing:
+    """One product of the catalogue. A game may have several, one for each edition."""
+
     game: str
     title: str | None
     reviews: int
@@ -182,11 +196,11 @@ class KeywordCount:
 
 @dataclass(frozen=True)
 class UserView:
-    """`history` is newest first. `keywords` are the most telling, with how many of the user's games have each."""
-
     user: str
     reviews: int
+    # Newest first.
     history: list[Review]
+    # Those that best set the user apart, with how many of their games have each.
     keywords: list[KeywordCount]
 
 
@@ -212,32 +226,33 @@ class KeywordView:
 
 @dataclass(frozen=True)
 class Community:
-    """The largest is number 1. `keywords` and title `words` are the most telling, and `name` is made of the best."""
+    """A group of games that the same users play."""
 
+    # By size: the largest is 1.
     id: int
+    # Made of the best of `keywords` and `words`.
     name: str
     games: int
+    # The keywords, and the words of titles, that best set the group apart.
     keywords: list[str]
     words: list[str]
 
 
 @dataclass(frozen=True)
 class CommunityView(Community):
-    """`best` are its most reviewed games, one listing of each work."""
-
+    # Its most reviewed games, with one listing of each work.
     best: list[Listing]
 
 
 @dataclass(frozen=True)
 class PlacedGame(GameView):
-    """`community` is None until communities are made, and for a game that is like too few others."""
-
+    # None until communities are made, and for a game that is like too few others.
     community: Community | None = None
 
 
 @dataclass(frozen=True)
 class BrowserLogin:
-    """Only for the private server does graphrec know Browser's `url` and keep the password."""
+    """How to log in to Neo4j Browser. For your own server only `uri` is known."""
 
     uri: str
     url: str | None = None

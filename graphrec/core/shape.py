@@ -30,6 +30,7 @@ class Shape:
     exclude: Collection[str | tuple[str, str]] = ()
     editions: bool = False
     diversity: float = 0.0
+    # Whether to limit a series' places, and keep out a second mouse or an old season.
     limits: bool = True
 
     @classmethod
@@ -83,10 +84,12 @@ class Shape:
 
     def excluded(self, user: str | None) -> list[str]:
         """The games that are excluded for this user."""
-        pairs = (
-            (user, each) if isinstance(each, str) else each for each in self.exclude
-        )
-        return [game for whose, game in pairs if whose == user]
+        games = []
+        for entry in self.exclude:
+            whose, game = (user, entry) if isinstance(entry, str) else entry
+            if whose == user:
+                games.append(game)
+        return games
 
 
 def _exclusion(entry: Id | tuple[Id, Id]) -> str | tuple[str, str]:
@@ -109,6 +112,7 @@ def need_in_range(name: str, value: float | None) -> None:
 
 
 def need_few(*named: Sequence[str]) -> None:
+    """Refuse a query that names too many games and keywords in all."""
     if sum(map(len, named)) > MOST_NAMED:
         raise InputError(
             f"Name at most {MOST_NAMED} games and keywords. "

@@ -94,9 +94,10 @@ class KeywordRules(KeywordMethod):
         user = np.repeat(np.arange(len(games)), games.shape[1])
         supports = entries(rules.support, user, best).tolist()
         confidences = entries(rules.confidence, user, best).tolist()
+        rows = zip(best.tolist(), supports, confidences, strict=True)
         return [
             _rule(self._name(itemset), "like", *measures) if itemset >= 0 else None
-            for itemset, *measures in zip(best, supports, confidences, strict=True)
+            for itemset, *measures in rows
         ]
 
     def _name(self, itemset: int) -> str:

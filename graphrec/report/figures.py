@@ -7,10 +7,12 @@ import polars as pl
 
 from graphrec.core.dataset import Dataset, keyword_links
 from graphrec.core.model import Model
-from graphrec.evaluation import EVERYONE, Evaluation, Figure
+from graphrec.evaluation import EVERYONE, Evaluation, Result
 from graphrec.report.charts import Mark, bars, columns, figure, lines
+from graphrec.system.text import counted
 
-SIZES = {
+# The bins of a histogram of review counts, by their lowest count.
+BINS = {
     1: "1",
     2: "2",
     3: "3-4",
@@ -20,108 +22,124 @@ SIZES = {
     50: "50-199",
     200: "200+",
 }
+MOST_KEYWORDS = 9
+# Reviews over time are counted by month up to this many years, and then by year.
+MOST_YEARS_BY_MONTH = 4
+# The chart goes back at most this many months or years from the newest review.
+MOST_PERIODS_BACK = 100
+# The chart by history length shows the best so many methods, and `popular`, for the
+# groups with enough users.
 MOST_LINES = 4
+FEWEST_USERS = 10
 
 
 def of_data(dataset: Dataset) -> Iterator[str]:
-    reviews, games = dataset.reviews, dataset.games
-    for noun in "user", "game":
-        counts = reviews[noun].value_counts()["count"]
-        places = (
-            pl.Series(list(SIZES)).search_sorted(counts.cast(pl.Int64), side="right")
-            - 1
-        )
-        note = (
-            f"How many {noun}s have so many reviews. The median is {counts.median():g}."  # type: ignore[str-bytes-safe]
-        )
-        sizes = [int((places == place).sum()) for place in range(len(SIZES))]
-        yield figure(f"Reviews per {noun}", note, columns(list(SIZES.values()), sizes))
+    reviews = dataset.reviews
+    yield _reviews_per("user", reviews)
+    yield _reviews_per("game", reviews)
     if reviews["at"].count():
-        yield _over_time(reviews["at"].drop_nulls(), len(reviews))
-    links = keyword_links(games)
-    common = (
-        links.group_by("key")
-        .agg(pl.col("name").first(), pl.len())
-        .sort(-pl.col("len").cast(int), "key")
-        .head(9)
-    )
-    shares = [
-        ("any keyword", links["id"].n_unique()),
-        *common.select("name", "len").rows(),
-    ]
-    marks = [(name, count / len(games), None, None) for name, count in shares]
-    yield figure(
-        "Keyword coverage",
-        "The share of games with any, and with each of the commonest.",
-        bars(marks, ".0%"),
-    )
+        yield _reviews_over_time(reviews)
+    yield _keyword_coverage(dataset.games)
 
 
-def _over_time(at: pl.Series, reviews: int) -> str:
-    dates = at.cast(pl.Datetime("ms"))
-    by_year = dates.dt.year().n_unique() > 4
-    period = (
-        dates.dt.year().cast(int)
-        if by_year
-        else dates.dt.year().cast(int) * 12 + dates.dt.month() - 1
-    )
-    counts = dict(period.value_counts().rows())
-    span = range(max(min(counts), max(counts) - 100), max(counts) + 1)
+def _reviews_per(noun: str, reviews: pl.DataFrame) -> str:
+    counts = reviews[noun].value_counts()["count"].cast(pl.Int64)
+    bins = pl.Series(list(BINS)).search_sorted(counts, side="right") - 1
+    heights = [int((bins == each).sum()) for each in range(len(BINS))]
+    median = counts.to_frame().median().item()
+    note = f"How many {noun}s have so many reviews. The median is {median:g}."
+    return figure(f"Reviews per {noun}", note, columns(list(BINS.values()), heights))
+
+
+def _reviews_over_time(reviews: pl.DataFrame) -> str:
+    dates = reviews["at"].drop_nulls().cast(pl.Datetime("ms"))
+    years = dates.dt.year().cast(int)
+    by_year = years.n_unique() > MOST_YEARS_BY_MONTH
+    periods = years if by_year else years * 12 + dates.dt.month() - 1
+    counts = dict(periods.value_counts().rows())
+    newest = max(counts)
+    span = range(max(min(counts), newest - MOST_PERIODS_BACK), newest + 1)
+
     labels = [
         str(each) if by_year else f"{each // 12}-{each % 12 + 1:02}" for each in span
     ]
-    note = f"By {'year' if by_year else 'month'}. {len(at) / reviews:.0%} of the reviews have a date."
-    return figure(
-        "Reviews over time",
-        note,
-        columns(labels, [counts.get(each, 0) for each in span]),
+    heights = [counts.get(each, 0) for each in span]
+    unit = "year" if by_year else "month"
+    note = f"By {unit}. {len(dates) / len(reviews):.0%} of the reviews have a date."
+    return figure("Reviews over time", note, columns(labels, heights))
+
+
+def _keyword_coverage(games: pl.DataFrame) -> str:
+    links = keyword_links(games)
+    commonest = (
+        links.group_by("key")
+        .agg(pl.col("name").first(), games=pl.len())
+        .sort("games", "key", descending=[True, False])
+        .head(MOST_KEYWORDS)
     )
+    counts = [("any keyword", links["id"].n_unique())]
+    counts += commonest.select("name", "games").rows()
+    marks = [Mark(name, count / len(games)) for name, count in counts]
+    note = "The share of games with any, and with each of the commonest."
+    return figure("Keyword coverage", note, bars(marks, ".0%"))
 
 
 def of_model(model: Model, curve: list[tuple[float, float]]) -> Iterator[str]:
+    """`curve` has item2vec's held-out recall after each number of passes."""
     if curve:
-        note = "Held-out Recall@10 of the vectors alone, by passes over the reviews. At 0 they are the SVD start."
-        yield figure(
-            "As item2vec trains",
-            note,
-            lines({"item2vec": [(f"{x:g}", y, None, None) for x, y in curve]}),
+        marks = [Mark(f"{passes:g}", recall) for passes, recall in curve]
+        note = (
+            "Held-out Recall@10 of the vectors alone, by passes over the reviews. "
+            "At 0 they are the SVD start."
         )
-    marks = [
-        (f"{part}, {label}", max(a + b * math.log(length), 0), None, None)
-        for part, ((a, b), _) in model.weights.items()
-        if model.neighbours.get(part, model.prior).size
-        for length, label in ((1, "1 review"), (20, "20 reviews"))
-    ]
-    note = "At popularity 1, for a short and a long history. Parts have scales of their own, so compare each with itself."
-    yield figure("Part weights", note, bars(marks, ".2f"))
+        yield figure("As item2vec trains", note, lines({"item2vec": marks}))
+    yield _part_weights(model)
 
 
-def of_methods(found: Evaluation) -> Iterator[str]:
-    def mark(label: str, recall: Figure) -> Mark:
-        return label, recall.value, recall.low, recall.high
-
-    protocol = found.protocol
-    results = sorted(
-        found.results, key=lambda result: -result.figures[EVERYONE]["recall"].value
+def _part_weights(model: Model) -> str:
+    marks = []
+    for part, weight in model.weights.items():
+        # A part with no neighbours, such as `text` without any text, adds nothing.
+        if part in model.neighbours and not model.neighbours[part].nnz:
+            continue
+        base, slope = weight.likely
+        for length in (1, 20):
+            label = f"{part}, {counted(length, 'review')}"
+            marks.append(Mark(label, max(base + slope * math.log(length), 0)))
+    note = (
+        "At popularity 1, for a short and a long history. "
+        "Parts have scales of their own, so compare each with itself."
     )
-    note = f"Recall@10 with 95% intervals, over {protocol.scored_users:,} users: {protocol.split.about}."
-    overall = [
-        mark(result.method, result.figures[EVERYONE]["recall"]) for result in results
-    ]
-    yield figure("Methods compared", note, bars(overall, ".3f"))
+    return figure("Part weights", note, bars(marks, ".2f"))
+
+
+def of_methods(evaluation: Evaluation) -> Iterator[str]:
+    protocol = evaluation.protocol
+    best_first = sorted(
+        evaluation.results, key=lambda result: -result.figures[EVERYONE]["recall"].value
+    )
+    marks = [_recall(result, EVERYONE, result.method) for result in best_first]
+    note = (
+        f"Recall@10 with 95% intervals, over {protocol.scored_users:,} users: "
+        f"{protocol.split.about}."
+    )
+    yield figure("Methods compared", note, bars(marks, ".3f"))
 
     groups = [
-        group for group in found.groups if group.kind == "history" and group.users >= 10
-    ]
-    shown = [
-        result
-        for place, result in enumerate(results)
-        if place < MOST_LINES or result.method == "popular"
+        group
+        for group in evaluation.groups
+        if group.kind == "history" and group.users >= FEWEST_USERS
     ]
     if groups:
         series = {
-            each.method: [mark(g.label, each.figures[g.key]["recall"]) for g in groups]
-            for each in shown
+            result.method: [_recall(result, group.key, group.label) for group in groups]
+            for place, result in enumerate(best_first)
+            if place < MOST_LINES or result.method == "popular"
         }
         note = "Recall@10 with 95% intervals, by the user's number of reviews."
-        yield figure("Accuracy by history length", note, lines({**series}))
+        yield figure("Accuracy by history length", note, lines(series))
+
+
+def _recall(result: Result, group: str, label: str) -> Mark:
+    recall = result.figures[group]["recall"]
+    return Mark(label, recall.value, recall.low, recall.high)

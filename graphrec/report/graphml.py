@@ -1,4 +1,7 @@
-"""GraphML, put together by polars: networkx takes many times the time and memory over half a million edges."""
+"""GraphML, put together by polars.
+
+networkx takes many times the time and memory over half a million edges.
+"""
 
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -14,36 +17,46 @@ TYPES: dict[object, str] = {
     pl.Float64: "double",
     pl.Boolean: "boolean",
 }
+# These columns become XML attributes, and all others <data> elements.
 ATTRIBUTES = ("id", "source", "target")
-# XML cannot hold most control characters in any form, so those are spelled out, such as \x1b.
-ESCAPES = {
-    chr(code): ascii(chr(code))[1:-1] for code in (*range(32), 0xFFFE, 0xFFFF)
-} | {character: f"&#{ord(character)};" for character in '&<>"\t\n\r'}
-BATCH = 100_000
+# XML cannot hold most control characters in any form, so those are spelled out: \x1b.
+_FORBIDDEN = [chr(code) for code in (*range(32), 0xFFFE, 0xFFFF)]
+_SPELLED_OUT = {character: ascii(character)[1:-1] for character in _FORBIDDEN}
+_ENTITIES = {character: f"&#{ord(character)};" for character in '&<>"\t\n\r'}
+ESCAPES = _SPELLED_OUT | _ENTITIES
+BATCH_ROWS = 100_000
 
 
 def write_graphml(
     file: BinaryIO, part: Dataset, communities: list[Community]
 ) -> tuple[int, int]:
-    """Write what `read_part` gives, and return the numbers of nodes and edges."""
+    """Write a subgraph, and return its numbers of nodes and edges.
+
+    `part` comes from graph/subgraph.py, and has more columns than a usual Dataset.
+    """
     links = keyword_links(part.games)
-    elements = {"node": _nodes(part, links, communities), "edge": _edges(part, links)}
-    file.write(
-        b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    )
-    for tag, tables in elements.items():
-        file.write("".join(_keys(tag, tables)).encode())
+    nodes = _nodes(part, links, communities)
+    edges = _edges(part, links)
+
+    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
+    file.write(b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+    file.write("".join([*_keys("node", nodes), *_keys("edge", edges)]).encode())
     file.write(b'<graph edgedefault="directed">\n')
-    for tag, tables in elements.items():
-        for batch in (batch for table in tables for batch in table.iter_slices(BATCH)):
-            file.write(
-                batch.select(_element(tag, batch.schema).str.join()).item().encode()
-            )
+    _write_elements(file, "node", nodes)
+    _write_elements(file, "edge", edges)
     file.write(b"</graph>\n</graphml>\n")
-    return sum(map(len, elements["node"])), sum(map(len, elements["edge"]))
+    return sum(map(len, nodes)), sum(map(len, edges))
+
+
+def _write_elements(file: BinaryIO, tag: str, tables: list[pl.DataFrame]) -> None:
+    for table in tables:
+        for batch in table.iter_slices(BATCH_ROWS):
+            text = batch.select(_element(tag, batch.schema).str.join()).item()
+            file.write(text.encode())
 
 
 def _id(kind: str, column: str) -> pl.Expr:
+    """A node's id. The prefix keeps a user apart from a game with the same id."""
     return pl.lit(f"{kind}:") + pl.col(column).cast(pl.String)
 
 
@@ -51,8 +64,9 @@ def _nodes(
     part: Dataset, links: pl.DataFrame, communities: list[Community]
 ) -> list[pl.DataFrame]:
     """Gephi shows `label`. A game has its community's name, to be coloured by."""
-    name = pl.col("community").replace_strict(
-        {c.id: c.name for c in communities}, default=None, return_dtype=pl.String
+    names = {community.id: community.name for community in communities}
+    community_name = pl.col("community").replace_strict(
+        names, default=None, return_dtype=pl.String
     )
     users = part.reviews.select("user").unique(maintain_order=True)
     keywords = links.unique("key", keep="first", maintain_order=True)
@@ -63,7 +77,7 @@ def _nodes(
             id=_id("game", "id"),
             kind=pl.lit("game"),
             label=pl.coalesce("title", "id"),
-            community_name=name,
+            community_name=community_name,
         ),
         keywords.select(id=_id("keyword", "key"), kind=pl.lit("keyword"), label="name"),
     ]
@@ -93,6 +107,7 @@ def _edges(part: Dataset, links: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def _keys(tag: str, tables: list[pl.DataFrame]) -> Iterable[str]:
+    """The <key> elements, which declare the name and type of each column."""
     types = {
         name: kind
         for table in tables
@@ -100,16 +115,23 @@ def _keys(tag: str, tables: list[pl.DataFrame]) -> Iterable[str]:
         if name not in ATTRIBUTES
     }
     for name, kind in types.items():
-        yield f'<key id="{name}" for="{tag}" attr.name="{name}" attr.type="{TYPES[kind.base_type()]}"/>\n'
+        attributes = f'attr.name="{name}" attr.type="{TYPES[kind.base_type()]}"'
+        yield f'<key id="{name}" for="{tag}" {attributes}/>\n'
 
 
 def _element(tag: str, schema: pl.Schema) -> pl.Expr:
-    text = {
-        name: pl.col(name).cast(pl.String).str.replace_many(ESCAPES) for name in schema
-    }
-    attributes = (
-        f' {name}="' + text.pop(name) + '"' for name in ATTRIBUTES if name in schema
-    )
+    """The XML of each row. A null value gets no <data> element."""
+
+    def escaped(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.String).str.replace_many(ESCAPES)
+
+    attributes = [
+        f' {name}="' + escaped(name) + '"' for name in ATTRIBUTES if name in schema
+    ]
+    data = [
+        f'<data key="{name}">' + escaped(name) + "</data>"
+        for name in schema
+        if name not in ATTRIBUTES
+    ]
     opening = pl.concat_str(pl.lit(f"<{tag}"), *attributes, pl.lit(">"))
-    data = (f'<data key="{name}">' + value + "</data>" for name, value in text.items())
     return pl.concat_str(opening, *data, pl.lit(f"</{tag}>\n"), ignore_nulls=True)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from html import escape
-from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -15,10 +14,10 @@ from graphrec.core.dataset import Dataset
 from graphrec.core.model import Model
 from graphrec.evaluation import Evaluation
 from graphrec.report import figures
+from graphrec.report.page_files import page_file
 from graphrec.results import Community
 from graphrec.system.text import counted
 
-PAGES = Path(__file__).with_name("pages")
 MOST_MAPPED = 50_000
 
 
@@ -29,9 +28,10 @@ def game_map(
     of_game: Ints,
     lay_out: Callable[[Ints, Ints], Floats],
 ) -> dict[str, Any]:
-    """What the page's script draws: the reviewed games that have a vector, the most reviewed first.
+    """The data for the page's map: the most reviewed games that have a vector.
 
-    `lay_out` gives their points, from their rows in the model and their numbers of reviews.
+    `of_game` is the community of each of the model's games. `lay_out` gives games their
+    points, from their rows in the model and their numbers of reviews.
     """
     games = (
         pl.DataFrame({"id": model.games, "community": of_game})
@@ -44,10 +44,9 @@ def game_map(
     )
     points = lay_out(games["row"].to_numpy(), games["count"].cast(int).to_numpy())
     x, y = np.round(points.astype(float), 4).T.tolist()
+    rows = zip(games["name"], x, y, games["community"], games["count"], strict=True)
     return {
-        "games": list(
-            zip(games["name"], x, y, games["community"], games["count"], strict=True)
-        ),
+        "games": list(rows),
         "communities": {community.id: community.name for community in communities},
     }
 
@@ -60,7 +59,11 @@ def render(
     evaluation: Evaluation | str,
     is_sample: bool,
 ) -> str:
-    """`evaluation` can be the reason why there is none."""
+    """The page's HTML.
+
+    `mapped` comes from `game_map`, and `curve` is item2vec's recall as it trains. Where
+    the data cannot be evaluated, `evaluation` is a sentence that says why.
+    """
     counts = {
         "user": dataset.reviews["user"].n_unique(),
         "game": len(dataset.games),
@@ -68,15 +71,22 @@ def render(
     }
     summary = ", ".join(counted(number, noun) for noun, number in counts.items()) + "."
     if is_sample:
-        summary += " This is the sample: its players are simulated, so its figures say nothing about real people."
-    return Template((PAGES / "report.html").read_text(encoding="utf-8")).substitute(
+        summary += (
+            " This is the sample: its players are simulated,"
+            " so its figures say nothing about real people."
+        )
+    if isinstance(evaluation, str):
+        methods = f"<p>{escape(evaluation)}</p>"
+    else:
+        methods = "".join(figures.of_methods(evaluation))
+    # The JSON sits in a <script>, which a title with "</script>" must not end.
+    map_json = json.dumps(mapped, separators=(",", ":")).replace("<", r"\u003c")
+    return Template(page_file("report.html")).substitute(
         summary=summary,
         data="".join(figures.of_data(dataset)),
         model="".join(figures.of_model(model, curve)),
-        methods=f"<p>{escape(evaluation)}</p>"
-        if isinstance(evaluation, str)
-        else "".join(figures.of_methods(evaluation)),
-        map=json.dumps(mapped, separators=(",", ":")).replace("<", r"\u003c"),
-        style=(PAGES / "report.css").read_text(encoding="utf-8"),
-        script=(PAGES / "report.js").read_text(encoding="utf-8"),
+        methods=methods,
+        map=map_json,
+        style=page_file("report.css"),
+        script=page_file("report.js"),
     )

@@ -29,7 +29,7 @@ class _Listing(NamedTuple):
 
 def listings_of(games: pl.DataFrame) -> pl.DataFrame:
     """A row for each game: its `id`, the columns of DERIVED, and `hidden` (False)."""
-    types = {"id": pl.String, **DERIVED}
+    types = {"id": pl.String(), **DERIVED}
     schema = {name: types[name] for name in _Listing._fields}
     rows = _listings(_products(games.sort("id")))
     listings = pl.DataFrame(rows, schema, orient="row")

@@ -23,7 +23,7 @@ class Product(NamedTuple):
     plain: str
     # Its tags and then its categories, in lower case and in the catalogue's order.
     keywords: list[str]
-    # Its developers and publishers, in lower case.
+    # Its developers, publishers and brands, in lower case.
     makers: frozenset[str]
     year: int | None
     # These three are what the catalogue itself says, which beats any guess.
