@@ -29,6 +29,14 @@ for name in list(os.environ):
     ):
         del os.environ[name]
 
+# The tests' servers live too briefly to repay Java's optimising compiler.
+os.environ["JAVA_TOOL_OPTIONS"] = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m "
+    "-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 "
+    "-XX:Tier3CompileThreshold=6000 "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -38,7 +46,23 @@ def pytest_addoption(parser):
     )
 
 
+def turn_of(test):
+    """Tests of small stores run first, and then those that share a larger one.
+
+    A larger store has vector indexes. Whenever one is made or dropped, Neo4j takes
+    seconds to plan the statements again.
+    """
+    if test.get_closest_marker("kills_the_server"):
+        return 4
+    if test.get_closest_marker("large_store"):
+        return 3
+    if "sample_to_change" in test.fixturenames:
+        return 2
+    return 1 if "sample" in test.fixturenames else 0
+
+
 def pytest_collection_modifyitems(config, items):
+    items.sort(key=turn_of)
     if config.getoption("--throwaway-neo4j"):
         items[:] = [
             item
@@ -77,3 +101,9 @@ def store(server):
 def sample(server):
     """The sample's files, loaded as real data and trained. Tests that take it must leave it as it is."""
     return server.holding("sample", *SAMPLE)
+
+
+@pytest.fixture
+def sample_to_change(sample, server):
+    yield sample
+    server.release()

@@ -3,15 +3,22 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
 
 import neo4j
+import psutil
 import pytest
+from typer.testing import CliRunner
 
 import graphrec
+from graphrec.cli.app import build_app
 from graphrec.core.titles.listings import listings_of
 from graphrec.read import Rows, read
 from graphrec.server import PrivateServer
+from graphrec.server.launch import Launcher
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = [ROOT / "data/reviews.csv.gz", ROOT / "data/games.csv"]
@@ -25,8 +32,23 @@ def real_data(name):
     return folder
 
 
+class Finished(NamedTuple):
+    returncode: int
+    stdout: str
+    stderr: str
+
+
 def run(*arguments, env=None, stdin=""):
-    """Run the command line as a process of its own. No run may end in a traceback."""
+    """Run the command line in this process, which saves importing it again."""
+    words = [str(argument) for argument in arguments]
+    done = CliRunner().invoke(
+        build_app(), words, stdin, env, catch_exceptions=False, prog_name="graphrec"
+    )
+    return Finished(done.exit_code, done.stdout, done.stderr)
+
+
+def spawn(*arguments, env=None, stdin=""):
+    """Run the command line as a process of its own. None may end in a traceback."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=stdin,
@@ -36,6 +58,25 @@ def run(*arguments, env=None, stdin=""):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+@contextmanager
+def with_settings(*settings):
+    """Servers that this process starts in the block get these settings too."""
+    configure = Launcher.configure
+
+    def configure_further(launcher, *ports):
+        configure(launcher, *ports)
+        with (launcher._folder / "conf/neo4j.conf").open("a") as file:
+            file.write("\n".join(["", *settings, ""]))
+
+    with patch.object(Launcher, "configure", configure_further):
+        yield
+
+
+def process_of(home):
+    """The home's server."""
+    return psutil.Process(int((home / "neo4j/server.pid").read_text()))
 
 
 def write(folder, **files):
@@ -84,7 +125,9 @@ class Server:
         self.store = graphrec.connect(home)
 
     def __enter__(self):
-        self.store.start()
+        # Stores come and go so fast that Neo4j would keep planning for their sizes.
+        with with_settings("dbms.cypher.min_replan_interval=1h"):
+            self.store.start()
         self.driver = neo4j.GraphDatabase.driver(
             self.private.uri,
             auth=("neo4j", self.private.password),
@@ -115,11 +158,18 @@ class Server:
     def run(self, *arguments, **options):
         return run("--home", self._home, *arguments, **options)
 
+    def spawn(self, *arguments, **options):
+        return spawn("--home", self._home, *arguments, **options)
+
     def wipe(self):
         self._held = None
         for (index,) in self.cypher("SHOW VECTOR INDEXES YIELD name"):
             self.cypher("DROP INDEX $index", index=index)
         self.cypher("MATCH (node) DETACH DELETE node")
+
+    def release(self):
+        """The store is no longer as `holding` left it."""
+        self._held = None
 
     def holds(self, name):
         return self._held == name

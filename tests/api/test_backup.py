@@ -3,7 +3,7 @@ import stat
 import zipfile
 
 import pytest
-from support import ROOT, SAMPLE, Server, write
+from support import ROOT, SAMPLE, write
 
 import graphrec
 from graphrec.api.automatic_backups import BACKUPS_KEPT
@@ -15,8 +15,10 @@ def small(store, tmp_path):
     return store
 
 
-def test_a_backup_moves_a_whole_store_to_another_server(store, server, tmp_path):
-    store.load(*SAMPLE)
+def test_a_backup_brings_a_whole_store_into_an_empty_database(
+    sample_to_change, server, tmp_path
+):
+    store = sample_to_change
     store.review("newcomer", "Braid", rating=2, hours=1.5)
     store.hide("Fez")
     store.forget("u2")
@@ -24,15 +26,14 @@ def test_a_backup_moves_a_whole_store_to_another_server(store, server, tmp_path)
     file = tmp_path / "store.graphrec"
     assert server.run("backup", file).returncode == 0
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    before = server.data(), store.models(), store.recommend("u1")
 
-    with Server(server.home.parent / "other") as other:
-        assert other.run("restore", file).returncode == 0
-        assert other.data() == server.data()
-        assert other.store.models() == store.models()
-        assert other.store.recommend("u1") == store.recommend("u1")
-        assert other.store.status().reviews_since_training == 0
-        assert other.store.load(*SAMPLE, train=False).changes.forgotten > 0
-        assert other.store.rollback().id == 1
+    server.wipe()
+    assert server.run("restore", file).returncode == 0
+    assert (server.data(), store.models(), store.recommend("u1")) == before
+    assert store.status().reviews_since_training == 0
+    assert store.load(*SAMPLE, train=False).changes.forgotten > 0
+    assert store.rollback().id == 1
 
 
 def test_restore_asks_first_and_keeps_the_last_few_stores(small, server, tmp_path):

@@ -15,6 +15,8 @@ from graphrec.graph.statements import statement
 from graphrec.web.app import build_app
 from graphrec.web.tokens import Tokens
 
+pytestmark = pytest.mark.large_store
+
 CATALOGUE = invented.games().vstack(
     invented.LATE.cast({"positive_ratings": int, "negative_ratings": int})
 )

@@ -7,34 +7,39 @@ import time
 import polars as pl
 import psutil
 import pytest
-from support import COMMAND, SAMPLE
+from support import COMMAND
 
-# More than two batches of reviews, for new users and for known ones.
-MORE = pl.concat(
-    pl.read_csv(SAMPLE[0]).with_columns(pl.col("user") + suffix)
-    for suffix in ("a", "b")
-).vstack(
-    pl.DataFrame(
-        {
-            "user": ["u1"],
-            "game": ["unheard-of"],
-            "rating": [5],
-            "timestamp": [1400000000],
-        }
-    )
-)
-REVIEWS_ARRIVE = "RETURN COUNT { ()-[:REVIEWED]->() } > 26512"
+from graphrec.graph.tables import BATCH_REVIEWS
+
+GAMES_EACH = 40
+
+
+def libraries(users):
+    rows = [
+        (user, f"g{(number + game) % 100}")
+        for number, user in enumerate(users)
+        for game in range(GAMES_EACH)
+    ]
+    return pl.DataFrame(rows, ["user", "game"], orient="row")
+
+
+BEFORE = libraries([f"u{number}" for number in range(10)])
+# More than two batches of reviews by new users, and a review by a known one.
+MORE = libraries(
+    [f"new{n}" for n in range(2 * BATCH_REVIEWS // GAMES_EACH + 50)]
+).vstack(pl.DataFrame({"user": ["u1"], "game": ["unheard-of"]}))
+REVIEWS_ARRIVE = f"RETURN COUNT {{ ()-[:REVIEWED]->() }} > {len(BEFORE)}"
 MODEL_BEGUN = "RETURN EXISTS { (:Model {id: 2}) }"
 TRAINING = "MATCH (store:Graphrec) RETURN store.training"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def stores(server, tmp_path_factory):
     """A backup of the store before the load, the file to load, and the data after an unbroken run."""
     folder = tmp_path_factory.mktemp("interruptions")
     MORE.write_csv(folder / "more.csv")
     server.wipe()
-    server.store.load(*SAMPLE)
+    server.store.load(BEFORE)
     server.store.backup(folder / "before.graphrec")
     server.store.load(folder / "more.csv", train=False)
     return folder / "before.graphrec", folder / "more.csv", server.data()
@@ -46,7 +51,13 @@ def stores(server, tmp_path_factory):
         ("client", signal.SIGKILL, REVIEWS_ARRIVE, "A load of"),
         ("client", signal.SIGINT, TRAINING, "A training was interrupted"),
         ("client", signal.SIGKILL, MODEL_BEGUN, "A training was interrupted"),
-        ("server", signal.SIGKILL, REVIEWS_ARRIVE, "A load of"),
+        pytest.param(
+            "server",
+            signal.SIGKILL,
+            REVIEWS_ARRIVE,
+            "A load of",
+            marks=pytest.mark.kills_the_server,
+        ),
     ],
     ids=["kill-writing", "ctrl-c-learning", "kill-writing-model", "kill-server"],
 )

@@ -14,10 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import SAMPLE, agreement, real_data
 
-import graphrec
 from graphrec.graph.candidates import NARROW
 from graphrec.web.app import build_app
 from graphrec.web.tokens import Tokens
+
+pytestmark = pytest.mark.large_store
 
 KEYWORDS = [
     "Puzzle",
@@ -301,18 +302,3 @@ def test_cypher_and_matrices_agree_on_real_data(server, name):
         name == "amazon-games-rated"
     ):  # On the Steam reviews nearly everyone has the same few games, and the two tie.
         assert held_out.recall > 1.5 * held_out.popular_recall
-
-
-def test_ties_break_by_id(store):
-    games = pl.DataFrame(
-        {"game": ["c", "b", "B", "a"], "title": ["Cc", "Dd", "Ee", "Ff"]}
-    )
-    store.load(pl.DataFrame({"user": ["u"], "game": ["x"]}), games)
-    (everyone,) = store.recommend_all(top=3)
-    assert [game.game for game in store.recommend("u", top=3).games] == ["B", "a", "b"]
-    assert [game.game for game in everyone.games] == ["B", "a", "b"]
-
-
-def test_a_string_is_not_taken_for_a_list(store):
-    with pytest.raises(graphrec.InputError, match="takes a list"):
-        store.recommend(liked="Portal")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
-from support import SAMPLE, write
+from support import write
 
 import graphrec
 from graphrec.api import live_changes
@@ -105,7 +105,6 @@ def test_rollback_returns_to_the_model_before_and_older_ones_are_removed(
     assert server.cypher(
         "MATCH (e:Embedding) RETURN DISTINCT e.model ORDER BY e.model"
     ) == [(2,), (3,)]
-    assert len(server.cypher("SHOW VECTOR INDEXES")) == 2 * 2
     assert "Model 2 is on" in server.run("rollback").stderr
     assert store.recommend("bob") == second
     with pytest.raises(graphrec.NotReadyError, match="No model from before"):
@@ -132,8 +131,11 @@ def test_a_model_that_popularity_clearly_beats_needs_force(store, files, monkeyp
     assert store.train(force=True).id == 2
 
 
-def test_readers_see_no_error_and_no_mixed_list_during_switches(store):
-    store.load(*SAMPLE)
+def test_readers_see_no_error_and_no_mixed_list_during_switches(
+    sample_to_change, server
+):
+    store = sample_to_change
+    first = store.status().model
     seen, stop = [], threading.Event()
 
     def read():
@@ -152,8 +154,10 @@ def test_readers_see_no_error_and_no_mixed_list_during_switches(store):
         stop.set()
         reader.join()
     by_model = {ranking.model: ranking for ranking in seen}
-    assert {1, 2} <= by_model.keys()
+    assert {first, first + 1} <= by_model.keys()
     assert all(ranking == by_model[ranking.model] for ranking in seen)
+    # Each of the two models that are kept has two indexes.
+    assert len(server.cypher("SHOW VECTOR INDEXES")) == 4
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import socket
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -191,7 +192,7 @@ def test_core_keeps_users_and_games_with_enough_reviews(store, server, tmp_path)
 
 def test_standard_input_and_data_frames_load(store, server):
     assert (
-        server.run("load", "-", "--no-train", stdin="user,game\n007,NA\n").returncode
+        server.spawn("load", "-", "--no-train", stdin="user,game\n007,NA\n").returncode
         == 0
     )
     store.load(pl.DataFrame({"customer": ["b"], "sku": ["0700026398"]}), train=False)
@@ -311,22 +312,11 @@ def test_a_query_cannot_write(store, server, tmp_path):
     assert server.cypher("MATCH (node) RETURN count(node)") == [(0,)]
 
 
-def test_neo4j_uri_is_never_written_to(store, server, files, tmp_path):
-    home = tmp_path / "home"
-    try:
-        assert (
-            run(
-                "load",
-                files,
-                "--no-train",
-                "--home",
-                home,
-                env=server.settings("NEO4J"),
-            ).returncode
-            == 0
-        )
-        assert server.cypher("MATCH (node) RETURN count(node)") == [(0,)]
-        with graphrec.connect(home) as own:
-            assert own.status().reviews == 3
-    finally:
-        graphrec.connect(home).stop()
+def test_a_plain_load_never_reaches_neo4j_uri(store, server, files):
+    with socket.create_server(("127.0.0.1", 0)) as theirs:
+        settings = {"NEO4J_URI": f"bolt://127.0.0.1:{theirs.getsockname()[1]}"}
+        assert server.run("load", files, "--no-train", env=settings).returncode == 0
+        theirs.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            theirs.accept()
+    assert store.status().reviews == 3

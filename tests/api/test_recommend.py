@@ -1,6 +1,7 @@
 import json
 import re
 
+import polars as pl
 import pytest
 from support import write
 
@@ -55,7 +56,7 @@ def test_every_claim_about_other_players_is_true(sample, server):
 
 
 def test_a_plain_recommendation_imports_nothing_heavy(sample, server):
-    imported = server.run(
+    imported = server.spawn(
         "recommend", "u1", env={"PYTHONPROFILEIMPORTTIME": "1"}
     ).stderr
     modules = {line.split("|")[-1].strip() for line in imported.splitlines()}
@@ -229,3 +230,18 @@ def test_an_empty_store_and_a_store_without_a_model_say_so(store, tmp_path):
     assert store.status().problems == (
         "The store has no model yet. Run `graphrec train`.",
     )
+
+
+def test_ties_break_by_id(store):
+    games = pl.DataFrame(
+        {"game": ["c", "b", "B", "a"], "title": ["Cc", "Dd", "Ee", "Ff"]}
+    )
+    store.load(pl.DataFrame({"user": ["u"], "game": ["x"]}), games)
+    (everyone,) = store.recommend_all(top=3)
+    assert [game.game for game in store.recommend("u", top=3).games] == ["B", "a", "b"]
+    assert [game.game for game in everyone.games] == ["B", "a", "b"]
+
+
+def test_a_string_is_not_taken_for_a_list(store):
+    with pytest.raises(graphrec.InputError, match="takes a list"):
+        store.recommend(liked="Portal")

@@ -9,6 +9,9 @@ from support import ROOT
 
 from graphrec.graph import snapshots
 
+# A store of format 1 has vector indexes whatever its size.
+pytestmark = pytest.mark.large_store
+
 FORMATS = ROOT / "tests/formats"
 REVIEWS = [
     ("ann", "p1", 0, 5.0, 1.0, 2.5, 1577836800000),

@@ -4,6 +4,7 @@ from support import write
 import graphrec
 
 
+@pytest.mark.large_store
 def test_the_first_real_load_replaces_the_sample_and_demo_then_leaves_it_alone(
     store, server, tmp_path
 ):
@@ -35,7 +36,8 @@ def test_the_first_real_load_replaces_the_sample_and_demo_then_leaves_it_alone(
     assert store.status().reviews == 1
 
 
-def test_a_sample_with_changes_is_not_replaced_unasked(store, tmp_path):
+def test_a_sample_with_changes_is_not_replaced_unasked(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("graphrec.api.train.train_store", lambda *arguments: None)
     store.load_sample()
     store.review("me", "Portal")
     with pytest.raises(graphrec.StoreError, match="--replace"):

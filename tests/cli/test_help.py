@@ -2,7 +2,7 @@ import runpy
 
 import pytest
 import typer
-from support import ROOT, run
+from support import ROOT, spawn
 from typer.testing import CliRunner
 
 from graphrec.cli.app import build_app
@@ -30,6 +30,6 @@ def test_the_command_reference_is_current():
 )
 def test_the_shell_completes_commands_and_options(typed, offered):
     words = {"COMP_WORDS": f"graphrec {typed}", "COMP_CWORD": str(len(typed.split()))}
-    assert run(env={"_GRAPHREC_COMPLETE": "complete_bash", **words}).stdout.split() == [
-        offered
-    ]
+    assert spawn(
+        env={"_GRAPHREC_COMPLETE": "complete_bash", **words}
+    ).stdout.split() == [offered]

@@ -6,6 +6,8 @@ from itertools import islice
 import polars as pl
 import pytest
 
+pytestmark = pytest.mark.large_store
+
 TASTES, GAMES_OF_A_TASTE, USERS, REVIEWS_EACH = 8, 300, 1500, 6
 USERS_COMPARED = 20
 

@@ -95,10 +95,7 @@ def test_forgetting_reaches_a_user_who_was_set_aside(store, server, files):
 def test_a_sample_that_was_edited_by_hand_is_not_replaced_unasked(
     store, server, files, monkeypatch
 ):
-    monkeypatch.setattr(
-        "graphrec.api.load._train",
-        lambda connection, request, account, confirm: account,
-    )
+    monkeypatch.setattr("graphrec.api.train.train_store", lambda *arguments: None)
     store.load_sample()
     one_review = "MATCH (:User {id: 'u1'})-[x:REVIEWED {order: 0}]->()"
     one_game = "MATCH (x:Game {title: 'Braid'})"
@@ -239,6 +236,7 @@ def test_games_without_a_usable_id_are_in_no_list_and_status_names_them(
         ],
     ],
 )
+@pytest.mark.large_store
 def test_restore_works_on_a_broken_store(trained, server, backup, edits):
     data, listed = server.data(), trained.recommend("dee")
     for edit in edits:

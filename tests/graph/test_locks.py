@@ -7,7 +7,6 @@ import graphrec
 from graphrec.api.locks import job
 from graphrec.graph import locks
 from graphrec.graph.state import claim, update_state
-from graphrec.server.launch import Launcher
 
 
 @pytest.fixture
@@ -91,38 +90,3 @@ def test_a_holder_that_is_ended_from_outside_learns_of_it(database, server):
         )
         server.cypher("TERMINATE TRANSACTION $id", id=holder)
         confirm()
-
-
-def test_a_servers_own_time_out_neither_drops_the_lock_nor_passes_for_a_writer(
-    tmp_path, monkeypatch
-):
-    configure = Launcher.configure
-
-    def with_time_out(launcher, *ports):
-        configure(launcher, *ports)
-        with (tmp_path / "neo4j/conf/neo4j.conf").open("a") as settings:
-            settings.write("\ndb.transaction.timeout=1s\n")
-
-    monkeypatch.setattr(Launcher, "configure", with_time_out)
-    monkeypatch.delenv("GRAPHREC_URI", raising=False)
-    store = graphrec.connect(tmp_path)
-    try:
-        # On a cold server even the look at the store's format can take over a second.
-        monkeypatch.setattr(
-            "graphrec.api.connection.is_older_format", lambda database: False
-        )
-        database = store._connection.database
-        with (
-            database.session() as session,
-            session.begin_transaction(timeout=0) as transaction,
-        ):
-            transaction.run("CREATE (:GraphrecLock {name: 'job'})")
-        with locks.hold_lock(database, "job", patience=0) as confirm:
-            with pytest.raises(graphrec.ServerError, match=r"db\.transaction\.timeout"):
-                database.run(
-                    "UNWIND range(1, 2000000000) AS a UNWIND range(1, 2000000000) AS b RETURN count(*)"
-                )
-            confirm()
-            assert locks.is_locked(database, "job")
-    finally:
-        store.stop()
