@@ -3,26 +3,23 @@
 import gzip
 import os
 import zlib
-from base64 import b64encode
-from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
-from urllib.request import Request, urlopen
 
 from filelock import FileLock
 
 from graphrec.errors import InputError
 from graphrec.progress import SILENT, Progress
-from graphrec.system.mirrors import LOGIN, mirror_url, without_login
+from graphrec.system.mirrors import mirror_url, without_login
 
 PUBLISHER = "https://mcauleylab.ucsd.edu/public_datasets/data/"
-BLOCK = 2**20
 
 
 class Published(NamedTuple):
+    # The paths of the two files, under the publisher's URL or a mirror's.
     reviews: str
     games: str
+    # For the credit line.
     authors: str
 
 
@@ -48,62 +45,47 @@ DATASETS = {
 def fetch(
     name: str, cache: Path, progress: Progress = SILENT
 ) -> tuple[list[Path], str]:
-    """Give the files of a published set and its credit line, downloading those that `cache` lacks."""
+    """Return a data set's files and credit line, downloading what `cache` lacks."""
     if name not in DATASETS:
         raise InputError(
             f"No data set is called {name}. Choose one of: {', '.join(DATASETS)}"
         )
     published = DATASETS[name]
-    base = mirror_url("GRAPHREC_DATASET_URL") or PUBLISHER.rstrip("/")
-    files = {
-        cache / name / Path(path).name: f"{base}/{path}"
+    base_url = mirror_url("GRAPHREC_DATASET_URL") or PUBLISHER.rstrip("/")
+    files = [
+        _fetch_file(f"{base_url}/{path}", cache / name, progress)
         for path in (published.reviews, published.games)
-    }
-    for file, url in files.items():
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(file.with_name(".lock")):
-                if not _whole(file):
-                    _download(url, file, progress)
-        except (OSError, HTTPException, ValueError) as error:
-            raise InputError(
-                f"Cannot fetch {without_login(url)}: {error}.\n"
-                "Run the command again, or download the file and load it by its path."
-            ) from error
-    return list(files), f"Amazon reviews by {published.authors}, from {PUBLISHER}"
+    ]
+    return files, f"Amazon reviews by {published.authors}, from {PUBLISHER}"
 
 
-def _download(url: str, file: Path, progress: Progress) -> None:
-    partial = file.with_name(f".{file.name}.part")
-    with (
-        urlopen(_request(url), timeout=60) as response,
-        partial.open("wb") as out,
-        progress.step(
-            f"Downloading {file.name}",
-            int(response.headers.get("Content-Length", 0)) or None,
-        ) as advance,
-    ):
-        while block := response.read(BLOCK):
-            advance(out.write(block))
-    if not _whole(partial):
-        partial.unlink()
-        raise OSError("the download is cut short or is not a gzip file")
-    partial.replace(file)
+def _fetch_file(url: str, folder: Path, progress: Progress) -> Path:
+    file = folder / url.rpartition("/")[2]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock"):
+            if not _is_whole_gzip(file):
+                _download_gzip(url, file, progress)
+    except OSError as error:
+        raise InputError(
+            f"Cannot fetch {without_login(url)}: {error}.\n"
+            "Run the command again, or download the file and load it by its path."
+        ) from error
+    return file
 
 
-def _request(url: str) -> Request:
-    """urllib would take a login for part of the host's name, and repeat it in its errors."""
-    request = Request(without_login(url))
-    if found := LOGIN.search(url):
-        login = unquote(found[0].removesuffix("@"))
-        request.add_unredirected_header(
-            "Authorization", f"Basic {b64encode(login.encode()).decode()}"
-        )
-    return request
+def _download_gzip(url: str, file: Path, progress: Progress) -> None:
+    # Imported here, so that loading local files does not wait for requests to import.
+    from graphrec.system.downloads import DownloadError, download
+
+    download(url, file, progress)
+    if not _is_whole_gzip(file):
+        file.unlink()
+        raise DownloadError("the download is cut short or is not a gzip file")
 
 
-def _whole(file: Path) -> bool:
-    """Gzip ends in a checksum, which shows a cut file even when the server gave no length."""
+def _is_whole_gzip(file: Path) -> bool:
+    """Check gzip's checksum, which shows a cut even if the server gave no length."""
     try:
         with gzip.open(file) as stream:
             return stream.seek(0, os.SEEK_END) > 0

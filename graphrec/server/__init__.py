@@ -1,5 +1,6 @@
 """The private Neo4j: install, start, stop."""
 
-from graphrec.server.private import Ports, PrivateServer
+from graphrec.server.private import PrivateServer
+from graphrec.server.processes import Ports
 
 __all__ = ["Ports", "PrivateServer"]

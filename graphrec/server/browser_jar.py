@@ -1,4 +1,8 @@
-"""Have Neo4j serve graphrec's style and guide beside Browser, and Browser load them."""
+"""Have Neo4j serve graphrec's style and guide beside Browser, and Browser load them.
+
+Neo4j serves static files only from Browser's jar, so each home has a copy of that jar
+with our files added.
+"""
 
 import shutil
 import zipfile
@@ -6,29 +10,32 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-JAR = "browser.jar"
+BROWSER_JAR = "browser.jar"
 
 
 class Guide(NamedTuple):
-    """Files to serve, and what Browser should run on connecting, given the address that they are served under."""
+    """What graphrec adds to Neo4j Browser."""
 
+    # The text of each file to serve, by its name.
     files: dict[str, str]
+    # Given the URL that the files are under, the commands to run after a login.
     commands: Callable[[str], list[str]]
 
 
 def with_guide(guide: Guide, jars: list[Path], folder: Path) -> list[Path]:
-    """The class path, with a copy of Browser's jar that holds our files. Neo4j serves from that one jar alone."""
+    """Write the copy of Browser's jar into `folder`, and return a class path to it."""
     original = next(jar for jar in jars if jar.name.startswith("neo4j-browser-"))
-    copy = shutil.copyfile(original, folder / JAR)
+    copy = shutil.copyfile(original, folder / BROWSER_JAR)
     with zipfile.ZipFile(copy, "a") as archive:
         for name, text in guide.files.items():
             archive.writestr(f"browser/{name}", text)
     return [copy if jar == original else jar for jar in jars]
 
 
-def is_current(guide: Guide, folder: Path) -> bool:
+def holds_guide(guide: Guide, folder: Path) -> bool:
+    """Whether the copy of Browser's jar in `folder` has exactly this guide's files."""
     try:
-        with zipfile.ZipFile(folder / JAR) as archive:
+        with zipfile.ZipFile(folder / BROWSER_JAR) as archive:
             return all(
                 archive.read(f"browser/{name}").decode() == text
                 for name, text in guide.files.items()
@@ -37,6 +44,7 @@ def is_current(guide: Guide, folder: Path) -> bool:
         return False
 
 
-def connect_commands(guide: Guide, http: int) -> str:
-    # Browser fetches from localhost, but not from 127.0.0.1.
-    return "; ".join(guide.commands(f"http://localhost:{http}/browser"))
+def connect_commands(guide: Guide, http_port: int) -> str:
+    """The value of Neo4j's setting browser.post_connect_cmd."""
+    # Browser's allow-list has localhost, but not 127.0.0.1.
+    return "; ".join(guide.commands(f"http://localhost:{http_port}/browser"))

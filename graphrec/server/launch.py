@@ -12,13 +12,19 @@ import psutil
 
 from graphrec.errors import ServerError
 from graphrec.progress import Progress
-from graphrec.server.browser_jar import JAR, Guide, connect_commands, with_guide
-from graphrec.server.install import find_java, install, pinned_jars
+from graphrec.server import java
+from graphrec.server.browser_jar import BROWSER_JAR, Guide, connect_commands, with_guide
+from graphrec.server.install import install, pinned_jars
+from graphrec.server.processes import HOME_OPTION, LOOPBACK
 from graphrec.server.resources import available_megabytes, megabytes_in, memory_for
 from graphrec.system.folders import cache_folder
 from graphrec.system.mirrors import mirror_url
 
-ARGUMENTS = "arguments"
+SETTINGS_TEMPLATE = Path(__file__).with_name("neo4j.conf")
+ARGUMENTS_FILE = "arguments"
+SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
+ADMIN_CLASS = "org.neo4j.cli.AdminTool"
+PASSWORD_BYTES = 16
 JVM_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -26,120 +32,125 @@ JVM_OPTIONS = (
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dfile.encoding=UTF-8",
     "-XX:+UseParallelGC",
-    "-XX:+UseTransparentHugePages",
-    "-XX:+IgnoreUnrecognizedVMOptions",  # Only Linux has the option before this.
     "-XX:+ExitOnOutOfMemoryError",
+    # Only Linux has transparent huge pages, so other systems must ignore the option.
+    "-XX:+UseTransparentHugePages",
+    "-XX:+IgnoreUnrecognizedVMOptions",
 )
 
 
-def free_ports(*preferred: int) -> list[int]:
-    """For each port, itself if nothing listens there, and otherwise another. 0 asks for any."""
-    with ExitStack() as held:
-        return [
-            held.enter_context(_listen(port)).getsockname()[1] for port in preferred
-        ]
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port))
-    except OSError:
-        return socket.create_server(("127.0.0.1", 0))
-
-
 class Launcher:
-    """Runs Neo4j's programs on the files in `folder`."""
+    """Runs Neo4j's server and admin tool on the files in `folder`.
+
+    Making one downloads any jars that are missing.
+    """
 
     def __init__(self, folder: Path, guide: Guide, progress: Progress) -> None:
-        self._folder, self._guide = folder, guide
-        self._jars = install(
-            pinned_jars(), cache_folder(), progress, mirror_url("GRAPHREC_MAVEN_URL")
-        )
-        self._jars = with_guide(guide, self._jars, folder)
-        self._java = find_java()
-        self._memory = memory_for(
-            available_megabytes(), megabytes_in(folder / "data" / "databases")
-        )
+        self._folder = folder
+        self._conf_folder = folder / "conf"
+        self._guide = guide
+        store_megabytes = megabytes_in(folder / "data" / "databases")
+        self._memory = memory_for(available_megabytes(), store_megabytes)
+        mirror = mirror_url("GRAPHREC_MAVEN_URL")
+        jars = install(pinned_jars(), cache_folder(), progress, mirror)
+        self._jars = with_guide(guide, jars, folder)
 
-    def configure(self, bolt: int, http: int) -> None:
-        template = Path(__file__).with_name("neo4j.conf").read_text()
-        (self._folder / "conf").mkdir(parents=True, exist_ok=True)
-        settings = template.format(
-            bolt=bolt,
-            http=http,
+    def configure(self, bolt_port: int, http_port: int) -> None:
+        """Write neo4j.conf."""
+        settings = SETTINGS_TEMPLATE.read_text(encoding="utf-8").format(
+            bolt=bolt_port,
+            http=http_port,
             page_cache=self._memory.page_cache,
-            on_connect=connect_commands(self._guide, http),
+            on_connect=connect_commands(self._guide, http_port),
         )
-        (self._folder / "conf" / "neo4j.conf").write_text(settings)
+        self._conf_folder.mkdir(parents=True, exist_ok=True)
+        (self._conf_folder / "neo4j.conf").write_text(settings, encoding="utf-8")
 
     def make_password(self, file: Path) -> None:
-        """Give the server a new password. Only its record of logins is made anew: the graph is kept apart from that."""
+        """Give the stopped server a new random password, and write it to `file`."""
+        # Neo4j takes an initial password only while it has no `system` database. That
+        # one holds the logins; the graph is in another, and stays.
         for place in ("databases", "transactions"):
             shutil.rmtree(self._folder / "data" / place / "system", ignore_errors=True)
-        password = secrets.token_hex(16)
-        command = self._command(
-            "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password
-        )
-        places = {
+        password = secrets.token_hex(PASSWORD_BYTES)
+        folders = {
             "NEO4J_HOME": str(self._folder),
-            "NEO4J_CONF": str(self._folder / "conf"),
+            "NEO4J_CONF": str(self._conf_folder),
         }
-        done = subprocess.run(
-            command,
+        admin = subprocess.run(
+            self._java_command(ADMIN_CLASS, "dbms", "set-initial-password", password),
             cwd=self._folder,
-            env=os.environ | places,
+            env=java.environment() | folders,
             capture_output=True,
             text=True,
+            errors="replace",
         )
-        (self._folder / ARGUMENTS).unlink()
-        if done.returncode:
-            raise ServerError(
-                f"Neo4j's password could not be set: {done.stderr or done.stdout}"
-            )
-        _write_private(file.with_suffix(".new"), password).replace(file)
+        (self._folder / ARGUMENTS_FILE).unlink()  # It holds the password.
+        if admin.returncode:
+            output = admin.stderr or admin.stdout
+            raise ServerError(f"Neo4j's password could not be set: {output}")
+        draft = file.with_suffix(".new")
+        _write_private(draft, password.encode())
+        draft.replace(file)
 
-    def launch(self, marker: str, log: Path) -> psutil.Popen:
-        """Start the server in a session of its own, so that it outlives this command and its Ctrl-C."""
-        heap = f"-Xms{self._memory.first_heap}m", f"-Xmx{self._memory.heap}m"
-        command = self._command(
-            *heap, "org.neo4j.server.CommunityEntryPoint", "--console-mode"
+    def launch(self, log: Path) -> psutil.Popen:
+        """Start the server as a process that outlives this one. Do not wait for it."""
+        command = self._java_command(
+            f"-Xms{self._memory.first_heap}m",
+            f"-Xmx{self._memory.heap}m",
+            SERVER_CLASS,
+            "--console-mode",
         )
+        # The home must show in the process list, as later commands find it there.
+        command += [f"{HOME_OPTION}{self._folder}", f"--config-dir={self._conf_folder}"]
         with log.open("wb") as output:
             return psutil.Popen(
-                [*command, marker, f"--config-dir={self._folder / 'conf'}"],
+                command,
                 cwd=self._folder,
-                env={
-                    "MALLOC_ARENA_MAX": "2",
-                    **os.environ,
-                },  # Or glibc holds on to memory for each of Java's threads.
+                env=java.environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                **java.detached(),
             )
 
-    def _command(self, *words: str) -> list[str]:
-        # In a file, a password stays out of the process list and the class path within a command's length.
-        arguments = [*JVM_OPTIONS, "-cp", os.pathsep.join(map(str, self._jars)), *words]
-        _write_private(
-            self._folder / ARGUMENTS,
-            "\n".join(f'"{_escaped(word)}"' for word in arguments),
-        )
-        return [self._java, f"@{ARGUMENTS}"]
+    def _java_command(self, *arguments: str) -> list[str]:
+        """Write the arguments to a file, and return a command that reads them there.
+
+        That keeps a password out of the process list, and the long class path within
+        the system's limit on a command's length.
+        """
+        class_path = os.pathsep.join(str(jar) for jar in self._jars)
+        content = java.arguments_file([*JVM_OPTIONS, "-cp", class_path, *arguments])
+        _write_private(self._folder / ARGUMENTS_FILE, content)
+        return [java.JAVA, f"@{ARGUMENTS_FILE}"]
+
+
+def _write_private(file: Path, content: bytes) -> None:
+    file.touch(mode=0o600)
+    file.write_bytes(content)
 
 
 def last_ran_elsewhere(folder: Path) -> bool:
-    """Whether the folder is a copy, or was moved. The class path of its last launch says where it was then."""
-    arguments = folder / ARGUMENTS
-    own_jar = os.pathsep + _escaped(str(folder / JAR))
-    return arguments.exists() and own_jar not in arguments.read_text(errors="replace")
+    """Whether the folder has been copied or moved since its server last started."""
+    arguments = folder / ARGUMENTS_FILE
+    if not arguments.exists():
+        return False
+    # The last start's class path names Browser's jar in the folder where it was then.
+    own_jar = java.escaped(f"{os.pathsep}{folder / BROWSER_JAR}")
+    return own_jar not in arguments.read_bytes()
 
 
-def _escaped(word: str) -> str:
-    return word.replace("\\", "\\\\").replace('"', '\\"')
+def free_ports(*preferred: int) -> list[int]:
+    """For each port, itself if it is free, and otherwise another. 0 asks for any."""
+    # All are held until the last is chosen, so that no port is given twice.
+    with ExitStack() as held:
+        listeners = [held.enter_context(_listen(port)) for port in preferred]
+        return [listener.getsockname()[1] for listener in listeners]
 
 
-def _write_private(path: Path, text: str) -> Path:
-    path.touch(0o600)
-    path.write_text(text)
-    return path
+def _listen(preferred_port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, preferred_port))
+    except OSError:
+        return socket.create_server((LOOPBACK, 0))

@@ -1,31 +1,30 @@
-"""The life of the server that belongs to one home."""
+"""Starting and stopping the Neo4j that belongs to one home.
 
-import socket
-import time
+Nearly every command finds the server running, so what only a start or a failure needs
+is imported where it is used.
+"""
+
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import psutil
 
 from graphrec.errors import ServerError
 from graphrec.progress import Progress
-from graphrec.server.browser_jar import Guide, is_current
+from graphrec.server import processes
+from graphrec.server.browser_jar import Guide, holds_guide
+from graphrec.server.processes import Ports
 
-START_SECONDS = 180
-STOP_SECONDS = 60
-ATTEMPTS = 3
-HOME_OPTION = "--home-dir="
-
-
-class Ports(NamedTuple):
-    bolt: int
-    http: int
+# Another program can take a free port before Neo4j does, so a start is tried again.
+START_ATTEMPTS = 3
 
 
 class PrivateServer:
-    """A Neo4j on loopback whose files are all under `home`. It runs from `start` until `stop`, across processes."""
+    """A Neo4j on loopback whose files are all under `home`.
+
+    It runs from `start` until `stop`, which another process may call.
+    """
 
     def __init__(self, home: Path) -> None:
         self.home = home
@@ -33,29 +32,30 @@ class PrivateServer:
         self._folder = home / "neo4j"
         self.log = self._folder / "server.log"
         self._ports_file = self._folder / "ports"
-        # Written only once the server is ready.
+        # Written only once the server is ready, and deleted when it is stopped.
         self._pid_file = self._folder / "server.pid"
-        self._marker = f"{HOME_OPTION}{self._folder}"
 
     @property
     def exists(self) -> bool:
+        """Whether the home has a database, running or not."""
         return (self._folder / "data").exists()
 
     @property
     def is_wanted(self) -> bool:
         """Whether it was started and not stopped. It may have died since."""
-        return self._pid_file.exists() or bool(self._find())
+        return self._pid_file.exists() or bool(self._processes())
 
     @property
     def password(self) -> str:
-        return self.password_file.read_text().strip()
+        return self.password_file.read_text(encoding="utf-8").strip()
 
     @property
     def ports(self) -> Ports:
-        """The ports of the latest start, which the next one takes again if they are free."""
+        """The ports of the latest start, or zeros. The next start prefers the same."""
         try:
-            return Ports(*map(int, self._ports_file.read_text().split()))
-        except (OSError, TypeError, ValueError):
+            bolt, http = self._ports_file.read_text(encoding="utf-8").split()
+            return Ports(int(bolt), int(http))
+        except (OSError, ValueError):
             return Ports(0, 0)
 
     @property
@@ -64,25 +64,29 @@ class PrivateServer:
 
     @property
     def browser(self) -> str:
-        return f"http://localhost:{self.ports.http}/browser/?dbms=bolt://neo4j@localhost:{self.ports.bolt}"
+        """The URL of Neo4j Browser, with all of the login but the password."""
+        bolt, http = self.ports
+        return f"http://localhost:{http}/browser/?dbms=bolt://neo4j@localhost:{bolt}"
 
     def has_guide(self, guide: Guide) -> bool:
-        """False if it was started by another release of graphrec, whose queries may not fit this one's store."""
-        return is_current(guide, self._folder)
+        """Whether it serves this guide, and not that of another graphrec release."""
+        return holds_guide(guide, self._folder)
 
     def shortage(self, error: str) -> str | None:
-        from graphrec.server.resources import shortage
+        """A message for the user, if a lack of disk or memory explains `error`."""
+        from graphrec.server.resources import explain_shortage
 
-        return shortage(self._folder, self.log, error)
+        return explain_shortage(self._folder, self.log, error)
 
     def start(self, guide: Callable[[], Guide], progress: Progress) -> bool:
-        """Make sure that the server is ready, installing it if need be. Return whether it had to be started."""
+        """Have the server ready, installing it if need be. False if it already was."""
         if self._is_ready():
             return False
         with self._lock():
+            # Another command may have started it while this one waited for the lock.
             if self._is_ready():
                 return False
-            self._terminate()  # What an interrupted start left behind.
+            self._end_processes()  # An interrupted start can leave one behind.
             self._start(guide(), progress)
             return True
 
@@ -91,7 +95,7 @@ class PrivateServer:
         if not self._folder.exists():
             return False
         with self._lock():
-            return self._terminate()
+            return self._end_processes()
 
     def _lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock
@@ -104,121 +108,62 @@ class PrivateServer:
         from graphrec.server.launch import Launcher, free_ports, last_ran_elsewhere
 
         if last_ran_elsewhere(self._folder):
-            # With the same ports and password, the original's clients would take this server for theirs.
+            # If a copy kept the ports and password, the original's clients could
+            # reach it by mistake.
             self.password_file.unlink(missing_ok=True)
             self._ports_file.unlink(missing_ok=True)
         self.log.unlink(missing_ok=True)
-        if shortage := self.shortage(
-            ""
-        ):  # On a full disk, Neo4j neither starts nor gives up.
-            raise ServerError(shortage)
+        # On a full disk, Neo4j neither starts nor gives up.
+        if full_disk := self.shortage(error=""):
+            raise ServerError(full_disk)
         launcher = Launcher(self._folder, guide, progress)
         with progress.step("Starting Neo4j"):
-            # Another program can take a port between our look and Neo4j's, so a failed start is tried again.
-            for _ in range(ATTEMPTS):
+            for _ in range(START_ATTEMPTS):
                 ports = Ports(*free_ports(*self.ports))
-                launcher.configure(*ports)
-                self._ports_file.write_text(f"{ports.bolt} {ports.http}\n")
+                launcher.configure(ports.bolt, ports.http)
+                self._ports_file.write_text(f"{ports.bolt} {ports.http}\n", "utf-8")
                 if not (self.password_file.exists() and self.exists):
                     launcher.make_password(self.password_file)
-                process = launcher.launch(self._marker, self.log)
-                if _becomes_ready(process, ports):
-                    self._pid_file.write_text(f"{process.pid}\n")
+                process = launcher.launch(self.log)
+                if processes.becomes_ready(process, ports):
+                    self._pid_file.write_text(f"{process.pid}\n", "utf-8")
                     return
-        lines = self.log.read_text(errors="replace").splitlines()
-        causes = [line for line in lines if not line.startswith("\t")] or [
-            "it said nothing"
-        ]
-        raise ServerError(
-            self.shortage(causes[-1])
-            or f"Neo4j did not start: {causes[-1]}\nIts log is {self.log}"
-        )
+        raise ServerError(self._why_it_did_not_start())
+
+    def _why_it_did_not_start(self) -> str:
+        lines = self.log.read_text(encoding="utf-8", errors="replace").splitlines()
+        # Java indents the frames of a stack trace, and gives the root cause last.
+        messages = [line for line in lines if not line.startswith("\t")]
+        cause = messages[-1] if messages else "it said nothing"
+        shortage = self.shortage(cause)
+        return shortage or f"Neo4j did not start: {cause}\nIts log is {self.log}"
 
     def _is_ready(self) -> bool:
-        with suppress(ValueError, OverflowError, psutil.Error):
-            if (pid := self._pid()) and self._is_in_place(psutil.Process(pid)):
-                return self.password_file.exists() and all(self.ports)
-        return False
-
-    def _pid(self) -> int | None:
+        pid = self._recorded_pid()
+        if not pid or not self.password_file.exists() or not all(self.ports):
+            return False
         try:
-            return int(self._pid_file.read_text())
+            return processes.runs_in(psutil.Process(pid), self._folder)
+        except (psutil.Error, ValueError, OverflowError):
+            return False  # It has ended, or the file holds no possible pid.
+
+    def _recorded_pid(self) -> int | None:
+        try:
+            return int(self._pid_file.read_text(encoding="utf-8"))
         except (OSError, ValueError):
             return None
 
-    def _is_in_place(self, process: psutil.Process) -> bool:
-        """Whether it is this home's server, and the home is still where it was at the start."""
-        return (
-            self._marker in process.cmdline()
-            and _folder_of(process) == self._folder.resolve()
-        )
+    def _processes(self) -> list[psutil.Process]:
+        return processes.servers_of(self._folder, self._recorded_pid())
 
-    def _find(self) -> list[psutil.Process]:
-        """The servers that may write here: by the path that they were given, or through files that have moved here."""
-        found = []
-        for process in psutil.process_iter(["cmdline"]):
-            words = process.info["cmdline"] or ()
-            if any(word.startswith(HOME_OPTION) for word in words) and (
-                folder := _folder_of(process)
-            ):
-                # A move to another disk copies the files and deletes the server's folder.
-                left_behind = process.pid == self._pid() and not folder.exists()
-                if (
-                    self._marker in words
-                    or folder == self._folder.resolve()
-                    or left_behind
-                ):
-                    found.append(process)
-        return found
-
-    def _terminate(self) -> bool:
-        processes = self._find()
+    def _end_processes(self) -> bool:
+        """End every server that may write here. Return whether there was one."""
+        running = self._processes()
         self._pid_file.unlink(missing_ok=True)
-        for process in processes:
+        for process in running:
             with suppress(psutil.NoSuchProcess):
-                # Shutting down, a moved server would write part of the store to its old path. Killed, it writes
-                # nothing, and the next start recovers all that was committed.
-                _end(process, STOP_SECONDS if self._is_in_place(process) else 0)
-        return bool(processes)
-
-
-def _folder_of(process: psutil.Process) -> Path | None:
-    """A server's working folder, which follows a move of its home."""
-    try:
-        return Path(process.cwd())
-    except psutil.Error:
-        return None
-
-
-def _end(process: psutil.Process, patience_seconds: float) -> None:
-    deadline = time.monotonic() + patience_seconds
-    if patience_seconds:
-        process.terminate()
-    while process.status() != psutil.STATUS_ZOMBIE:
-        if time.monotonic() >= deadline:
-            process.kill()
-        time.sleep(0.05)
-
-
-def _becomes_ready(process: psutil.Popen, ports: Ports) -> bool:
-    """Wait for HTTP to answer, which Neo4j opens after its databases and Bolt."""
-    deadline = time.monotonic() + START_SECONDS
-    while process.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError, psutil.Error):
-            listening = {
-                c.laddr.port
-                for c in process.net_connections("tcp")
-                if c.status == psutil.CONN_LISTEN
-            }
-            if listening >= set(ports):
-                with socket.create_connection(
-                    ("127.0.0.1", ports.http), timeout=5
-                ) as probe:
-                    probe.sendall(b"OPTIONS / HTTP/1.0\r\n\r\n")
-                    if probe.recv(4) == b"HTTP":
-                        return True
-        time.sleep(0.1)
-    with suppress(psutil.NoSuchProcess):
-        process.kill()
-    process.wait()
-    return False
+                # A server whose home has moved would write part of the store to the
+                # old path as it shuts down. If it is killed, it writes nothing.
+                in_place = processes.runs_in(process, self._folder)
+                processes.end(process, gracefully=in_place)
+        return bool(running)

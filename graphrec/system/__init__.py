@@ -1,1 +1,1 @@
-"""What graphrec needs of the operating system: the clock, folders, files, downloads and safe text."""
+"""The operating system's side: the clock, folders, files, downloads and safe text."""

@@ -8,7 +8,9 @@ from pathlib import Path
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """A place to write beside `path`, which takes its name only if the block ends without an error."""
+    """Yield a temporary path, and move it to `path` if the block raises no error."""
+    # A rename is atomic only within one file system, so the draft lies beside `path`.
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphrec-") as folder:
-        yield (draft := Path(folder, "draft"))
+        draft = Path(folder, "draft")
+        yield draft
         draft.replace(path)

@@ -11,5 +11,5 @@ def now() -> int:
 
 
 def latest_credible() -> int:
-    """Any later date is a mistake."""
+    """The latest date that a review can really have. Any later one is a mistake."""
     return now() + MILLISECONDS_AHEAD

@@ -1,4 +1,4 @@
-"""Where graphrec keeps things."""
+"""Where graphrec keeps its files, and the dated names of backups and skipped rows."""
 
 import os
 from datetime import UTC, datetime
@@ -9,32 +9,31 @@ import platformdirs
 
 def home_folder(given: str | Path | None = None) -> Path:
     """The folder of one private server and its store."""
-    chosen = (
-        given
-        or os.environ.get("GRAPHREC_HOME")
-        or platformdirs.user_data_path("graphrec")
-    )
-    return Path(chosen).expanduser().resolve()
+    default = platformdirs.user_data_path("graphrec")
+    return _absolute(given or os.environ.get("GRAPHREC_HOME") or default)
 
 
 def cache_folder() -> Path:
     """The folder of downloads, which all homes share."""
-    return (
-        Path(
-            os.environ.get("GRAPHREC_CACHE") or platformdirs.user_cache_path("graphrec")
-        )
-        .expanduser()
-        .resolve()
-    )
+    default = platformdirs.user_cache_path("graphrec")
+    return _absolute(os.environ.get("GRAPHREC_CACHE") or default)
+
+
+def _absolute(folder: str | Path) -> Path:
+    return Path(folder).expanduser().resolve()
 
 
 def dated_file(folder: Path, suffix: str) -> Path:
-    """A new name that sorts after all earlier ones."""
+    """A new path in `folder`, named by the time so that it sorts after earlier ones."""
     return folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}{suffix}"
 
 
 def delete_older(newest: Path, kept: int, spare: Path | None = None) -> None:
-    """Of the dated files of one kind, leave only the `kept` newest and `spare`."""
-    for old in sorted(newest.parent.glob(f"*{newest.suffix}"))[:-kept]:
-        if not (spare and old.samefile(spare)):
-            old.unlink()
+    """Delete the dated files beside `newest` that have its suffix.
+
+    The `kept` latest ones stay, and so does `spare`.
+    """
+    oldest_first = sorted(newest.parent.glob(f"*{newest.suffix}"))
+    for file in oldest_first[:-kept]:
+        if spare is None or not file.samefile(spare):
+            file.unlink()

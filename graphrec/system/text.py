@@ -1,4 +1,4 @@
-"""Keeping users' text as text in terminals and spreadsheets."""
+"""Showing users' text so that no terminal, shell or spreadsheet acts on it."""
 
 import re
 import shlex
@@ -13,16 +13,19 @@ _FORMULA = re.compile(r"\s*[=+\-@]")
 
 def printable(text: str) -> str:
     """The text with each control character spelled out, such as \\x1b."""
-    return (
-        text
-        if text.isprintable()
-        else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-    )
+    if text.isprintable():
+        return text
+    return _CONTROLS.sub(_spelled_out, text)
 
 
-@lru_cache(2**16)  # Titles and reasons come again and again in the lists of everyone.
+def _spelled_out(control: re.Match[str]) -> str:
+    return control.group().encode("unicode_escape").decode()
+
+
+# An export of every user's list repeats the same titles and reasons many times.
+@lru_cache(maxsize=2**16)
 def cell(text: str) -> str:
-    """The text for a CSV file. An apostrophe keeps a spreadsheet from running it as a formula."""
+    """The text for a CSV file, with an apostrophe before what looks like a formula."""
     shown = printable(text)
     return f"'{shown}" if _FORMULA.match(shown) else shown
 
@@ -32,9 +35,13 @@ def quoted(argument: object) -> str:
     text = str(argument)
     if sys.platform != "win32":
         return shlex.quote(text)
-    # Double quotes work in both cmd and PowerShell, and no path there can hold one.
-    return text if _PLAIN_ON_WINDOWS.fullmatch(text) else f'"{text}"'
+    if _PLAIN_ON_WINDOWS.fullmatch(text):
+        return text
+    # Double quotes work in both cmd and PowerShell, and both read "" inside as one.
+    return '"' + text.replace('"', '""') + '"'
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """The number and its noun, such as "1 game" or "1,200 games"."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"

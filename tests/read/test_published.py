@@ -9,8 +9,12 @@ from graphrec.errors import InputError
 from graphrec.read import fetch, read
 
 FILES = {
-    "/amazon_v2/categoryFilesSmall/Video_Games_5.json.gz": b'{"reviewerID": "A1", "asin": "B1", "overall": 5.0}\n',
-    "/amazon_v2/metaFiles2/meta_Video_Games.json.gz": b'{"asin": "B1", "title": "Portal"}\n',
+    "/amazon_v2/categoryFilesSmall/Video_Games_5.json.gz": (
+        b'{"reviewerID": "A1", "asin": "B1", "overall": 5.0}\n'
+    ),
+    "/amazon_v2/metaFiles2/meta_Video_Games.json.gz": (
+        b'{"asin": "B1", "title": "Portal"}\n'
+    ),
 }
 
 
@@ -96,7 +100,8 @@ def test_a_mirrors_password_is_never_shown(
     assert "secret" not in "".join(traceback.format_exception(failure.value))
 
 
-# Review rows, users, games and skipped rows, counted with the csv, json and ast modules alone.
+# Review rows, users, games and skipped rows. They were counted without graphrec, with
+# the csv, json and ast modules alone.
 COUNTS = {
     "amazon-2014": (1000, 995, 31541, 0),
     "amazon-2014/meta_Amazon_Instant_Video.json.gz": (0, 0, 30648, 0),

@@ -53,7 +53,7 @@ def test_a_jar_with_the_wrong_hash_is_refused_and_deleted(mirror, tmp_path):
 
 def test_a_failed_download_says_what_to_do(mirror, tmp_path):
     mirror[1].unlink()
-    with pytest.raises(ServerError, match="run the command again"):
+    with pytest.raises(ServerError, match=r"404.*\n.*run the command again"):
         install([JAR], tmp_path / "cache", SILENT, mirror[0])
 
 
@@ -70,6 +70,13 @@ def test_a_failed_download_never_shows_the_mirrors_password(mirror, tmp_path, ad
             address.format(host=mirror[0].removeprefix("http://")),
         )
     assert "cret" not in "".join(traceback.format_exception(failure.value))
+
+
+def test_without_a_mirror_the_address_is_jgos(mirror, tmp_path, monkeypatch):
+    monkeypatch.setattr("jgo.constants.MAVEN_CENTRAL_URL", mirror[0])
+    (path,) = install([JAR], tmp_path / "cache", SILENT)
+    assert path == tmp_path / "cache/jars/org/example/thing/1.0/thing-1.0-linux.jar"
+    assert path.read_bytes() == CONTENT
 
 
 def test_the_server_and_browser_are_pinned():
