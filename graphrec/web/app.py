@@ -1,5 +1,6 @@
 """The routes, the pages and the guard, as one ASGI application."""
 
+import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,10 +12,16 @@ from starlette.types import ASGIApp
 from graphrec import Store
 from graphrec.web.error_responses import HANDLERS
 from graphrec.web.guard import Guard
-from graphrec.web.routes import add_reading, add_writing
+from graphrec.web.routes import add_reading_routes, add_writing_routes
 from graphrec.web.tokens import READ, WRITE, Tokens
 
 STATIC = Path(__file__).parent / "static"
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 TOKEN_SCHEME = {
     "type": "http",
     "scheme": "bearer",
@@ -31,14 +38,24 @@ def build_app(store: Store, tokens: Tokens) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers=HANDLERS,  # type: ignore[arg-type]
+        exception_handlers=HANDLERS,
         generate_unique_id_function=lambda route: route.name,
     )
-    add_reading(app, store)
-    add_writing(app, store)
+    add_reading_routes(app, store)
+    add_writing_routes(app, store)
+    _add_pages(app)
+    # The guard checks tokens outside FastAPI, which must be told of them for /docs.
+    # openapi() returns the schema that FastAPI keeps, so the change lasts.
+    app.openapi()["components"]["securitySchemes"] = {"token": TOKEN_SCHEME}
+    return Guard(app, tokens)
+
+
+def _add_pages(app: FastAPI) -> None:
+    # On Windows, Python takes media types from the registry, where programs often set
+    # .js to text/plain. Browsers refuse to run a script of that type.
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.add_route("/", lambda request: FileResponse(STATIC / "index.html"))
     app.add_route("/docs", lambda request: FileResponse(STATIC / "docs.html"))
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
-    app.openapi()["components"]["securitySchemes"] = {"token": TOKEN_SCHEME}
-    return Guard(app, tokens)

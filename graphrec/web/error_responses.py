@@ -1,10 +1,12 @@
-"""From what went wrong to a status and a sentence that is safe to show."""
+"""Turning each exception into a status and a sentence that is safe to show."""
 
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from http import HTTPStatus
+from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -20,70 +22,81 @@ from graphrec.errors import (
 )
 from graphrec.system.text import printable
 
-# The messages of other errors can name addresses and files, so they go to the log alone.
-SHOWN: dict[type[Exception], int] = {
-    InputError: 400,
-    NotFoundError: 404,
-    BusyError: 409,
-    NotReadyError: 503,
+# The errors whose messages a client may see. Those of the others can name addresses
+# and files, so they go only to the log.
+PUBLIC_ERRORS: dict[type[Exception], HTTPStatus] = {
+    InputError: HTTPStatus.BAD_REQUEST,
+    NotFoundError: HTTPStatus.NOT_FOUND,
+    BusyError: HTTPStatus.CONFLICT,
+    NotReadyError: HTTPStatus.SERVICE_UNAVAILABLE,
 }
-FAULTS_NAMED = 5
+WORTH_RETRYING = (HTTPStatus.CONFLICT, HTTPStatus.SERVICE_UNAVAILABLE)
+RETRY_HEADERS = {"retry-after": "2"}
+# Limits on how much of a faulty request its response repeats.
+MOST_FAULTS_SHOWN = 5
+LONGEST_PARAMETER_SHOWN = 100
 
 
 @dataclass
 class Failure:
+    """The body of every error response."""
+
     error: str
 
 
 def failure(
     status: int, cause: str, headers: Mapping[str, str] | None = None
 ) -> Response:
-    # A cause can quote a request, whose JSON can hold half of a surrogate pair.
-    return JSONResponse(
-        {"error": cause.encode(errors="replace").decode()}, status, headers
-    )
+    # A cause can quote a request, whose JSON can hold half of a surrogate pair. That
+    # cannot be sent as UTF-8.
+    valid_text = cause.encode(errors="replace").decode()
+    return JSONResponse({"error": valid_text}, status, headers)
 
 
-async def _from_store(request: Request, error: GraphrecError) -> Response:
-    status = SHOWN.get(type(error))
-    retry = {"retry-after": "2"} if status in (None, 409, 503) else None
-    if status:
-        return failure(status, str(error), retry)
-    _log_once(str(error), minute=int(time.monotonic() // 60))
-    return failure(503, "The database is not available. Try again shortly.", retry)
+async def _store_error(request: Request, error: GraphrecError) -> Response:
+    if type(error) in PUBLIC_ERRORS:
+        status = PUBLIC_ERRORS[type(error)]
+        cause = str(error)
+    else:
+        _log_once(str(error), minute=int(time.monotonic() // 60))
+        status = HTTPStatus.SERVICE_UNAVAILABLE
+        cause = "The database is not available. Try again shortly."
+    return failure(status, cause, RETRY_HEADERS if status in WORTH_RETRYING else None)
 
 
 @lru_cache(maxsize=16)
 def _log_once(cause: str, minute: int) -> None:
+    """Log a cause. The cache skips repeats in a minute, so no outage floods the log."""
     logging.getLogger("uvicorn.error").error(printable(cause))
 
 
-async def _from_parsing(request: Request, error: RequestValidationError) -> Response:
-    faults = []
-    for fault in error.errors()[:FAULTS_NAMED]:
-        place = [step for step in fault["loc"] if isinstance(step, str)][-1]
-        cause = (
-            "Send a JSON object, as application/json"
-            if place == "body"
-            else fault["msg"]
-        )
-        faults.append(f"{place[:100]}: {cause}.")
-    return failure(422, " ".join(faults))
+async def _invalid_request(request: Request, error: RequestValidationError) -> Response:
+    faults = [_describe(fault) for fault in error.errors()[:MOST_FAULTS_SHOWN]]
+    return failure(HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(faults))
 
 
-async def _from_routing(request: Request, error: HTTPException) -> Response:
-    return failure(
-        error.status_code, f"{error.detail}. /docs describes the routes.", error.headers
-    )
+def _describe(fault: Mapping[str, Any]) -> str:
+    # A location is a path of names and positions, such as ("query", "liked", 2).
+    names = [step for step in fault["loc"] if isinstance(step, str)]
+    parameter = names[-1]
+    if parameter == "body":
+        return "body: Send a JSON object, as application/json."
+    return f"{parameter[:LONGEST_PARAMETER_SHOWN]}: {fault['msg']}."
 
 
-async def _from_bug(request: Request, error: Exception) -> Response:
-    return failure(500, "graphrec failed. The server's log says why.")
+async def _routing_error(request: Request, error: HTTPException) -> Response:
+    cause = f"{error.detail}. /docs describes the routes."
+    return failure(error.status_code, cause, error.headers)
 
 
-HANDLERS = {
-    GraphrecError: _from_store,
-    RequestValidationError: _from_parsing,
-    HTTPException: _from_routing,
-    Exception: _from_bug,
+async def _bug(request: Request, error: Exception) -> Response:
+    cause = "graphrec failed. The server's log says why."
+    return failure(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
+
+
+HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
+    GraphrecError: _store_error,
+    RequestValidationError: _invalid_request,
+    HTTPException: _routing_error,
+    Exception: _bug,
 }

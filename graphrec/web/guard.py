@@ -1,6 +1,7 @@
 """Which requests get in, and the headers that keep other sites' pages out."""
 
 import re
+from http import HTTPStatus
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -8,21 +9,21 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from graphrec.web.error_responses import failure
 from graphrec.web.tokens import READ, WRITE, Tokens
 
-LONGEST_QUERY = 32_000
-LARGEST_BODY = 2_000_000
+MOST_QUERY_STRING_BYTES = 32_000
+MOST_BODY_BYTES = 2_000_000
 
-# Names that no outsider's DNS can point here.
+# The host names that no outsider's DNS can point at this machine.
 LOOPBACK_HOST = re.compile(
     r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE
 )
-# These hold nothing from the store.
-PUBLIC = re.compile(r"/(|docs|openapi\.json|health|(static|swagger)/.*)")
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+# These show nothing from the store, so they need no token.
+PUBLIC_PATH = re.compile(r"/(|docs|openapi\.json|health|(static|swagger)/.*)")
+CONTENT_SECURITY_POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    b"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-HEADERS = [
-    (b"content-security-policy", POLICY.encode()),
+SECURITY_HEADERS = [
+    (b"content-security-policy", CONTENT_SECURITY_POLICY),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
     (b"x-frame-options", b"DENY"),
@@ -32,76 +33,92 @@ HEADERS = [
 
 
 class Guard:
-    """Plain ASGI, as FastAPI's middleware and dependencies would cost a good share of a query's time."""
+    """Refuses what `app` must not see, and adds security headers to every response.
+
+    It is plain ASGI, as FastAPI's middleware and dependencies would take a good share
+    of a request's time.
+    """
 
     def __init__(self, app: ASGIApp, tokens: Tokens) -> None:
-        self.app, self.tokens = app, tokens
+        self.app = app
+        self.tokens = tokens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *HEADERS]
+                message["headers"] = [*message["headers"], *SECURITY_HEADERS]
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (refusal or self.app)(scope, receive, send_with_headers)
+        # A response is itself an ASGI application, which sends that response.
+        responder = refusal or self.app
+        await responder(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> Response | None:
+        """The response that turns this request away, or None if it may go on."""
         headers = {
             name.decode("latin-1"): value.decode("latin-1")
             for name, value in scope["headers"]
         }
-        # A page that has rebound its name to this address still lacks the token, so with one any name will do.
-        if self.tokens.read is None and not LOOPBACK_HOST.fullmatch(
-            headers.get("host", "")
-        ):
+        # In DNS rebinding, another site points its own name at this machine, so that
+        # its page passes for ours. It has no token, so with one any name is safe.
+        names_loopback = LOOPBACK_HOST.fullmatch(headers.get("host", ""))
+        if self.tokens.read is None and not names_loopback:
             return failure(
-                403,
-                f"This server answers only to localhost. To reach it by another name, set {READ}.",
+                HTTPStatus.FORBIDDEN,
+                "This server answers only to localhost. "
+                f"To reach it by another name, set {READ}.",
             )
-        gets = scope["method"] in ("GET", "HEAD")
-        if gets and PUBLIC.fullmatch(scope["path"]):
+        is_get = scope["method"] in ("GET", "HEAD")
+        if is_get and PUBLIC_PATH.fullmatch(scope["path"]):
             return None
         if _is_from_another_site(headers):
-            return failure(403, "Pages of other sites may not use this server.")
-        reads = gets or scope["path"] == "/recommend"
-        return self._unauthorised(
-            headers.get("authorization", ""), reads
-        ) or _oversized(scope, headers)
+            cause = "Pages of other sites may not use this server."
+            return failure(HTTPStatus.FORBIDDEN, cause)
+        authorization = headers.get("authorization", "")
+        # POST /recommend has a body only so that it can take more. It writes nothing.
+        if is_get or scope["path"] == "/recommend":
+            refusal = self._refusal_to_read(authorization)
+        else:
+            refusal = self._refusal_to_write(authorization)
+        return refusal or _refusal_by_size(scope, headers)
 
-    def _unauthorised(self, authorization: str, reads: bool) -> Response | None:
-        if (
-            self.tokens.may_read(authorization)
-            if reads
-            else self.tokens.may_write(authorization)
-        ):
-            return None
-        if not reads and self.tokens.write is None:
-            return failure(
-                403,
-                f"Writing is off. To turn it on, start the server with {WRITE} set.",
-            )
-        cause = f"Send the server's {READ if reads else WRITE} in the header `Authorization: Bearer TOKEN`."
-        return failure(401, cause, {"www-authenticate": "Bearer"})
+    def _refusal_to_read(self, authorization: str) -> Response | None:
+        return None if self.tokens.may_read(authorization) else _token_needed(READ)
+
+    def _refusal_to_write(self, authorization: str) -> Response | None:
+        if self.tokens.write is None:
+            cause = f"Writing is off. To turn it on, start the server with {WRITE} set."
+            return failure(HTTPStatus.FORBIDDEN, cause)
+        return None if self.tokens.may_write(authorization) else _token_needed(WRITE)
+
+
+def _token_needed(variable: str) -> Response:
+    cause = f"Send the server's {variable} in the header `Authorization: Bearer TOKEN`."
+    return failure(HTTPStatus.UNAUTHORIZED, cause, {"www-authenticate": "Bearer"})
 
 
 def _is_from_another_site(headers: dict[str, str]) -> bool:
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
-    # Browsers send the header above only to HTTPS and to loopback.
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get(
-        "host"
-    )
+    # Browsers send Sec-Fetch-Site only to HTTPS and to loopback.
+    if "origin" not in headers:
+        return False
+    _, _, origin_host = headers["origin"].partition("://")
+    return origin_host != headers.get("host")
 
 
-def _oversized(scope: Scope, headers: dict[str, str]) -> Response | None:
-    if len(scope["query_string"]) > LONGEST_QUERY:
+def _refusal_by_size(scope: Scope, headers: dict[str, str]) -> Response | None:
+    if len(scope["query_string"]) > MOST_QUERY_STRING_BYTES:
         return failure(
-            414,
-            f"A query string has at most {LONGEST_QUERY:,} bytes. POST /recommend takes more.",
+            HTTPStatus.REQUEST_URI_TOO_LONG,
+            f"A query string has at most {MOST_QUERY_STRING_BYTES:,} bytes. "
+            "POST /recommend takes more.",
         )
+    # The size of a chunked body is not known until all of it has been read.
     if "transfer-encoding" in headers:
-        return failure(411, "A body needs a Content-Length.")
-    if int(headers.get("content-length", 0)) > LARGEST_BODY:
-        return failure(413, f"A body has at most {LARGEST_BODY:,} bytes.")
+        return failure(HTTPStatus.LENGTH_REQUIRED, "A body needs a Content-Length.")
+    if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
+        cause = f"A body has at most {MOST_BODY_BYTES:,} bytes."
+        return failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
     return None

@@ -1,6 +1,9 @@
-"""What requests may hold. The store checks what the values mean."""
+"""The parameters of each route, with their types and limits.
 
-from typing import Annotated, Any, cast
+Whether a value makes sense, such as whether a game exists, is for the store to check.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -15,19 +18,21 @@ from graphrec.options import (
 )
 
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
+Names = Annotated[list[Name], Field(max_length=MOST_NAMED)]
 User = Annotated[Name, Field(description="A user's id.")]
 Game = Annotated[Name, Field(description="An id, or a title in any case.")]
 Top = Annotated[int, Field(ge=1, le=LONGEST_LIST, description="How many to list.")]
 
 
-class Request(BaseModel):
-    # A misspelt filter would otherwise give a list that looks right.
+class Parameters(BaseModel):
+    # If it were ignored, a misspelt filter would give a list that looks right.
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-def _as_field(declaration: Declaration) -> Any:
+def _type_and_field(declaration: Declaration) -> Any:
+    """An option of graphrec/options.py, as pydantic's create_model takes a field."""
     option = declaration.option
-    kind = list[Name] | None if option.repeatable else declaration.type
+    field_type = list[Name] | None if option.repeatable else declaration.type
     field = Field(
         option.default,
         alias=option.alias,
@@ -36,50 +41,53 @@ def _as_field(declaration: Declaration) -> Any:
         le=option.high,
         max_length=option.most_values,
     )
-    return kind, field
+    return field_type, field
 
 
-# It has a field for each of the options that every list takes.
-Shaped: Any = create_model(
-    "Shaped",
-    __base__=Request,
-    **{name: _as_field(declaration) for name, declaration in SHAPE_OPTIONS.items()},
-)
+# ListOptions has a field for each option that every list takes, such as `top` and
+# `with`. A type checker cannot follow a class that is made at run time.
+if TYPE_CHECKING:
+
+    class ListOptions(Parameters): ...
+
+else:
+    ListOptions = create_model(
+        "ListOptions",
+        __base__=Parameters,
+        **{name: _type_and_field(each) for name, each in SHAPE_OPTIONS.items()},
+    )
 
 
-def shape_of(request: BaseModel) -> ShapeOptions:
+def list_options(request: ListOptions) -> ShapeOptions:
+    """The request's list options, as keyword arguments for the store."""
     given = request.model_dump(include=set(SHAPE_OPTIONS), exclude_none=True)
     return cast(ShapeOptions, given)
 
 
-class Taste(Request):
+# The models below have no docstrings, which would appear in /openapi.json. pydantic
+# puts the fields of the last base class first, and /docs shows them in that order.
+
+
+class Taste(Parameters):
     user: Name | None = Field(None, description="A user's id.")
-    liked: list[Name] = Field(
-        [], max_length=MOST_NAMED, description="Games to go by: ids or titles."
-    )
-    disliked: list[Name] = Field(
-        [],
-        max_length=MOST_NAMED,
-        description="Games to steer away from: ids or titles.",
-    )
-    keyword: list[Name] = Field(
-        [], max_length=MOST_NAMED, description="Keywords to lean towards."
-    )
+    liked: Names = Field([], description="Games to go by: ids or titles.")
+    disliked: Names = Field([], description="Games to steer away from: ids or titles.")
+    keyword: Names = Field([], description="Keywords to lean towards.")
 
 
-class OfUser(Request):
+class OfUser(Parameters):
     user: User
 
 
-class OfGame(Request):
+class OfGame(Parameters):
     game: Game
 
 
-class OfBoth(OfGame, OfUser):
+class OfUserAndGame(OfGame, OfUser):
     pass
 
 
-class Recommend(Shaped, Taste):  # type: ignore[misc]
+class Recommend(ListOptions, Taste):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"liked": ["Portal 2"], "with": ["PC"], "top": 5}]
@@ -87,25 +95,25 @@ class Recommend(Shaped, Taste):  # type: ignore[misc]
     )
 
 
-class Similar(Shaped, OfGame):  # type: ignore[misc]
+class Similar(ListOptions, OfGame):
     pass
 
 
-class Explain(Shaped, OfBoth):  # type: ignore[misc]
+class Explain(ListOptions, OfUserAndGame):
     pass
 
 
-class Search(Request):
+class Search(Parameters):
     text: Name
     top: Top = DEFAULT_TOP
 
 
-class Keywords(Request):
+class Keywords(Parameters):
     text: str = Field("", max_length=LONGEST_NAME)
     top: Top = DEFAULT_TOP
 
 
-class NewReview(OfBoth):
+class NewReview(OfUserAndGame):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"user": "u1", "game": "Portal 2", "rating": 5}]

@@ -1,4 +1,7 @@
-"""The routes. Names travel in the query or the body, never the path, as an id can be any text."""
+"""The routes. Their docstrings are their descriptions in /docs.
+
+An id can be any text, so ids travel in the query string or the body, never the path.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -14,9 +17,32 @@ from graphrec.errors import NotReadyError, ServerError
 from graphrec.results import Explanation, KeywordCount, Listing, Ranking
 from graphrec.web import parameters
 from graphrec.web.error_responses import Failure
+from graphrec.web.parameters import list_options
 
+# Writers have their own threads, so that those waiting for a lock hold up no reader.
+READ_THREADS = 16
+WRITE_THREADS = 4
+# How long a request waits for the store.
 READ_SECONDS = 10
 WRITE_SECONDS = 60
+
+# The sections of /docs, and the OpenAPI security requirement of the routes in each.
+Section = Literal["Ask", "Change", "Run"]
+SECURITY: dict[Section, list[dict[str, list[str]]]] = {
+    "Ask": [{"token": []}, {}],  # A token, or none if the server has none.
+    "Change": [{"token": []}],
+    "Run": [],
+}
+ERROR_RESPONSES = {
+    "4XX": {
+        "model": Failure,
+        "description": "The request is refused. `error` says why.",
+    },
+    503: {
+        "model": Failure,
+        "description": "The database is down, or has no model yet.",
+    },
+}
 
 
 @dataclass
@@ -27,104 +53,98 @@ class Health:
 @dataclass
 class Forgotten:
     user: str
+    # How many of the user's reviews were deleted.
     reviews: int
 
 
 class Workers:
-    """Threads that call the store. Writers have their own, so that those waiting for a lock hold up no reader."""
+    """Threads for calls to the store, which would otherwise block the event loop."""
 
-    def __init__(self, threads: int, seconds: float) -> None:
-        self._pool, self._seconds = ThreadPoolExecutor(threads), seconds
+    def __init__(self, threads: int, timeout_seconds: float) -> None:
+        self._pool = ThreadPoolExecutor(threads)
+        self._timeout_seconds = timeout_seconds
 
-    async def __call__(self, call: Callable[[], object]) -> Response:
+    async def respond(self, call: Callable[[], object]) -> Response:
+        """Run `call` on one of the threads, and return its result as JSON."""
+        loop = asyncio.get_running_loop()
         try:
-            async with asyncio.timeout(self._seconds):
-                result = await asyncio.get_running_loop().run_in_executor(
-                    self._pool, call
-                )
+            async with asyncio.timeout(self._timeout_seconds):
+                result = await loop.run_in_executor(self._pool, call)
         except TimeoutError:
-            raise ServerError(f"Neo4j did not answer in {self._seconds} s.") from None
-        # FastAPI would check the store's typed result all over again, unless it is handed a response.
+            cause = f"Neo4j did not answer in {self._timeout_seconds} s."
+            raise ServerError(cause) from None
+        # Given anything but a Response, FastAPI would spend time validating it again.
         return Response(msgspec.json.encode(result), media_type="application/json")
 
 
-def documented(tag: Literal["Ask", "Change", "Run"], result: object) -> dict[str, Any]:
-    security: dict[str, list[dict[str, list[str]]]] = {
-        "Ask": [{"token": []}, {}],
-        "Change": [{"token": []}],
-        "Run": [],
-    }
+def documented(section: Section, result_type: object) -> dict[str, Any]:
+    """The arguments of a route's decorator that describe it in /openapi.json."""
     return {
-        "tags": [tag],
-        "response_model": result,
-        "responses": {
-            "4XX": {
-                "model": Failure,
-                "description": "The request is refused. `error` says why.",
-            },
-            503: {
-                "model": Failure,
-                "description": "The database is down, or has no model yet.",
-            },
-        },
-        "openapi_extra": {"security": security[tag]},
+        "tags": [section],
+        "response_model": result_type,
+        "responses": ERROR_RESPONSES,
+        "openapi_extra": {"security": SECURITY[section]},
     }
 
 
-def add_reading(app: FastAPI, store: Store) -> None:
-    answer = Workers(16, READ_SECONDS)
+def add_reading_routes(app: FastAPI, store: Store) -> None:
+    respond = Workers(READ_THREADS, READ_SECONDS).respond
 
     @app.get("/recommend", **documented("Ask", Ranking))
     async def recommend(request: Annotated[parameters.Recommend, Query()]) -> Response:
-        """The best games for a user, for some games and keywords, or for both. With neither, the most popular."""
-        return await answer(
+        """The best games for a user, for some games and keywords, or for both.
+
+        With neither, the most popular.
+        """
+        return await respond(
             lambda: store.recommend(
                 request.user,
                 liked=request.liked,
                 disliked=request.disliked,
                 keywords=request.keyword,
-                **parameters.shape_of(request),
+                **list_options(request),
             )
         )
 
     @app.post("/recommend", **documented("Ask", Ranking))
     async def recommend_by_body(request: parameters.Recommend) -> Response:
-        """The same question as JSON, for lists of ids that are too long for a URL. It changes nothing."""
+        """The same query as JSON, for more ids than a URL holds. It changes nothing."""
         return await recommend(request)
 
     @app.get("/similar", **documented("Ask", Ranking))
     async def similar(request: Annotated[parameters.Similar, Query()]) -> Response:
-        """The games most like one game, whose id is the list's `user`."""
-        return await answer(
-            lambda: store.similar(request.game, **parameters.shape_of(request))
-        )
+        """The games most like one game. The result's `user` holds that game's id."""
+        options = list_options(request)
+        return await respond(lambda: store.similar(request.game, **options))
 
     @app.get("/explain", **documented("Ask", Explanation))
     async def explain(request: Annotated[parameters.Explain, Query()]) -> Response:
-        """Where a game's score for a user comes from and, if it is not in their list, why."""
-        return await answer(
-            lambda: store.explain(
-                request.user, request.game, **parameters.shape_of(request)
-            )
+        """The parts of a game's score for a user and, if it is not listed, why."""
+        options = list_options(request)
+        return await respond(
+            lambda: store.explain(request.user, request.game, **options)
         )
 
     @app.get("/search", **documented("Ask", list[Listing]))
     async def search(request: Annotated[parameters.Search, Query()]) -> Response:
         """Games by title or id, forgiving typos. Hidden games are never found."""
-        return await answer(lambda: store.search(request.text, request.top))
+        return await respond(lambda: store.search(request.text, request.top))
 
     @app.get("/keywords", **documented("Ask", list[KeywordCount]))
     async def keywords(request: Annotated[parameters.Keywords, Query()]) -> Response:
         """The commonest keywords whose name holds `text`."""
-        return await answer(lambda: store.keywords(request.text, request.top))
+        return await respond(lambda: store.keywords(request.text, request.top))
 
     @app.get("/health", **documented("Run", Health))
     async def health() -> Response:
-        """200 while the database answers and has a model, and 503 otherwise. It needs no token."""
-        return await answer(lambda: _health(store))
+        """200 while the database answers and has a model, and 503 otherwise.
+
+        It needs no token.
+        """
+        return await respond(lambda: _check_health(store))
 
 
-def _health(store: Store) -> Health:
+def _check_health(store: Store) -> Health:
     if not any(model.active for model in store.models()):
         raise NotReadyError(
             "The store has no model yet. `graphrec status` says what to do."
@@ -132,24 +152,27 @@ def _health(store: Store) -> Health:
     return Health("ok")
 
 
-def add_writing(app: FastAPI, store: Store) -> None:
-    answer = Workers(4, WRITE_SECONDS)
+def add_writing_routes(app: FastAPI, store: Store) -> None:
+    respond = Workers(WRITE_THREADS, WRITE_SECONDS).respond
 
     @app.post("/review", **documented("Change", Listing))
     async def review(request: parameters.NewReview) -> Response:
-        """Make a game a user's newest review, and return the game. The user can be new."""
-        return await answer(
+        """Make a game a user's newest review, and return it. The user can be new."""
+        return await respond(
             lambda: store.review(
                 request.user, request.game, request.rating, request.hours
             )
         )
 
     @app.delete("/review", **documented("Change", list[Listing]))
-    async def remove_review(request: Annotated[parameters.OfBoth, Query()]) -> Response:
+    async def remove_review(
+        request: Annotated[parameters.OfUserAndGame, Query()],
+    ) -> Response:
         """Remove a user's review of a game, and return the listings that lost one."""
-        return await answer(lambda: store.remove_review(request.user, request.game))
+        return await respond(lambda: store.remove_review(request.user, request.game))
 
     @app.post("/forget", **documented("Change", Forgotten))
     async def forget(request: parameters.OfUser) -> Response:
-        """Delete a user and their reviews, and keep later loads from bringing them back."""
-        return await answer(lambda: Forgotten(request.user, store.forget(request.user)))
+        """Delete a user and their reviews, so that no later load brings them back."""
+        user = request.user
+        return await respond(lambda: Forgotten(user, reviews=store.forget(user)))
