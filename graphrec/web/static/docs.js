@@ -1,2 +1,7 @@
-// The validator is a service on another host.
-SwaggerUIBundle({ url: "openapi.json", dom_id: "#docs", validatorUrl: null, tryItOutEnabled: true });
+SwaggerUIBundle({
+  url: "openapi.json",
+  dom_id: "#docs",
+  // The validator is a service on another host.
+  validatorUrl: null,
+  tryItOutEnabled: true,
+});

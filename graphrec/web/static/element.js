@@ -1,4 +1,5 @@
-// Strings among `children` become text nodes, so nothing from the store is ever read as markup.
+// A new element. Strings among `children` become text nodes, so nothing from the store
+// is ever read as markup.
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
