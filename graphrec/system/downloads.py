@@ -11,6 +11,7 @@ from pathlib import Path
 
 import requests
 import urllib3
+from requests.auth import HTTPBasicAuth
 
 from graphrec.progress import SILENT, Progress
 from graphrec.system.mirrors import login_in, without_login
@@ -63,11 +64,12 @@ def download(url: str, file: Path, progress: Progress = SILENT) -> None:
 
 
 def _download_once(url: str, file: Path, progress: Progress) -> None:
+    login = login_in(url)
     # Errors are raised `from None`, as the original may quote a proxy's password.
     try:
         with requests.get(
             without_login(url),
-            auth=login_in(url),
+            auth=HTTPBasicAuth(*login) if login else None,
             headers=HEADERS,
             stream=True,
             timeout=TIMEOUT_SECONDS,
