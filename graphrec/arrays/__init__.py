@@ -1,4 +1,4 @@
-"""Operations on dense and sparse arrays that know nothing of games, and names for the types of array."""
+"""Operations on arrays that know nothing of games, and names for the types of array."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -13,21 +13,27 @@ from graphrec.arrays import Floats, Ints
 def matrix(
     values: ArrayLike, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]
 ) -> csr_array:
-    """A sparse matrix in which repeated places add up."""
-    where = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return csr_array(
-        (np.broadcast_to(np.asarray(values, np.float32), where[0].shape), where), shape
-    )
+    """A sparse matrix in which repeated entries add up. `values` may be one number."""
+    rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    values = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
+    return csr_array((values, (rows, columns)), shape)
 
 
 def diagonal(values: ArrayLike) -> csr_array:
     return sparse.diags_array(np.asarray(values, np.float32), format="csr")
 
 
+def without_diagonal(square: csr_array) -> csr_array:
+    return square - diagonal(square.diagonal())
+
+
 def scaled(
     table: csr_array, rows: ArrayLike | None = None, columns: ArrayLike | None = None
 ) -> csr_array:
-    """With a factor for each row and each column. It is several times as fast as products with diagonals."""
+    """A copy with each row and each column multiplied by its factor.
+
+    It is several times as fast as products with diagonal matrices.
+    """
     table = csr_array(table, dtype=np.float32, copy=True)
     if rows is not None:
         table.data *= np.repeat(np.asarray(rows, np.float32), np.diff(table.indptr))
@@ -39,19 +45,23 @@ def scaled(
 def inverse(values: Any) -> Floats:
     """1 / values, and 0 where they are 0."""
     values = np.asarray(values, np.float32)
-    return np.divide(1, values, out=np.zeros_like(values), where=values != 0)  # type: ignore[no-any-return]
+    inverses: Floats = np.zeros_like(values)
+    np.divide(1, values, out=inverses, where=values != 0)
+    return inverses
 
 
 def unit(vectors: Floats) -> Floats:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
     return vectors * inverse(np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
 def unit_rows(rows: csr_array) -> csr_array:
+    """`unit` for a sparse matrix."""
     return scaled(rows, inverse(np.sqrt(rows.power(2).sum(axis=1))))
 
 
 def shares(rows: csr_array) -> csr_array:
-    """Each row divided by the sum of its sizes."""
+    """Each row divided by the sum of its absolute values."""
     return scaled(rows, inverse(abs(rows).sum(axis=1)))
 
 
@@ -60,7 +70,8 @@ def entries(table: csr_array, rows: Ints, columns: Ints) -> Floats:
     rows, columns = np.broadcast_arrays(rows, columns)
     if not rows.size:
         return np.zeros(rows.shape, np.float32)
-    return table[rows.ravel(), columns.ravel()].reshape(rows.shape)  # type: ignore[no-any-return]
+    values: Floats = table[rows.ravel(), columns.ravel()]
+    return values.reshape(rows.shape)
 
 
 def row_numbers(rows: csr_array) -> Ints:

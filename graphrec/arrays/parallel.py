@@ -16,17 +16,21 @@ U = TypeVar("U")
 
 
 def in_parallel(work: Callable[[T], U], pieces: Sequence[T]) -> list[U]:
-    """`map` on threads. A piece to a core beats BLAS's own threads, as sparse work gains too."""
+    """`map` on threads. It beats BLAS's own threads, which skip all sparse work."""
     with one_thread_of_blas(), ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, pieces))
 
 
 def one_thread_of_blas() -> AbstractContextManager[object]:
-    return _libraries().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+    limit: AbstractContextManager[object] = _libraries().limit(
+        limits=1, user_api="blas"
+    )
+    return limit
 
 
 @cache
 def _libraries() -> ThreadpoolController:
+    # Finding the loaded libraries is slow, so it is done once.
     return ThreadpoolController()
 
 

@@ -1,78 +1,114 @@
-"""The neighbour lists that come from reviews."""
+"""The neighbour matrices that come from reviews: `next` and `together`."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
-from graphrec.arrays.kernels import Rows, blocks
-from graphrec.arrays.operations import diagonal, matrix, scaled
+from graphrec.arrays.kernels import Rows, submatrices
+from graphrec.arrays.operations import diagonal, matrix, scaled, without_diagonal
 from graphrec.arrays.parallel import in_parallel, in_pieces
 from graphrec.arrays.products import strongest, strongest_product
 from graphrec.core.histories import Histories
 from graphrec.learn.pairs import Pairs
 
 NEIGHBOURS = 70
+
+# Damping divides by a power of a game's reviews. It adds this many to them first, so
+# that a game with one or two is not lifted too far.
+ADDED_REVIEWS = 5
+NEXT_DAMPING = 0.45
+PEER_DAMPING = 0.5
+RARE_DAMPING = 0.27
+# Each of a user's games counts 1 / (length of the history) to this power.
+LENGTH_DAMPING = 0.25
+
+# `together` predicts so many of the most reviewed games, each from so many peers.
 RIDGE_GAMES = 6000
 RIDGE_PEERS = 50
 RIDGE_PENALTY = 5
-RARE = 0.27
+REGRESSIONS_AT_ONCE = 100
 
 
-def next_list(histories: Histories, pairs: Pairs) -> csr_array:
+def next_neighbours(histories: Histories, pairs: Pairs) -> csr_array:
     """What follows each game, damped so that bestsellers do not follow everything.
 
-    Where reviews have no order, any other game of a user may be the next, and the list is of the nearest by cosine.
+    Where reviews have no order, any other game of a user may be the next, and the
+    neighbours are the nearest by cosine.
     """
     if pairs.in_order:
-        damping = (histories.count + 5) ** -0.45
-        return scaled(
-            strongest_product(pairs.following, diagonal(damping), NEIGHBOURS), damping
-        )
-    owned = _enjoyment(histories)
-    owned = scaled(owned, columns=(owned.power(2).sum(axis=0) + 1) ** -0.5)
-    nearest = strongest_product(owned.T.tocsr(), owned, NEIGHBOURS + 1)
-    return nearest - diagonal(nearest.diagonal())
+        factors = damping(histories, NEXT_DAMPING)
+        following = strongest_product(pairs.following, diagonal(factors), NEIGHBOURS)
+        return scaled(following, rows=factors)
+    enjoyment = _enjoyment(histories)
+    # The 1 shrinks the cosines of games with few users.
+    columns = scaled(enjoyment, columns=(enjoyment.power(2).sum(axis=0) + 1) ** -0.5)
+    # One more, as a game is usually among its own nearest.
+    return without_diagonal(strongest_product(columns.T, columns, NEIGHBOURS + 1))
 
 
-def _enjoyment(histories: Histories) -> csr_array:
-    """Users by games, with more for a game that was enjoyed, and less in a long history."""
-    weights = np.sqrt(histories.weight.clip(0))
-    table = matrix(weights, histories.user, histories.game, histories.owned.shape)
-    return scaled(table, np.maximum(histories.length, 1) ** -0.25)
+def together_neighbours(histories: Histories) -> csr_array:
+    """A pruned EASE: ridge regression predicts each much-reviewed game from its peers.
 
-
-def together_list(histories: Histories) -> csr_array:
-    """A pruned EASE: ridge regression predicts each much-reviewed game from its closest peers."""
+    Entry [i, j] is the weight of game i in the regression for game j.
+    """
     shape = histories.games, histories.games
     games = np.argsort(-histories.count, kind="stable")[:RIDGE_GAMES]
-    peers = min(RIDGE_PEERS, len(games) - 1)
-    if not peers:
+    most_peers = min(RIDGE_PEERS, len(games) - 1)
+    if not most_peers:
         return csr_array(shape, dtype=np.float32)
-    owned = _enjoyment(histories)[:, games]
-    products = owned.T.tocsr() @ owned
-    others = products - diagonal(products.diagonal())
-    closest = strongest_product(
-        others, diagonal((histories.count[games] + 5) ** -0.5), peers
-    )
-    # A game with too few peers is filled up with a row of zeros.
-    met = np.arange(peers) < np.diff(closest.indptr)[:, None]
-    near = np.full(met.shape, len(games), np.int32)
-    near[met] = closest.indices
-    products.resize(len(games) + 1, len(games) + 1)
-    picks = np.column_stack([near, np.arange(len(games), dtype=np.int32)])
-    grams = blocks(Rows.of(products), picks, np.argsort(picks, axis=None))
-    penalty = RIDGE_PENALTY * np.eye(peers, dtype=np.float32)
+    enjoyment = _enjoyment(histories)[:, games]
+    gram = enjoyment.T.tocsr() @ enjoyment
+    factors = damping(histories, PEER_DAMPING)[games]
+    closest = strongest_product(without_diagonal(gram), diagonal(factors), most_peers)
 
-    def regress(some: Floats) -> Floats:
-        return np.linalg.solve(some[:, :-1, :-1] + penalty, some[:, :-1, -1:])[..., 0]
+    # All regressions have one size, so that they can be solved at once. A game with
+    # too few peers is filled up with an extra game that nobody has.
+    gram.resize(len(games) + 1, len(games) + 1)
+    is_peer = np.arange(most_peers) < np.diff(closest.indptr)[:, None]
+    peers = np.full(is_peer.shape, len(games), np.int32)
+    peers[is_peer] = closest.indices
+    weights = _ridge_weights(gram, peers)
 
-    weights = np.concatenate(in_parallel(regress, in_pieces(grams, 100)))
-    found = matrix(weights[met], games[near[met]], games[met.nonzero()[0]], shape)
+    predicted, _ = is_peer.nonzero()
+    found = matrix(weights[is_peer], games[peers[is_peer]], games[predicted], shape)
     return favouring_rare(strongest(found, NEIGHBOURS), histories)
 
 
-def favouring_rare(entries: csr_array, histories: Histories) -> csr_array:
-    """The same entries with the same total, but more of it between little-known games, of which little else tells."""
-    damping = (histories.count + 5) ** -RARE
-    damped = scaled(entries, damping, damping)
-    return damped * np.float32(entries.sum() / damped.sum()) if damped.nnz else entries
+def _ridge_weights(gram: csr_array, peers: NDArray[np.int32]) -> Floats:
+    """The weights that predict game i from the games in row i of `peers`."""
+    games, size = peers.shape
+    # In each game's block of the Gram matrix, the game itself comes last.
+    picks = np.column_stack([peers, np.arange(games, dtype=np.int32)])
+    blocks = submatrices(Rows.of(gram), picks, np.argsort(picks, axis=None))
+    penalty = RIDGE_PENALTY * np.eye(size, dtype=np.float32)
+
+    def solve(some: Floats) -> Floats:
+        among_peers, with_game = some[:, :-1, :-1], some[:, :-1, -1:]
+        return np.linalg.solve(among_peers + penalty, with_game)[..., 0]
+
+    return np.concatenate(in_parallel(solve, in_pieces(blocks, REGRESSIONS_AT_ONCE)))
+
+
+def favouring_rare(neighbours: csr_array, histories: Histories) -> csr_array:
+    """The same entries with the same total, but more of it between little-known games.
+
+    The other parts of a score know least about those.
+    """
+    factors = damping(histories, RARE_DAMPING)
+    damped = scaled(neighbours, rows=factors, columns=factors)
+    if not damped.nnz:
+        return neighbours
+    return damped * np.float32(neighbours.sum() / damped.sum())
+
+
+def damping(histories: Histories, power: float) -> Floats:
+    """A factor for each game, which falls with a power of its number of reviews."""
+    return (histories.count + ADDED_REVIEWS) ** -power
+
+
+def _enjoyment(histories: Histories) -> csr_array:
+    """Users by games: more for a game that was enjoyed, and less in a long history."""
+    weights = np.sqrt(histories.weight.clip(0))
+    table = matrix(weights, histories.user, histories.game, histories.owned.shape)
+    return scaled(table, rows=np.maximum(histories.length, 1) ** -LENGTH_DAMPING)

@@ -1,66 +1,125 @@
-"""A place in the model for games without reviews, which would otherwise never be recommended."""
+"""Cold start: all that is done for games without reviews.
+
+Such a game would never be recommended. So it borrows its vectors, its prior and its
+places among other games' neighbours from its lenders: the reviewed games that are most
+like it in keywords and words. Its prior is then adjusted.
+"""
 
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from graphrec.arrays import Floats
+from graphrec.arrays import Flags, Floats
 from graphrec.arrays.operations import diagonal, shares, unit
 from graphrec.arrays.products import strongest_product
-from graphrec.core.model import GEM, LIKELY, Model
+from graphrec.core.catalogue import Catalogue
+from graphrec.core.histories import Histories
+from graphrec.core.model import FAME, GEM, LIKELY, QUALITY_SIGNAL, Model
 from graphrec.core.score_parts import NEXT, TOGETHER
 from graphrec.learn.co_play import NEIGHBOURS
 from graphrec.learn.content import Content
 
 LENDERS = 10
-# In log odds. It finds the most of them that costs other games no more than 2% of their recall.
+# A lender's share goes with this power of its likeness, so the closest count most.
+LIKENESS_POWER = 4
+
+# At popularity 1, in log odds. It finds the most unreviewed games that it can without
+# costing the others over 2% of their recall.
 HEAD_START = 0.05
-# At the other end of the dial, what a game is like matters and not whether it has been reviewed.
+# There, each also loses ln(1 + (this * unreviewed games / reviewed games) ** 2).
+OBSCURITY_SCALE = 4
+# A well-known game is spared this share of that loss for each step in fame, up to the
+# most.
+RELIEF_PER_FAME = 1.3
+MOST_RELIEF = 0.8
+
+# At popularity 0, what a game is like matters, and not whether it has been reviewed.
 TASTE_HEAD_START = 0.8
-# With fewer reviewed games than this, lenders are less and less like the borrower.
+# With fewer reviewed games than this, lenders are poor matches and that head start
+# shrinks.
 ENOUGH_TO_CHOOSE_FROM = 200
-RELIEF_PER_FAME, MOST_RELIEF = 1.3, 0.8
+# There, a game loses this for each step in fame that it has over its lenders.
 FAME_PENALTY = 0.4
 
+# Keeps an unreviewed listing from standing for its work in place of a reviewed one.
+SPARE_LISTING_PENALTY = 1.5
 
-def borrow(model: Model, content: Content, fame: Floats, usual_prior: Floats) -> Model:
-    """Give each unreviewed game the vectors, prior and list entries of the reviewed games most like it.
 
-    One that is like none gets the `usual_prior`.
+def unseen_prior(model: Model, histories: Histories, usual_quality: float) -> Floats:
+    """The prior of a game that nothing is known of: that of the least reviewed games.
+
+    It has the lowest fame, and the quality of a game without reviews or ratings.
+    """
+    counts = np.where(model.borrowed, np.inf, histories.positive.count)
+    prior: Floats = model.prior[counts == counts.min()].mean(axis=0)
+    prior[FAME] = model.prior[:, FAME].min()
+    prior[QUALITY_SIGNAL] = -usual_quality
+    return prior
+
+
+def with_unreviewed_games(
+    model: Model, catalogue: Catalogue, content: Content, fame: Floats, unseen: Floats
+) -> Model:
+    """The model with a place for each unreviewed game.
+
+    A game that has no lenders starts from the `unseen` prior.
     """
     unreviewed = model.borrowed
     if not unreviewed.any():
         return model
-    features = content.features
-    lenders = strongest_product(
-        diagonal(unreviewed) @ features, (diagonal(~unreviewed) @ features).T, LENDERS
-    )
-    blend = diagonal(~unreviewed) + shares(lenders.power(4))
+    blend = _blend(content, unreviewed)
+    has_lenders = blend.sum(axis=1) != 0
+
     prior = blend @ model.prior
-    is_alone = blend.sum(axis=1) == 0
-    prior[is_alone] = usual_prior
-    # The more of a catalogue that nobody reviews, the less likely any one such game is to be the next success.
-    # That holds less for a game that the catalogue's own count of ratings shows to be well known.
-    obscurity = np.log1p(np.square(4 * unreviewed.sum() / (~unreviewed).sum()))
-    relief = np.minimum(RELIEF_PER_FAME * (fame - fame.min()), MOST_RELIEF)
-    prior[unreviewed, LIKELY] += HEAD_START - obscurity * (1 - relief[unreviewed])
-    prior[unreviewed & ~is_alone, GEM] += TASTE_HEAD_START * min(
-        (~unreviewed).sum() / ENOUGH_TO_CHOOSE_FROM, 1
-    )
-    # Nor is such a game a hidden gem, whatever its lenders are.
-    prior[:, GEM] -= (
-        FAME_PENALTY
-        * unreviewed
-        * np.maximum(fame - np.where(is_alone, fame.min(), blend @ fame), 0)
-    )
-    lists = {
-        part.name: strongest_product(model.neighbours[part.name], blend.T, NEIGHBOURS)
-        for part in (NEXT, TOGETHER)
+    prior[~has_lenders] = unseen
+    # The catalogue's ratings give a game its own fame and quality.
+    prior[:, [FAME, QUALITY_SIGNAL]] = model.prior[:, [FAME, QUALITY_SIGNAL]]
+    prior[unreviewed, LIKELY] += HEAD_START - _obscurity(unreviewed, fame)[unreviewed]
+    choice = min((~unreviewed).sum() / ENOUGH_TO_CHOOSE_FROM, 1)
+    prior[unreviewed & has_lenders, GEM] += TASTE_HEAD_START * choice
+    # A famous game is no hidden gem, whatever its lenders are.
+    lenders_fame = np.where(has_lenders, blend @ fame, fame.min())
+    prior[:, GEM] -= FAME_PENALTY * unreviewed * np.maximum(fame - lenders_fame, 0)
+    is_spare = _spare_listings(catalogue, unreviewed)
+    prior[:, [LIKELY, GEM]] -= SPARE_LISTING_PENALTY * is_spare[:, None]
+
+    neighbours = {
+        name: strongest_product(model.neighbours[name], blend.T, NEIGHBOURS)
+        for name in (NEXT.name, TOGETHER.name)
     }
     return replace(
         model,
         source=unit(blend @ model.source),
         target=unit(blend @ model.target),
         prior=prior,
-        neighbours=model.neighbours | lists,
+        neighbours=model.neighbours | neighbours,
     )
+
+
+def _blend(content: Content, unreviewed: Flags) -> csr_array:
+    """Row i has the shares of game i's lenders. A reviewed game is its own lender."""
+    borrowers = diagonal(unreviewed) @ content.features
+    reviewed = diagonal(~unreviewed) @ content.features
+    likeness = strongest_product(borrowers, reviewed.T, LENDERS)
+    return diagonal(~unreviewed) + shares(likeness.power(LIKENESS_POWER))
+
+
+def _obscurity(unreviewed: Flags, fame: Floats) -> Floats:
+    """What each game would lose at popularity 1 for having no reviews.
+
+    The more of a catalogue that nobody reviews, the less likely any one such game is to
+    be the next success. That holds less for one that has many ratings in the catalogue.
+    """
+    odds = OBSCURITY_SCALE * unreviewed.sum() / (~unreviewed).sum()
+    relief = np.minimum(RELIEF_PER_FAME * (fame - fame.min()), MOST_RELIEF)
+    loss: Floats = np.log1p(np.square(odds)) * (1 - relief)
+    return loss
+
+
+def _spare_listings(catalogue: Catalogue, unreviewed: Flags) -> Flags:
+    """Listings without reviews, of a work that has some."""
+    works = catalogue.listings["work"]
+    has_reviews = works.is_in(works.filter(~unreviewed).implode()).fill_null(False)
+    spare: Flags = has_reviews.to_numpy() & unreviewed
+    return spare

@@ -1,4 +1,4 @@
-"""From a fit for the popular end of the dial to a whole model. It needs the data, but learns nothing more."""
+"""From a model for popularity 1 to a whole one. This step learns nothing more."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Flags, Ints
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.kernels import Rows, shared_users
 from graphrec.arrays.operations import entries, matrix
 from graphrec.core.catalogue import Catalogue
@@ -27,22 +27,27 @@ from graphrec.core.model import (
 )
 from graphrec.core.score_parts import NEXT, POPULAR, TOGETHER, WEIGHTED_PARTS, Part
 from graphrec.core.titles.product import Kind
-from graphrec.learn.cold_start import borrow
+from graphrec.learn.cold_start import unseen_prior, with_unreviewed_games
 from graphrec.learn.content import Content
 from graphrec.learn.keyword_neighbours import keyword_neighbours
 from graphrec.learn.platforms import platform_axes
 from graphrec.learn.quality import fame, quality
 
-# At popularity 0, `popular` is this share of the learned prior, less so much for each step in ln(reviews).
-GEM_PRIOR_SHARE, GEM_FAME_PENALTY = 0.65, 1.0
-# There, a game of a yearly series also loses this times ln(1 + years behind the newest).
+# At popularity 0, `popular` is this share of the learned prior, less this penalty for
+# each step in fame.
+GEM_PRIOR_SHARE = 0.65
+GEM_FAME_PENALTY = 1.0
+# There, a game of a yearly series also loses this * ln(1 + years behind the newest).
 OUTDATED_PENALTY = 2.0
-# Keeps an unreviewed listing from standing for its work in place of the one that people buy.
-SPARE_LISTING_PENALTY = 1.5
-# As ln(reviews): up to here, a weight stays above its part's least.
+# A weight stays above its part's least for histories up to this ln(length).
 LONG_HISTORY = 5
-# A game behaves as an add-on if nearly all of its owners have its base game, and nearly none of them ever start it.
-FEWEST_OWNERS, NEARLY_ALL = 5, 0.9
+# A game behaves as an add-on if it has enough owners, of whom nearly all have its base
+# game and nearly all have never started it.
+FEWEST_OWNERS = 5
+NEARLY_ALL = 0.9
+
+NO_WEIGHT = Weight(likely=(0, 0), taste=(0, 0))
+POPULAR_COLUMNS = [LIKELY, LIKELY_SLOPE, GEM, FAME]
 
 
 def finished(
@@ -52,79 +57,68 @@ def finished(
     content: Content,
     without: str | None = None,
 ) -> Model:
-    """`model` has vectors, lists, and the weights and prior for popularity 1. `without` is a part to leave out."""
-    reviewed, known = ~model.borrowed, fame(histories, catalogue)
-    prior = model.prior.copy()
-    gem = (
-        GEM_PRIOR_SHARE * (prior[:, LIKELY] + prior[:, LIKELY_SLOPE])
-        - GEM_FAME_PENALTY * known
-    )
-    prior[:, GEM] = gem - gem[reviewed].mean()
-    # A game that comes after training is taken for one of the least reviewed.
-    counts = np.where(reviewed, histories.positive.count, np.inf)
-    unseen = prior[counts == counts.min()].mean(axis=0)
-    model = borrow(replace(model, prior=prior), content, known, unseen)
+    """Add the rest of the popularity dial, the cold start, and what reasons cite.
 
-    prior, goodness = model.prior, quality(histories, catalogue)
-    prior[:, [LIKELY, GEM]] -= (
-        SPARE_LISTING_PENALTY * _spare_listings(catalogue, reviewed)[:, None]
-    )
-    prior[:, FAME] = known - known[reviewed].mean()
-    unseen[FAME] = prior[:, FAME].min()
-    prior[:, GEM] -= OUTDATED_PENALTY * np.log1p(_years_behind(catalogue))
-    # Zero is the average reviewed game, so that a positive part means what it says.
-    prior[:, QUALITY_SIGNAL], unseen[QUALITY_SIGNAL] = (
-        goodness - goodness[reviewed].mean(),
-        -goodness[reviewed].mean(),
-    )
-    if without == POPULAR:
-        prior[:, :QUALITY_SIGNAL] = unseen[:QUALITY_SIGNAL] = 0
+    `model` has vectors, neighbours, and the weights and prior for popularity 1.
+    `without` is a part of the score to leave out.
+    """
+    reviewed = ~model.borrowed
+    fames, qualities = fame(histories, catalogue), quality(histories, catalogue)
+    model = replace(model, prior=_whole_prior(model.prior, fames, qualities, reviewed))
+    unseen = unseen_prior(model, histories, qualities[reviewed].mean())
+    model = with_unreviewed_games(model, catalogue, content, fames, unseen)
+    # After the cold start, so that this year's game does not borrow last year's loss.
+    model.prior[:, GEM] -= OUTDATED_PENALTY * np.log1p(_years_behind(catalogue))
+
     weights = {
-        part.name: Weight((0, 0), (0, 0))
-        if part.name == without
-        else _both_ends(part, model.weights[part.name].likely)
+        part.name: _both_ends(part, model.weights[part.name].likely)
         for part in WEIGHTED_PARTS
     }
-    lists = model.neighbours | {
-        ALIKE: keyword_neighbours(replace(model, weights=weights), catalogue)
-    }
-    lists = {name: _rounded(table) for name, table in lists.items()}
+    if without == POPULAR:
+        model.prior[:, POPULAR_COLUMNS] = unseen[POPULAR_COLUMNS] = 0
+    elif without:
+        weights[without] = NO_WEIGHT
+    model = replace(model, weights=weights)
+
+    neighbours = model.neighbours | {ALIKE: keyword_neighbours(model, catalogue)}
+    neighbours = {name: _rounded(table) for name, table in neighbours.items()}
+    co_played = abs(neighbours[NEXT.name]) + abs(neighbours[TOGETHER.name])
     return replace(
         model,
-        weights=weights,
         unseen_prior=unseen.tolist(),
-        neighbours=lists,
-        counts=_shared_players(
-            histories, abs(lists[NEXT.name]) + abs(lists[TOGETHER.name])
-        ),
+        neighbours=neighbours,
+        counts=_shared_players(histories, co_played),
         add_on=_behave_as_add_ons(histories, catalogue),
         platform_axes=platform_axes(model, catalogue),
         graded=bool(histories.graded.any()),
     )
 
 
-def _both_ends(part: Part, likely: Pair) -> Weight:
-    level, slope = likely
+def _whole_prior(
+    learned: Floats, fames: Floats, qualities: Floats, reviewed: Flags
+) -> Floats:
+    """A copy of the learned prior, with its other columns filled in."""
+    # The learned prior for a history whose ln(length) is 1.
+    likely = learned[:, LIKELY] + learned[:, LIKELY_SLOPE]
+    gem = GEM_PRIOR_SHARE * likely - GEM_FAME_PENALTY * fames
+    prior = learned.copy()
+    for column, values in (GEM, gem), (FAME, fames), (QUALITY_SIGNAL, qualities):
+        # With the average reviewed game at 0, a positive part means "above average".
+        prior[:, column] = values - values[reviewed].mean()
+    return prior
+
+
+def _both_ends(part: Part, learned: Pair) -> Weight:
+    """A part's weight at both ends of the dial, from that learned for popularity 1."""
+    level, slope = learned
     if part.least:
-        for_long = max(level + slope * LONG_HISTORY, part.least)
+        for_long_history = max(level + slope * LONG_HISTORY, part.least)
         level = max(level, part.least)
-        slope = (for_long - level) / LONG_HISTORY
+        slope = (for_long_history - level) / LONG_HISTORY
     bonus, bonus_slope = part.taste_bonus
-    return Weight(
-        (level, slope),
-        (
-            part.taste_factor * max(level, 0) + bonus,
-            part.taste_factor * slope + bonus_slope,
-        ),
-    )
-
-
-def _spare_listings(catalogue: Catalogue, reviewed: Flags) -> Flags:
-    """Listings without reviews, of a work that has some."""
-    works = catalogue.listings["work"]
-    has_reviews = works.is_in(works.filter(reviewed).implode()).fill_null(False)
-    spare: Flags = has_reviews.to_numpy() & ~reviewed
-    return spare
+    taste_level = part.taste_factor * max(level, 0) + bonus
+    taste_slope = part.taste_factor * slope + bonus_slope
+    return Weight(likely=(level, slope), taste=(taste_level, taste_slope))
 
 
 def _years_behind(catalogue: Catalogue) -> Ints:
@@ -133,6 +127,7 @@ def _years_behind(catalogue: Catalogue) -> Ints:
 
 
 def _rounded(table: csr_array) -> csr_array:
+    """The entries as Neo4j stores them, so that both rankings give the same scores."""
     rounded = (table / NEIGHBOUR_UNIT).rint() * NEIGHBOUR_UNIT
     rounded.eliminate_zeros()
     rounded.sort_indices()
@@ -142,47 +137,41 @@ def _rounded(table: csr_array) -> csr_array:
 def _shared_players(histories: Histories, pairs: csr_array) -> dict[str, csr_array]:
     """The COUNTS for these pairs of games, which reasons cite."""
     enjoyed = histories.only(histories.enjoyed)
-    place = enjoyed.length[enjoyed.user] - enjoyed.back
-    by_user = matrix(place, enjoyed.user, enjoyed.game, (enjoyed.users, enjoyed.games))
+    # From 1, as a sparse matrix would drop a 0.
+    position = enjoyed.length[enjoyed.user] - enjoyed.back
+    shape = enjoyed.users, enjoyed.games
+    by_user = matrix(position, enjoyed.user, enjoyed.game, shape)
     counts = shared_users(Rows.of(by_user.T.tocsr()), Rows.of(by_user), Rows.of(pairs))
-    tables = [
-        csr_array((values, pairs.indices, pairs.indptr), pairs.shape, copy=True)
-        for values in counts
-    ]
-    for table in tables:
+    tables = {}
+    for name, values in zip(COUNTS, counts, strict=True):
+        table = csr_array((values, pairs.indices, pairs.indptr), pairs.shape, copy=True)
         table.eliminate_zeros()
-    return dict(zip(COUNTS, tables, strict=True))
+        tables[name] = table
+    return tables
 
 
 def _behave_as_add_ons(histories: Histories, catalogue: Catalogue) -> Flags:
-    listings = catalogue.listings
-    works = (
-        pl.concat([listings["work"], listings["base"]])
-        .rank("dense")
-        .fill_null(0)
-        .to_numpy()
-    )
-    work, base = works[: catalogue.size], works[catalogue.size :]
-    unplayed = np.bincount(
-        histories.game,
-        histories.weight == np.float32(CONSTANTS.unplayed_weight),
-        catalogue.size,
-    )
-    suspect = (base > 0) & (listings["kind"] == Kind.game.value).fill_null(
-        False
-    ).to_numpy()
-    suspect &= (histories.count >= FEWEST_OWNERS) & (
-        unplayed >= NEARLY_ALL * histories.count
+    """Listed games whose titles name a base game, and that are owned as add-ons are."""
+    listings, size = catalogue.listings, catalogue.size
+    # Works and base games are numbered together from 1, and 0 is none.
+    names = pl.concat([listings["work"], listings["base"]])
+    numbers = names.rank("dense").fill_null(0).to_numpy()
+    work, base = numbers[:size], numbers[size:]
+    is_game = (listings["kind"] == Kind.game.value).fill_null(False).to_numpy()
+    is_unplayed = histories.weight == np.float32(CONSTANTS.unplayed_weight)
+    owners = histories.count
+    never_started = np.bincount(histories.game, is_unplayed, size)
+    suspect: Flags = (
+        is_game
+        & (base > 0)
+        & (owners >= FEWEST_OWNERS)
+        & (never_started >= NEARLY_ALL * owners)
     )
     if not suspect.any():
-        return suspect  # type: ignore[no-any-return]
-    owned_works = matrix(
-        1, histories.user, work[histories.game], (histories.users, works.max() + 1)
-    )
+        return suspect
+    shape = histories.users, numbers.max() + 1
+    owned_works = matrix(1, histories.user, work[histories.game], shape)
     reviews = histories.only(suspect[histories.game])
-    with_base = np.bincount(
-        reviews.game,
-        entries(owned_works, reviews.user, base[reviews.game]) > 0,
-        catalogue.size,
-    )
-    return suspect & (with_base >= NEARLY_ALL * histories.count)  # type: ignore[no-any-return]
+    has_base = entries(owned_works, reviews.user, base[reviews.game]) > 0
+    suspect &= np.bincount(reviews.game, has_base, size) >= NEARLY_ALL * owners
+    return suspect

@@ -4,45 +4,45 @@ from itertools import pairwise
 
 import numpy as np
 
+from graphrec.arrays import Ints
 from graphrec.arrays.operations import unit
 from graphrec.arrays.parallel import in_pieces
 from graphrec.core.dataset import Dataset
-from graphrec.learn.item2vec import Item2Vec
+from graphrec.learn.item2vec import FIRST_PASS, Item2Vec, Rates, Vectors
 from graphrec.learn.pairs import Pairs
-from graphrec.learn.training import FIRST_PASS
-from graphrec.learn.validation import ValidationSplit
+from graphrec.learn.validation import TOP, ValidationSplit
 
 STEPS_PER_PASS = 8
-BATCH_USERS = 256
+FEWEST_USERS = 20
+MOST_USERS = 5000
+USERS_AT_ONCE = 256
 
 
 def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
-    """(passes over the reviews, Recall@10), from the SVD start on. Empty where too few reviews can be held out."""
+    """Points of (passes over the reviews, Recall@10), from the SVD start on.
+
+    There are none where too few reviews can be held out.
+    """
     split = ValidationSplit(dataset)
-    users = np.concatenate([split.testers, split.learners])[:5000]
-    if len(users) < 20:
+    users = np.concatenate([split.test_users, split.weight_users])[:MOST_USERS]
+    if len(users) < FEWEST_USERS:
         return []
-    positive = split.shown.positive
-    pairs = Pairs(positive, split.memory)
-    item2vec = Item2Vec(positive, pairs, split.content)
+    reviews = split.shown.positive
+    pairs = Pairs(reviews, split.memory)
+    item2vec = Item2Vec(reviews, pairs, split.content)
+    recalls = [_recall(item2vec.vectors(pairs), split, users)]
+    rates = np.linspace(FIRST_PASS.start, FIRST_PASS.end, STEPS_PER_PASS + 1).tolist()
+    for step, (start, end) in enumerate(pairwise(rates)):
+        share = reviews.only(reviews.user % STEPS_PER_PASS == step)
+        item2vec.train(share, Rates(start, end))
+        recalls.append(_recall(item2vec.vectors(pairs), split, users))
+    return [(step / STEPS_PER_PASS, recall) for step, recall in enumerate(recalls)]
 
-    def recall() -> float:
-        source, target = item2vec.vectors(pairs)
-        hits = 0
-        for batch in in_pieces(users, BATCH_USERS):
-            recent, _ = split.shown.taste(split.memory, batch)
-            hits += split.hits(
-                split.rules.choose(unit(recent @ source) @ target.T, batch, 10).games,
-                batch,
-            )
-        return hits / len(users)
 
-    recalls = [recall()]
-    for step, (first, last) in enumerate(
-        pairwise(np.linspace(*FIRST_PASS, STEPS_PER_PASS + 1).tolist())
-    ):
-        item2vec.train(
-            positive.only(positive.user % STEPS_PER_PASS == step), (first, last)
-        )
-        recalls.append(recall())
-    return [(step / STEPS_PER_PASS, value) for step, value in enumerate(recalls)]
+def _recall(vectors: Vectors, split: ValidationSplit, users: Ints) -> float:
+    hits = 0
+    for batch in in_pieces(users, USERS_AT_ONCE):
+        shares = split.shown.taste(split.memory, batch).recent
+        cosines = unit(shares @ vectors.source) @ vectors.target.T
+        hits += split.hits(split.rules.choose(cosines, batch, TOP).games, batch)
+    return hits / len(users)

@@ -1,4 +1,8 @@
-"""The directions in which game vectors differ by platform, so that a title alone need not mean a console."""
+"""The directions in which game vectors differ by platform.
+
+Ranking takes them out of a game that was named without a platform, so that a title
+alone does not stand for one console.
+"""
 
 import numpy as np
 
@@ -8,25 +12,27 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.model import Model
 from graphrec.core.tastes import is_platform
 
+# A platform needs so many games of its own to have a direction.
 FEWEST_GAMES = 100
 # No more than one in so many dimensions is given up.
 DIMENSIONS_PER_AXIS = 8
 
 
 def platform_axes(model: Model, catalogue: Catalogue) -> Floats:
-    """Rows of length 1 at right angles. Only listings for one platform count, so a shop of PC games has none."""
-    platforms = catalogue.has[
-        :, np.flatnonzero([is_platform(key) for key in catalogue.keyword_table["key"]])
-    ]
-    exclusive = (
-        diagonal((platforms.sum(axis=1) == 1) & ~model.borrowed) @ platforms
-    ).T.tocsr()
-    sizes = exclusive.sum(axis=1)
-    largest = np.argsort(-sizes, kind="stable")[
-        : model.source.shape[1] // DIMENSIONS_PER_AXIS
-    ]
+    """Orthonormal rows that span the mean source vectors of the largest platforms.
+
+    Only listings for a single platform count, so a shop of PC games has no axes.
+    """
+    dimensions = model.source.shape[1]
+    keys = catalogue.keyword_table["key"]
+    platforms = catalogue.has[:, np.flatnonzero([is_platform(key) for key in keys])]
+    is_counted = (platforms.sum(axis=1) == 1) & ~model.borrowed
+    games_of_platform = (diagonal(is_counted) @ platforms).T.tocsr()
+    sizes = games_of_platform.sum(axis=1)
+    largest = np.argsort(-sizes, kind="stable")[: dimensions // DIMENSIONS_PER_AXIS]
     largest = largest[sizes[largest] >= FEWEST_GAMES]
     if len(largest) < 2:
-        return np.zeros((0, model.source.shape[1]), np.float32)
-    axes, _ = np.linalg.qr((shares(exclusive[largest]) @ model.source).T)
+        return np.zeros((0, dimensions), np.float32)
+    means = shares(games_of_platform[largest]) @ model.source
+    axes, _ = np.linalg.qr(means.T)
     return axes.T.astype(np.float32)

@@ -1,4 +1,4 @@
-"""How good and how well known each game is, from its reviews and from what the catalogue says of it."""
+"""How good and how well known each game is, by its reviews and by the catalogue."""
 
 import numpy as np
 import polars as pl
@@ -8,37 +8,38 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.histories import Histories
 from graphrec.core.reputation import RATINGS, reputation
 
-# A game's share of enjoyed reviews is drawn towards the usual one, as if it had this many more reviews.
+# A game's share of enjoyed reviews is drawn towards the usual one, as if it had this
+# many more reviews.
 SMOOTHING = 8
-# A game with less than this times the usual share sinks faster.
-FLOP, FLOP_PENALTY = 0.4, 1
+# A game is a flop below this times the usual share. From there on down, each step in
+# ln(share) costs it this much more.
+FLOP = 0.4
+FLOP_PENALTY = 1
 # Fame is ln(reviews + this), so that the first few reviews make little difference.
-UNKNOWN = 20
+FAME_SMOOTHING = 20
 
 
 def quality(histories: Histories, catalogue: Catalogue) -> Floats:
-    """ln(the share of its owners who enjoyed it, over the usual share), plus its reputation. 0 where nothing tells."""
+    """ln(share of its owners who enjoyed it / the usual share), plus its reputation.
+
+    It is 0 for a game that nothing is known of.
+    """
     graded = histories.only(histories.graded)
     usual = (graded.enjoyed.sum() + 1) / (len(graded.game) + 1)
     enjoyed = np.bincount(graded.game, graded.enjoyed, graded.games)
     share = (enjoyed + SMOOTHING * usual) / (graded.count + SMOOTHING)
-    # A game that the catalogue has no ratings of is still not obscure if it has reviews here.
-    as_ratings = pl.Series(
-        histories.positive.count * _ratings_per_review(histories, catalogue)
-    )
-    reputed = (
-        catalogue.games.select(reputation(pl.max_horizontal(RATINGS, as_ratings)))
-        .to_series()
-        .to_numpy()
-    )
-    flopped = FLOP_PENALTY * np.minimum(np.log(share / usual / FLOP), 0)
-    return (np.log(share / usual) + flopped + reputed).astype(np.float32)  # type: ignore[no-any-return]
+    flop_loss = FLOP_PENALTY * np.minimum(np.log(share / usual / FLOP), 0)
+    # A game without ratings in the catalogue is not obscure if it has reviews here.
+    as_ratings = histories.positive.count * _ratings_per_review(histories, catalogue)
+    ratings = pl.max_horizontal(RATINGS, pl.Series(as_ratings))
+    reputations = catalogue.games.select(reputation(ratings)).to_series().to_numpy()
+    return np.asarray(np.log(share / usual) + flop_loss + reputations, np.float32)
 
 
 def fame(histories: Histories, catalogue: Catalogue) -> Floats:
-    """ln(reviews of its work), where the catalogue's count of ratings stands in if it amounts to more.
+    """ln(reviews of a game's whole work), as a rare edition of a hit is no hidden gem.
 
-    A rare edition of a famous game is no hidden gem.
+    The catalogue's count of ratings stands in where it amounts to more reviews.
     """
     reviews = histories.positive.count
     if per_review := _ratings_per_review(histories, catalogue):
@@ -46,10 +47,8 @@ def fame(histories: Histories, catalogue: Catalogue) -> Floats:
     listings = catalogue.listings.with_columns(
         reviews=pl.Series(reviews), work=pl.coalesce("work", "#" + pl.col("id"))
     )
-    reviews = (
-        listings.select(pl.col("reviews").sum().over("work")).to_series().to_numpy()
-    )
-    return np.log(reviews + UNKNOWN).astype(np.float32)
+    of_work = listings.select(pl.col("reviews").sum().over("work")).to_series()
+    return np.asarray(np.log(of_work.to_numpy() + FAME_SMOOTHING), np.float32)
 
 
 def _ratings(catalogue: Catalogue) -> Floats:
@@ -57,11 +56,9 @@ def _ratings(catalogue: Catalogue) -> Floats:
 
 
 def _ratings_per_review(histories: Histories, catalogue: Catalogue) -> float:
-    """How many of the catalogue's ratings a game usually has for each review here, or 0 if it gives none."""
+    """How many ratings in the catalogue a game usually has for each review here."""
     ratings, reviews = _ratings(catalogue), histories.positive.count
-    both = (ratings > 0) & (reviews > 0)
-    return (
-        float(np.median(ratings[both] / reviews[both]))
-        if both.any()
-        else float(ratings.any())
-    )
+    has_both = (ratings > 0) & (reviews > 0)
+    if has_both.any():
+        return float(np.median(ratings[has_both] / reviews[has_both]))
+    return 1.0 if ratings.any() else 0.0

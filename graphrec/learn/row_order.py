@@ -1,4 +1,4 @@
-"""Whether the order of people's reviews means anything. In a library or an inventory it does not."""
+"""Whether the order of a user's reviews means anything. In a library it does not."""
 
 import numpy as np
 import polars as pl
@@ -6,98 +6,116 @@ import polars as pl
 from graphrec.arrays.operations import matrix
 from graphrec.core.dataset import Dataset
 from graphrec.core.histories import Histories
+from graphrec.learn.pairs import with_several_reviews
 
-# With fewer games to judge by, the order is taken at its word.
-FEWEST_GAMES = 200
-# Dates settle the order if they rise at more than this share of the steps from one review to the next.
+# Dates settle it if they rise at over this share of the steps from review to review.
 DATED_STEPS = 0.25
-# UserBatch often play two games in either order. Where two users nearly never differ, a program has sorted the rows.
-FEWEST_COMPARISONS = 50
+
+# Real users often play two games in either order. If under this share of so many
+# comparisons between users differ, a program has sorted the rows.
 FEWEST_DISAGREEMENTS = 0.05
+FEWEST_COMPARISONS = 50
+# Only games that are up to this far apart in a history are compared.
 NEARBY = 3
+
+# Rows are sorted by a column if over this share of so many steps in it go one way.
+SORTED_SHARE = 0.95
+FEWEST_STEPS = 200
+
+# The last test needs so many games with so many reviews, or the order is trusted.
+FEWEST_GAMES = 200
+FEWEST_REVIEWS = 3
+# Its statistic is about 1 for shuffled histories, and must be above this.
+LEAST_LEAN = 1.25
+
+# Padded to this width, ids that are numbers sort as numbers do.
+ID_DIGITS = 20
 
 
 def has_order(histories: Histories, dataset: Dataset) -> bool:
-    longer = histories.only(histories.length[histories.user] > 1)
-    if (
-        not len(longer.game)
-        or np.mean(np.diff(longer.at)[longer.back[:-1] > 0] > 0) > DATED_STEPS
-    ):
+    """Whether each user's rows seem to be in the order of time."""
+    histories = with_several_reviews(histories)
+    if not len(histories.game) or _has_rising_dates(histories):
         return True
-    if _is_one_fixed_order(longer) or _is_sorted_otherwise(dataset):
+    if _is_one_fixed_order(histories) or _is_sorted_by_a_column(dataset):
         return False
-    judged = longer.count >= 3
-    if judged.sum() < FEWEST_GAMES:
-        return True
-    # In true histories, old games come early and new ones late. In shuffled ones this statistic is about 1.
-    length = longer.length[longer.user]
-    place = (longer.back - (length - 1) / 2) / np.sqrt((length**2 - 1) / 12)
-    lean = (
-        np.bincount(longer.game, place, longer.games)[judged] ** 2
-        / longer.count[judged]
-    )
-    return bool(lean.mean() > 1.25)
+    return _games_come_early_or_late(histories)
+
+
+def _has_rising_dates(histories: Histories) -> bool:
+    has_next = histories.back[:-1] > 0
+    return bool(np.mean(np.diff(histories.at)[has_next] > 0) > DATED_STEPS)
 
 
 def _is_one_fixed_order(histories: Histories) -> bool:
-    """Whether each pair of games comes the same way round for everyone, as a join or a library listing leaves them."""
-    firsts = [np.flatnonzero(histories.back >= gap) for gap in range(1, NEARBY + 1)]
-    earlier = histories.game[np.concatenate(firsts)]
-    later = histories.game[
-        np.concatenate([first + gap for gap, first in enumerate(firsts, 1)])
-    ]
-    ordered = matrix(1, earlier, later, (histories.games, histories.games))
-    users = ordered + ordered.T
+    """Whether two games come the same way round for everyone, as after a join."""
+    earlier, later = [], []
+    for gap in range(1, NEARBY + 1):
+        reviews = np.flatnonzero(histories.back >= gap)
+        earlier.append(histories.game[reviews])
+        later.append(histories.game[reviews + gap])
+    shape = histories.games, histories.games
+    this_way = matrix(1, np.concatenate(earlier), np.concatenate(later), shape)
+    users = this_way + this_way.T
+    # Each user of a pair of games beyond the first is one comparison.
     comparisons = (users.data - 1).sum() / 2
-    # For each pair of games, the chance that two of its users disagree, times its users beyond the first.
-    both_ways = ordered.multiply(ordered.T).multiply(users.power(-1))
+    # For each pair, its comparisons times the chance that two of its users disagree.
+    disagreements = this_way.multiply(this_way.T).multiply(users.power(-1)).sum()
     return bool(
         comparisons >= FEWEST_COMPARISONS
-        and both_ways.sum() < FEWEST_DISAGREEMENTS * comparisons
+        and disagreements < FEWEST_DISAGREEMENTS * comparisons
     )
 
 
-def _is_sorted_otherwise(dataset: Dataset) -> bool:
+def _is_sorted_by_a_column(dataset: Dataset) -> bool:
     """Whether each user's rows were exported by game, title, hours or rating."""
     keys = {
         "text": pl.col("id"),
-        "number": pl.col("id").str.zfill(20),
+        "number": pl.col("id").str.zfill(ID_DIGITS),
         "title": pl.col("title").str.to_lowercase(),
     }
-    ranks = dataset.games.select(
-        game="id",
-        **{name: key.rank("dense").cast(pl.Int64) for name, key in keys.items()},
-    )
-    rows = dataset.reviews.join(ranks, on="game", maintain_order="left").sort(
-        "user", maintain_order=True
-    )
-    steps = rows.select(
-        pl.col(*keys, "hours", "rating")
-        .diff()
-        .filter(pl.col("user") == pl.col("user").shift())
-    )
-    counts = ((int((step > 0).sum()), int((step < 0).sum())) for step in steps)
-    return any(
-        up + down >= FEWEST_GAMES and max(up, down) > 0.95 * (up + down)
-        for up, down in counts
-    )
+    ranks = {name: key.rank("dense").cast(pl.Int64) for name, key in keys.items()}
+    games = dataset.games.select(game="id", **ranks)
+    rows = dataset.reviews.join(games, on="game", maintain_order="left")
+    rows = rows.sort("user", maintain_order=True)
+    is_same_user = pl.col("user") == pl.col("user").shift()
+    columns = pl.col(*keys, "hours", "rating")
+    for steps in rows.select(columns.diff().filter(is_same_user)):
+        up, down = int((steps > 0).sum()), int((steps < 0).sum())
+        if up + down >= FEWEST_STEPS and max(up, down) > SORTED_SHARE * (up + down):
+            return True
+    return False
+
+
+def _games_come_early_or_late(histories: Histories) -> bool:
+    """In true histories, old games lean towards the start and new ones to the end."""
+    judged = histories.count >= FEWEST_REVIEWS
+    if judged.sum() < FEWEST_GAMES:
+        return True
+    # Each review's position as a z-score, by the mean and variance of a uniform one.
+    length = histories.length[histories.user]
+    position = (histories.back - (length - 1) / 2) / np.sqrt((length**2 - 1) / 12)
+    totals = np.bincount(histories.game, position, histories.games)
+    chi_squares = totals[judged] ** 2 / histories.count[judged]
+    return bool(chi_squares.mean() > LEAST_LEAN)
 
 
 def shuffled(histories: Histories) -> Histories:
     """Each history in a random order, the same whichever order it came in."""
     by_game = histories.only(np.lexsort((histories.game, histories.user)))
-    return by_game.only(
-        np.lexsort((np.random.default_rng(0).random(len(by_game.user)), by_game.user))
-    )
+    lots = np.random.default_rng(0).random(len(by_game.user))
+    return by_game.only(np.lexsort((lots, by_game.user)))
 
 
 def in_true_order(dataset: Dataset) -> pl.DataFrame:
-    """The reviews as they are if their order means something, and else with each history shuffled."""
+    """The reviews as they are if their order means something, and else shuffled.
+
+    It is what `shuffled` does for a table, which evaluation splits before it numbers
+    the users. The two do not give the same order.
+    """
     reviews = dataset.reviews
-    histories = Histories.of(
-        reviews, reviews["user"].unique(maintain_order=True), dataset.games["id"]
-    )
-    if has_order(histories, dataset):
+    users = reviews["user"].unique(maintain_order=True)
+    if has_order(Histories.of(reviews, users, dataset.games["id"]), dataset):
         return reviews
     return (
         reviews.sort("user", "game")

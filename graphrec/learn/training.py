@@ -1,9 +1,14 @@
-"""The recipe: fit without some last reviews, learn the weights on those, then fit again on everything."""
+"""The recipe of training.
+
+1. Hide the last reviews of some users (validation.py).
+2. Fit vectors, neighbours and prior signals to the other reviews.
+3. Learn the weights with which that fit best finds the hidden reviews (weights.py).
+4. Fit again to all reviews, and finish that model with those weights (final_model.py).
+"""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,208 +26,226 @@ from graphrec.core.model import (
     Pair,
     Weight,
 )
-from graphrec.core.score_parts import NEXT, PARTS, TEXT, TOGETHER, WEIGHTED_PARTS
-from graphrec.learn.co_play import favouring_rare, next_list, together_list
-from graphrec.learn.final_model import finished
-from graphrec.learn.item2vec import Item2Vec
+from graphrec.core.score_parts import (
+    NEXT,
+    PARTS,
+    POPULAR,
+    TEXT,
+    TOGETHER,
+    WEIGHTED_PARTS,
+)
+from graphrec.learn.co_play import favouring_rare, next_neighbours, together_neighbours
+from graphrec.learn.final_model import NO_WEIGHT, finished
+from graphrec.learn.item2vec import FIRST_PASS, LAST_PASS, Item2Vec, Vectors
 from graphrec.learn.pairs import Pairs
-from graphrec.learn.priors import centrality, prior_signals
+from graphrec.learn.priors import NEEDING_ORDER, centrality, prior_signals
 from graphrec.learn.quality import quality
-from graphrec.learn.validation import LIKELIEST, ValidationSplit
+from graphrec.learn.validation import LIKELIEST, TOP, ValidationSplit
 from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
 from graphrec.progress import SILENT, Progress
 from graphrec.rank.ranker import Ranker
+from graphrec.rank.top_k import Lists
 from graphrec.results import HeldOut
 
-# Less of the prior than fits best finds as many games, and spreads the lists over more of the catalogue.
+# A little less of the prior than fits best finds as many games, and spreads the lists
+# over more of the catalogue.
 PRIOR_SHARE = 0.9
-NEEDING_ORDER = {"late", "late_peers", "newer"}
-# item2vec's learning rate at the start and end of its pass, and of a further one over the held-out users.
-FIRST_PASS, LAST_PASS = (0.1, 0.01), (0.025, 0.005)
-
-# A model that still lacks its weights and prior, and the signals that the prior will blend.
-Fit = tuple[Model, dict[str, Floats]]
+# If the first fit saw less than this share of the reviews, a further pass of item2vec
+# cannot make up for the rest, and it starts afresh.
+LEAST_SHARE_SEEN = 0.96
 
 
 def train(dataset: Dataset, progress: Progress = SILENT) -> Model:
-    """Learn a model from a dataset that has at least one review, with each user's reviews oldest first."""
+    """Learn a model from at least one review, with each user's reviews oldest first."""
     return Training(dataset, progress).model()
 
 
 def ablations(
     dataset: Dataset, progress: Progress = SILENT
 ) -> Iterator[tuple[str | None, Model]]:
-    """The whole model, and then for each part a model whose weights were learned without it."""
+    """The whole model, then for each part one whose weights were learned without it."""
     training = Training(dataset, progress)
     return ((part, training.model(without=part)) for part in (None, *PARTS))
 
 
+@dataclass(frozen=True)
+class Fit:
+    """A model that still lacks its weights and prior, and the signals for the prior."""
+
+    model: Model
+    prior_signals: dict[str, Floats]
+
+    def with_vectors(self, vectors: Vectors, histories: Histories) -> "Fit":
+        model = replace(self.model, source=vectors.source, target=vectors.target)
+        central = centrality(histories.positive, model, self.prior_signals["late"])
+        return Fit(model, self.prior_signals | {"central": central})
+
+    def weighted(self, weights: dict[str, Pair]) -> Model:
+        """The model for popularity 1."""
+        signals = np.column_stack(list(self.prior_signals.values()))
+        of_signals = [weights[name] for name in self.prior_signals]
+        likely = signals @ np.array(of_signals, np.float32)
+        # With the average reviewed game at 0, a positive part means "above average".
+        average = likely[~self.model.borrowed].mean(axis=0)
+        prior = self.model.prior.copy()
+        prior[:, [LIKELY, LIKELY_SLOPE]] = likely - average
+        of_parts = {
+            part.name: Weight(likely=weights[part.name], taste=weights[part.name])
+            for part in WEIGHTED_PARTS
+        }
+        return replace(self.model, prior=prior, weights=of_parts)
+
+
 class Training:
-    """The costly fits, from which models with different weights are cheap to make."""
+    """The costly fits, from which models with different weights are cheap to make.
+
+    Much of each step runs on one core, so a second thread works ahead on another step.
+    """
 
     def __init__(self, dataset: Dataset, progress: Progress) -> None:
         self._progress = progress
         with (
             progress.step("Learning vectors and neighbours"),
             one_thread_of_blas(),
-            ThreadPoolExecutor(1) as aside,
+            ThreadPoolExecutor(1) as ahead,
         ):
             self._split = split = ValidationSplit(dataset)
-            shown, full = (
-                aside.submit(Pairs, each.positive, split.memory)
-                for each in (split.shown, split.full)
+            shown, all_reviews = split.shown, split.all_reviews
+            pairs = Pairs(shown.positive, split.memory)
+            all_pairs = ahead.submit(Pairs, all_reviews.positive, split.memory)
+            first = ahead.submit(_fit_without_vectors, split, shown, pairs)
+            final = ahead.submit(
+                lambda: _fit_without_vectors(split, all_reviews, all_pairs.result())
             )
-            first = aside.submit(self._count, split.shown, shown.result())
-            final = aside.submit(lambda: self._count(split.full, full.result()))
-            item2vec = _trained(split, split.shown.positive, shown.result())
-            self._first = _with_vectors(
-                first.result(), split.shown, *item2vec.vectors(shown.result())
-            )
-        self._final = cache(
-            partial(_refit, split, item2vec, full.result(), final.result())
-        )
+            self._item2vec = self._trained_item2vec(shown, pairs)
+            vectors = self._item2vec.vectors(pairs)
+            self._first_fit = first.result().with_vectors(vectors, shown)
+        self._all_pairs = all_pairs.result()
+        self._final_without_vectors = final.result()
+        self._final: Fit | None = None
 
     def model(self, without: str | None = None) -> Model:
-        split, priors = self._split, self._first[1]
-        dropped: set[str | None] = {*priors} if without == "popular" else {without}
-        dropped |= set() if split.memory.ordered else NEEDING_ORDER
-        usual = {
-            name: (0.0, 0.0) if name in dropped else weight
-            for name, weight in USUAL.items()
-        }
+        """The finished model. `without` is a part of the score to leave out."""
+        split = self._split
+        dropped = self._dropped_signals(without)
+        usual = USUAL | dict.fromkeys(dropped, (0.0, 0.0))
         with (
             self._progress.step("Weighing the parts"),
             one_thread_of_blas(),
-            ThreadPoolExecutor(1) as aside,
+            ThreadPoolExecutor(1) as ahead,
         ):
-            users, rules = (
-                split.learners,
-                split.rules_for(replace(LIKELIEST, editions=True)),
-            )
-            ranker = Ranker(
-                _weigh(self._first, usual),
-                split.catalogue,
-                split.shown,
-                rules,
-                popularity=1,
-            )
-            ranked = ranker.all_lists(users, CANDIDATES)
-            final = aside.submit(
-                self._final
-            )  # It takes the cores that the regression leaves idle.
-            kept = {
-                name: prior * (name not in dropped) for name, prior in priors.items()
-            }
-            about = (
-                split.answers[users],
-                split.importance[users],
-                split.shown.log_length[users],
-            )
-            weights = {**learn_weights(examples_of(ranked, usual, kept, *about), usual)}
-            weights |= {
-                name: (PRIOR_SHARE * weights[name][0], PRIOR_SHARE * weights[name][1])
-                for name in priors
-            }
-            held_out = self._test(_weigh(self._first, weights))
+            candidates = self._candidates(usual)
+            final_fit = ahead.submit(self._final_fit)
+            weights = self._learned_weights(candidates, usual, dropped)
+            held_out = self._held_out_recall(self._first_fit.weighted(weights))
+            model = final_fit.result().weighted(weights)
             model = finished(
-                _weigh(final.result(), weights),
-                split.full,
-                split.catalogue,
-                split.content,
-                without,
+                model, split.all_reviews, split.catalogue, split.content, without
             )
         return replace(model, held_out=held_out)
 
-    def _count(self, histories: Histories, pairs: Pairs) -> Fit:
-        """All of a fit that needs no vectors."""
-        catalogue, positive = self._split.catalogue, histories.positive
-        lists = {
-            NEXT.name: next_list(positive, pairs),
-            TOGETHER.name: together_list(positive),
-            TEXT.name: favouring_rare(self._split.content.nearest_in_words, positive),
-        }
-        prior = np.zeros((catalogue.size, PRIOR_COLUMNS), np.float32)
-        prior[:, QUALITY_SIGNAL] = quality(histories, catalogue)
-        no_vectors = np.zeros((catalogue.size, 0), np.float32)
-        model = Model(
-            games=catalogue.ids.to_list(),
-            source=no_vectors,
-            target=no_vectors,
-            prior=prior,
-            platform_axes=no_vectors,
-            neighbours=lists,
-            counts={},
-            borrowed=positive.count == 0,
-            add_on=np.zeros(catalogue.size, bool),
-            weights={},
-            unseen_prior=[],
-            memory=self._split.memory,
-            reviews=len(histories.user),
-            graded=False,
-        )
-        return model, prior_signals(positive, pairs, lists[NEXT.name])
+    def _trained_item2vec(self, histories: Histories, pairs: Pairs) -> Item2Vec:
+        item2vec = Item2Vec(histories.positive, pairs, self._split.content)
+        item2vec.train(histories.positive, FIRST_PASS)
+        return item2vec
 
-    def _test(self, model: Model) -> HeldOut | None:
-        split, users = self._split, self._split.testers
+    def _final_fit(self) -> Fit:
+        """The fit to all reviews, which is made only once."""
+        if self._final:
+            return self._final
+        split, item2vec = self._split, self._item2vec
+        reviews, seen = split.all_reviews.positive, split.shown.positive
+        if len(seen.user) < LEAST_SHARE_SEEN * len(reviews.user):
+            item2vec = self._trained_item2vec(reviews, self._all_pairs)
+        else:
+            had_hidden = reviews.length > seen.length
+            item2vec.train(reviews.only(had_hidden[reviews.user]), LAST_PASS)
+        vectors = item2vec.vectors(self._all_pairs)
+        self._final = self._final_without_vectors.with_vectors(vectors, reviews)
+        return self._final
+
+    def _dropped_signals(self, without: str | None) -> set[str]:
+        dropped = set() if self._split.memory.ordered else set(NEEDING_ORDER)
+        if without == POPULAR:
+            dropped.update(self._first_fit.prior_signals)
+        elif without:
+            dropped.add(without)
+        return dropped
+
+    def _candidates(self, usual: dict[str, Pair]) -> Lists:
+        """The best games of the `weight_users`, by the usual weights."""
+        split = self._split
+        # An answer may be any edition of a game.
+        rules = split.rules_for(replace(LIKELIEST, editions=True))
+        model = self._first_fit.weighted(usual)
+        ranker = Ranker(model, split.catalogue, split.shown, rules, popularity=1)
+        return ranker.all_lists(split.weight_users, CANDIDATES)
+
+    def _learned_weights(
+        self, candidates: Lists, usual: dict[str, Pair], dropped: set[str]
+    ) -> dict[str, Pair]:
+        signals = {
+            name: np.zeros_like(signal) if name in dropped else signal
+            for name, signal in self._first_fit.prior_signals.items()
+        }
+        examples = examples_of(candidates, self._split, usual, signals)
+        weights = dict(learn_weights(examples, usual))
+        for name in signals:
+            level, slope = weights[name]
+            weights[name] = PRIOR_SHARE * level, PRIOR_SHARE * slope
+        return weights
+
+    def _held_out_recall(self, model: Model) -> HeldOut | None:
+        """The recall of the model and of popularity alone, on the `test_users`."""
+        split, users = self._split, self._split.test_users
         if not len(users):
             return None
-        unweighted = dict.fromkeys(model.weights, Weight((0, 0), (0, 0)))
-        prior = np.zeros_like(model.prior)
-        prior[:, LIKELY] = split.shown.positive.count
-        lists = {
-            name: csr_array(entries.shape) for name, entries in model.neighbours.items()
-        }
-        popular = replace(model, prior=prior, neighbours=lists, weights=unweighted)
-        rankers = (
-            Ranker(each, split.catalogue, split.shown, split.rules, 1)
-            for each in (model, popular)
-        )
-        hits = (
-            split.hits(ranker.all_lists(users, 10).games, users) for ranker in rankers
-        )
-        return HeldOut(len(users), *(found / len(users) for found in hits))
+
+        def recall(model: Model) -> float:
+            ranker = Ranker(
+                model, split.catalogue, split.shown, split.rules, popularity=1
+            )
+            return split.hits(ranker.all_lists(users, TOP).games, users) / len(users)
+
+        baseline = _by_popularity_alone(model, split.shown)
+        return HeldOut(len(users), recall(model), recall(baseline))
 
 
-def _trained(split: ValidationSplit, histories: Histories, pairs: Pairs) -> Item2Vec:
-    item2vec = Item2Vec(histories, pairs, split.content)
-    item2vec.train(histories, FIRST_PASS)
-    return item2vec
-
-
-def _refit(
-    split: ValidationSplit, item2vec: Item2Vec, pairs: Pairs, counted: Fit
+def _fit_without_vectors(
+    split: ValidationSplit, histories: Histories, pairs: Pairs
 ) -> Fit:
-    """The fit on all reviews."""
-    full, shown = split.full.positive, split.shown.positive
-    if len(shown.user) < 0.96 * len(
-        full.user
-    ):  # Too much was held out for one pass to make up.
-        item2vec = _trained(split, full, pairs)
-    else:
-        item2vec.train(full.only((full.length > shown.length)[full.user]), LAST_PASS)
-    return _with_vectors(counted, full, *item2vec.vectors(pairs))
-
-
-def _with_vectors(
-    fit: Fit, histories: Histories, source: Floats, target: Floats
-) -> Fit:
-    model = replace(fit[0], source=source, target=target)
-    return model, fit[1] | {
-        "central": centrality(histories.positive, model, fit[1]["late"])
+    catalogue, positive = split.catalogue, histories.positive
+    neighbours = {
+        NEXT.name: next_neighbours(positive, pairs),
+        TOGETHER.name: together_neighbours(positive),
+        TEXT.name: favouring_rare(split.content.nearest_in_words, positive),
     }
-
-
-def _weigh(fit: Fit, weights: dict[str, Pair]) -> Model:
-    """The model for the popular end of the dial."""
-    model, priors = fit
-    likely = np.column_stack(list(priors.values())) @ np.array(
-        [weights[name] for name in priors], np.float32
+    prior = np.zeros((catalogue.size, PRIOR_COLUMNS), np.float32)
+    prior[:, QUALITY_SIGNAL] = quality(histories, catalogue)
+    no_vectors = np.zeros((catalogue.size, 0), np.float32)
+    model = Model(
+        games=catalogue.ids.to_list(),
+        source=no_vectors,
+        target=no_vectors,
+        prior=prior,
+        platform_axes=no_vectors,
+        neighbours=neighbours,
+        counts={},
+        borrowed=positive.count == 0,
+        add_on=np.zeros(catalogue.size, bool),
+        weights={},
+        unseen_prior=[],
+        memory=split.memory,
+        reviews=len(histories.user),
+        graded=False,
     )
-    prior = model.prior.copy()
-    # Zero is the average reviewed game, so that a positive `popular` part means what it says.
-    prior[:, [LIKELY, LIKELY_SLOPE]] = likely - likely[~model.borrowed].mean(axis=0)
-    parts = {
-        part.name: Weight(weights[part.name], weights[part.name])
-        for part in WEIGHTED_PARTS
-    }
-    return replace(model, prior=prior, weights=parts)
+    return Fit(model, prior_signals(positive, pairs, neighbours[NEXT.name]))
+
+
+def _by_popularity_alone(model: Model, histories: Histories) -> Model:
+    """A model whose score is a game's number of reviews."""
+    prior = np.zeros_like(model.prior)
+    prior[:, LIKELY] = histories.positive.count
+    empty = {name: csr_array(table.shape) for name, table in model.neighbours.items()}
+    weights = dict.fromkeys(model.weights, NO_WEIGHT)
+    return replace(model, prior=prior, neighbours=empty, weights=weights)

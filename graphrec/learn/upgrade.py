@@ -1,4 +1,4 @@
-"""A model of format 1 as one of format 2. Its vectors, co-play lists and learned weights stay as they are."""
+"""A model of format 1 as one of format 2, without training again."""
 
 from dataclasses import replace
 
@@ -16,23 +16,27 @@ from graphrec.learn.final_model import finished
 
 
 def upgraded(model: Model, dataset: Dataset) -> Model:
-    """Format 1 has only the popular end of the dial, and weighs keywords on another scale."""
+    """Keep the vectors, co-play neighbours and learned weights, and add the rest.
+
+    Format 1 has only popularity 1, has no `quality`, and weighs keywords on another
+    scale.
+    """
     catalogue = Catalogue(dataset.games.filter(pl.col("id").is_in(model.games)))
     reviews = dataset.reviews.filter(pl.col("game").is_in(model.games))
-    histories = Histories.of(
-        reviews, reviews["user"].unique(maintain_order=True), catalogue.ids
-    )
+    users = reviews["user"].unique(maintain_order=True)
+    histories = Histories.of(reviews, users, catalogue.ids)
     content = Content(catalogue, histories.positive)
-    usual = {
+    usual_weights = {
         part.name: Weight((part.usual, 0), (part.usual, 0))
         for part in (KEYWORDS, QUALITY)
     }
+    text_neighbours = favouring_rare(content.nearest_in_words, histories.positive)
+    missing_columns = PRIOR_COLUMNS - model.prior.shape[1]
     padded = replace(
         model,
-        prior=np.pad(model.prior, ((0, 0), (0, PRIOR_COLUMNS - model.prior.shape[1]))),
-        weights=model.weights | usual,
-        neighbours=model.neighbours
-        | {TEXT.name: favouring_rare(content.nearest_in_words, histories.positive)},
+        prior=np.pad(model.prior, ((0, 0), (0, missing_columns))),
+        weights=model.weights | usual_weights,
+        neighbours=model.neighbours | {TEXT.name: text_neighbours},
         # If all of its reviewed games were deleted, there is none to borrow from.
         borrowed=model.borrowed & ~model.borrowed.all(),
     )

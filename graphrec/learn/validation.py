@@ -1,10 +1,10 @@
-"""The reviews, less the last enjoyed one of some users, by which training judges itself."""
+"""The validation split: the reviews, less the last enjoyed one of some users."""
 
 from functools import cached_property
 
 import numpy as np
 
-from graphrec.arrays import Floats, Ints
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import Dataset
 from graphrec.core.histories import Histories
@@ -17,35 +17,56 @@ from graphrec.rank.rules import Rules
 
 HELD_OUT_USERS = 10_000
 TESTED_ONE_IN = 5
-# Where there are dates, a held-out review counts half as much for every so many newer ones.
+# The length of the lists whose recall is measured.
+TOP = 10
+# Where there are dates, a held-out review counts half for every so many newer ones.
 IMPORTANCE_HALF_LIFE = 3750
+# Reviews within this time before a user's answer are of the same sitting.
 SITTING_DAYS = 0.5
 # Training learns and tests the popular end of the dial.
 LIKELIEST = Shape(popularity=1, kind=ALL_KINDS)
 
 
 class ValidationSplit:
-    """Each held-out user has an answer. The `learners` teach the weights, and the `testers` test them."""
+    """Each held-out user has an answer: a game that they enjoyed, and that is hidden.
+
+    Where reviews have an order, the user's later reviews are hidden too.
+    """
+
+    # All reviews, and those that are not hidden.
+    all_reviews: Histories
+    shown: Histories
+    # The held-out users: those whom the weights are learned on, and the others, whom
+    # recall is measured on.
+    weight_users: Ints
+    test_users: Ints
+    # For each user. They mean something only for the held-out ones.
+    answers: Ints
+    importance: Floats
 
     def __init__(self, dataset: Dataset) -> None:
         self.catalogue = Catalogue(dataset.games)
         self._users = dataset.reviews["user"].unique(maintain_order=True)
-        full = Histories.of(dataset.reviews, self._users, self.catalogue.ids)
-        self.memory = IN_ORDER if has_order(full, dataset) else IN_ANY_ORDER
-        self.full = full = full if self.memory == IN_ORDER else shuffled(full)
-        answers = _answers(full)
-        held, self.importance = _held_out_users(full, answers)
-        tested = np.arange(len(held)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
-        self.learners, self.testers = held[~tested], held[tested]
-        answers = _with_whole_sittings(full, answers, held[::2])
-        self.answers = full.game[answers]
-        review, is_held = np.arange(len(full.game)), np.isin(full.user, held)
-        is_hidden = (
-            review >= answers[full.user]
-            if self.memory.ordered
-            else review == answers[full.user]
-        )
-        self.shown = full.only(~(is_held & is_hidden))
+        reviews = Histories.of(dataset.reviews, self._users, self.catalogue.ids)
+        self.memory = IN_ORDER if has_order(reviews, dataset) else IN_ANY_ORDER
+        if not self.memory.ordered:
+            reviews = shuffled(reviews)
+        self.all_reviews = reviews
+
+        answer_reviews = _last_enjoyed(reviews)
+        held_out, self.importance = _held_out_users(reviews, answer_reviews)
+        is_tested = np.arange(len(held_out)) % TESTED_ONE_IN == TESTED_ONE_IN - 1
+        self.weight_users, self.test_users = held_out[~is_tested], held_out[is_tested]
+        # Reviews of one sitting are much alike, and weights learned on those alone
+        # would serve the next visit badly. So half of the users have it all hidden.
+        every_other = held_out[::2]
+        openings = _sitting_openings(reviews, answer_reviews)
+        answer_reviews[every_other] = openings[every_other]
+        self.answers = reviews.game[answer_reviews]
+
+        past_answer = np.arange(len(reviews.game)) - answer_reviews[reviews.user]
+        is_hidden = past_answer >= 0 if self.memory.ordered else past_answer == 0
+        self.shown = reviews.only(~(is_hidden & np.isin(reviews.user, held_out)))
         self.content = Content(self.catalogue, self.shown.positive)
 
     @cached_property
@@ -56,45 +77,43 @@ class ValidationSplit:
         return Rules(self.catalogue, self.shown, self._users, shape)
 
     def hits(self, games: Ints, users: Ints) -> int:
-        """How many of the users have their held-out game in their row of `games`."""
+        """How many of the users have their answer in their row of `games`."""
         return int((games == self.answers[users, None]).sum())
 
 
-def _answers(histories: Histories) -> Ints:
-    """Where each user's last enjoyed review is, or -1 unless another enjoyed one comes before it."""
+def _last_enjoyed(histories: Histories) -> Ints:
+    """The index of each user's last enjoyed review, or -1 if they have under two."""
     enjoyed = np.flatnonzero(histories.enjoyed)
     last = np.full(histories.users, -1)
     last[histories.user[enjoyed]] = enjoyed
-    return np.where(
-        np.bincount(histories.user[enjoyed], minlength=histories.users) > 1, last, -1
-    )
+    counts = np.bincount(histories.user[enjoyed], minlength=histories.users)
+    return np.where(counts > 1, last, -1)
 
 
-def _held_out_users(histories: Histories, answers: Ints) -> tuple[Ints, Floats]:
-    """The users to hold out, the most recently active first, and how much each user counts."""
-    ended = histories.at[answers]
-    chance = np.random.default_rng(0).random(histories.users)
-    order = np.lexsort((chance, -np.nan_to_num(ended, nan=-np.inf)))
-    held = order[answers[order] >= 0][:HELD_OUT_USERS]
+def _held_out_users(histories: Histories, answer_reviews: Ints) -> tuple[Ints, Floats]:
+    """The users to hold out, the latest active first, and how much each user counts."""
+    dates = histories.at[answer_reviews]
+    tie_breaks = np.random.default_rng(0).random(histories.users)
+    latest_first = np.lexsort((tie_breaks, -np.nan_to_num(dates, nan=-np.inf)))
+    held_out = latest_first[answer_reviews[latest_first] >= 0][:HELD_OUT_USERS]
     importance = np.ones(histories.users, np.float32)
-    if not np.isnan(ended).all():
-        importance[held] = 0.5 ** (np.arange(len(held)) / IMPORTANCE_HALF_LIFE)
-    return held, importance
+    if not np.isnan(dates).all():
+        importance[held_out] = 0.5 ** (np.arange(len(held_out)) / IMPORTANCE_HALF_LIFE)
+    return held_out, importance
 
 
-def _with_whole_sittings(histories: Histories, answers: Ints, users: Ints) -> Ints:
-    """For these users, the answer moves back to the first enjoyed review of its sitting, if that is not their first.
+def _sitting_openings(histories: Histories, answer_reviews: Ints) -> Ints:
+    """For each user, the first enjoyed review of the sitting that has their answer.
 
-    Reviews written in one sitting are much alike, and weights learned on those alone would serve the next visit badly.
+    It is the answer itself where nothing that they enjoyed would be left to show.
     """
-    in_sitting = histories.enjoyed & (
-        histories.at > histories.at[answers][histories.user] - SITTING_DAYS
-    )
-    opening, first = answers.copy(), answers.copy()
-    np.minimum.at(opening, histories.user[in_sitting], np.flatnonzero(in_sitting))
-    np.minimum.at(
-        first, histories.user[histories.enjoyed], np.flatnonzero(histories.enjoyed)
-    )
-    moved = answers.copy()
-    moved[users] = np.where(opening > first, opening, answers)[users]
-    return moved
+    answer_dates = histories.at[answer_reviews][histories.user]
+    in_sitting = histories.enjoyed & (histories.at > answer_dates - SITTING_DAYS)
+
+    def first(flags: Flags) -> Ints:
+        found = answer_reviews.copy()
+        np.minimum.at(found, histories.user[flags], np.flatnonzero(flags))
+        return found
+
+    openings = first(in_sitting)
+    return np.where(openings > first(histories.enjoyed), openings, answer_reviews)

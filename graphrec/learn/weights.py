@@ -1,16 +1,25 @@
-"""How much each signal counts, learned from reviews that the signals have not seen."""
+"""How much each signal counts, learned from reviews that the signals have not seen.
 
-from typing import NamedTuple
+A signal is a part of the score before its weight, or one of those in priors.py. Each
+weight is a level and a slope in ln(length of the history).
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.operations import inverse
 from graphrec.core.model import Pair
 from graphrec.core.score_parts import PARTS, WEIGHTED_PARTS
-from graphrec.rank.top_k import Lists
+from graphrec.learn.validation import ValidationSplit
+from graphrec.rank.top_k import NONE, Lists
 
-# Where learning starts and what it is drawn back to, so a store with few reviews keeps about these.
+# Learning starts from these and is drawn back to them, so a store with few reviews
+# keeps about these.
 USUAL: dict[str, Pair] = {
     **{part.name: (part.usual, 0.0) for part in WEIGHTED_PARTS},
     "count": (0.3, 0.0),
@@ -24,112 +33,102 @@ USUAL: dict[str, Pair] = {
     "central": (-0.6, 0.0),
     "named": (-0.8, 0.0),
 }
+# Each answer is to be told from this many of the user's best games.
 CANDIDATES = 300
 FEWEST_EXAMPLES = 30
+# The regression measures ln(length) from here, so that levels and slopes are nearly
+# independent.
 TYPICAL_LOG_LENGTH = 1.5
+# L-BFGS stops when a step gains less than this share of the loss, which is near the
+# precision of float32. It remembers enough steps to model the whole curvature.
+TOLERANCE = 1e-6
+STEPS_REMEMBERED = 40
 
 
 class Examples(NamedTuple):
-    """For each user whose answer is among their candidates: users x signals x candidates, in the order of USUAL."""
+    """A row for each user whose answer is among their candidates."""
 
+    # Users x signals x candidates.
     signals: Floats
-    allowed: Flags
+    # False for the empty places of a user who has too few candidates.
+    is_candidate: Flags
+    # The answer's place among the candidates.
     answer: Ints
     importance: Floats
     log_length: Floats
 
 
 def examples_of(
-    lists: Lists,
+    candidates: Lists,
+    split: ValidationSplit,
     usual: dict[str, Pair],
-    priors: dict[str, Floats],
-    answers: Ints,
-    importance: Floats,
-    log_length: Floats,
+    prior_signals: dict[str, Floats],
 ) -> Examples:
-    """From lists that were ranked by the `usual` weights. A part whose usual weight is 0 gives signals of 0."""
-    hit = lists.games == answers[:, None]
-    useful = hit.any(axis=1)
-    games = lists.games[useful]
-    signals = np.empty((len(games), len(USUAL), games.shape[1]), np.float32)
-    for n, (name, (weight, _)) in enumerate(usual.items()):
-        if name in priors:
-            signals[:, n] = priors[name][games]
+    """The examples of the split's `weight_users`, with signals in the order of `usual`.
+
+    The candidates were ranked with the `usual` weights, which are divided out of their
+    parts again. A part whose usual weight is 0 gives signals of 0.
+    """
+    is_answer = candidates.games == split.answers[split.weight_users, None]
+    is_found = is_answer.any(axis=1)
+    users, games = split.weight_users[is_found], candidates.games[is_found]
+    signals = np.empty((len(users), len(usual), games.shape[1]), np.float32)
+    for n, (name, (level, _)) in enumerate(usual.items()):
+        if name in prior_signals:
+            signals[:, n] = prior_signals[name][games]
         else:
-            signals[:, n] = lists.parts[..., PARTS.index(name)][useful] * inverse(
-                weight
-            )
+            part = candidates.parts[..., PARTS.index(name)]
+            signals[:, n] = part[is_found] * inverse(level)
     return Examples(
-        signals,
-        games >= 0,
-        hit[useful].argmax(axis=1),
-        importance[useful],
-        log_length[useful],
+        signals=signals,
+        is_candidate=games != NONE,
+        answer=is_answer[is_found].argmax(axis=1),
+        importance=split.importance[users],
+        log_length=split.shown.log_length[users],
     )
 
 
 def learn_weights(examples: Examples, usual: dict[str, Pair]) -> dict[str, Pair]:
-    """Maximise the chance of each answer among its candidates, with a penalty on the distance from `usual`."""
+    """The weights that make the answers likeliest without straying far from `usual`."""
     if len(examples.answer) < FEWEST_EXAMPLES:
         return usual
-    start = np.array(list(usual.values()), np.float32).T
-    levels, slopes = _softmax_regression(examples, start).tolist()
+    start = np.array(list(usual.values())).T
+    typical_levels, slopes = _softmax_regression(examples, start).tolist()
     return {
-        name: (a - TYPICAL_LOG_LENGTH * b, b)
-        for name, a, b in zip(usual, levels, slopes, strict=True)
+        name: (level - TYPICAL_LOG_LENGTH * slope, slope)
+        for name, level, slope in zip(usual, typical_levels, slopes, strict=True)
     }
 
 
-def _softmax_regression(examples: Examples, start: Floats) -> Floats:
-    """Newton's method. The weights are two rows: for a typical history, and for each step in ln(length)."""
-    signals, allowed, answer, importance, log_length = examples
-    users, importance = np.arange(len(answer)), importance / importance.mean()
-    lengths = np.vander(log_length - TYPICAL_LOG_LENGTH, 2, increasing=True).astype(
-        np.float32
+def _softmax_regression(
+    examples: Examples, start: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Minimise the answers' cross-entropy plus half the squared distance from `start`.
+
+    The weights are two rows: levels for a typical history, and slopes.
+    """
+    signals, answer = examples.signals, examples.answer
+    users = np.arange(len(answer))
+    importance = examples.importance / examples.importance.mean()
+    # A user's row, times the two rows of weights, gives their weight for each signal.
+    log_length = examples.log_length - TYPICAL_LOG_LENGTH
+    lengths = np.column_stack([np.ones_like(log_length), log_length])
+    mask = np.where(examples.is_candidate, 0, -np.inf).astype(np.float32)
+    of_answers = signals[users, :, answer]
+
+    def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[Any]]:
+        weights = flat.reshape(start.shape)
+        own_weights = (lengths @ weights).astype(np.float32)
+        scores = (own_weights[:, None] @ signals)[:, 0] + mask
+        log_chances = log_softmax(scores, axis=1)
+        expected = (signals @ np.exp(log_chances)[..., None])[..., 0]
+        cross_entropy = -log_chances[users, answer].astype(np.float64) @ importance
+        gradient = (lengths.T * importance) @ (expected - of_answers)
+        offset = weights - start
+        return cross_entropy + np.square(offset).sum() / 2, (gradient + offset).ravel()
+
+    options = {"ftol": TOLERANCE, "maxcor": STEPS_REMEMBERED}
+    result = minimize(
+        loss_and_gradient, start.ravel(), method="L-BFGS-B", jac=True, options=options
     )
-    barred = np.where(allowed, 0, -np.inf).astype(np.float32)
-    sample = slice(None, None, stride := max(1, len(users) // 1000))
-
-    def evaluate(weights: Floats) -> tuple[float, Floats]:
-        scores = ((lengths @ weights)[:, None] @ signals)[:, 0] + barred
-        scores -= scores.max(axis=1, keepdims=True)
-        odds = np.exp(scores)
-        total = odds.sum(axis=1)
-        loss = (np.log(total) - scores[users, answer]) @ importance + np.square(
-            weights - start
-        ).sum() / 2
-        return float(loss), odds / total[:, None]
-
-    weights = start
-    loss, chances = evaluate(weights)
-    for _ in range(25):
-        expected = signals @ chances[..., None]
-        gradient = (
-            lengths.T * importance @ (expected[..., 0] - signals[users, :, answer])
-            + weights
-            - start
-        )
-        spread = (signals[sample] - expected[sample]) * np.sqrt(
-            chances[sample] * importance[sample, None]
-        )[:, None]
-        curvature = np.einsum(
-            "ua,ub,uij->aibj",
-            lengths[sample],
-            lengths[sample],
-            spread @ spread.mT,
-            optimize=True,
-        )
-        system = stride * curvature.reshape(start.size, -1) + np.eye(start.size)
-        step = (
-            np.linalg.solve(system, gradient.ravel())
-            .astype(np.float32)
-            .reshape(start.shape)
-        )
-        while (tried := evaluate(weights - step))[0] > loss and np.abs(
-            step
-        ).max() > 1e-4:
-            step /= 2
-        weights, gain, (loss, chances) = weights - step, loss - tried[0], tried
-        if gain < 0.2:
-            break
-    return weights
+    return np.reshape(result.x, start.shape)

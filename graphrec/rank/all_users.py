@@ -1,4 +1,4 @@
-"""Lists for many users at once, under the same rules and with the same reasons as recommend.cypher gives one."""
+"""Everyone's lists, with the rules and reasons that recommend.cypher has for one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,11 +17,12 @@ from graphrec.core.shape import Shape
 from graphrec.rank.ranker import Ranker
 from graphrec.rank.recommendations import RecommendationBuilder
 from graphrec.rank.rules import Rules
-from graphrec.rank.top_k import Lists
+from graphrec.rank.top_k import NONE, Lists
 from graphrec.results import Recommendation
 
-# In entries of lists.
-DESCRIBED_AT_ONCE, DIVERSIFIED_AT_ONCE = 2**16, 2**13
+# How many entries of lists a batch has. Diversifying takes more memory for each.
+ENTRIES_AT_ONCE = 2**16
+DIVERSIFIED_AT_ONCE = 2**13
 
 
 def rank_everyone(
@@ -29,15 +30,14 @@ def rank_everyone(
 ) -> Iterator[tuple[str, list[Recommendation]]]:
     """Each user and their list."""
     batches = Batches(model, catalogue, reviews, shape)
-    describer = RecommendationBuilder(batches.model, catalogue, batches.ranker)
+    builder = RecommendationBuilder(batches.model, catalogue, batches.ranker)
     for users, lists in batches:
-        yield from zip(
-            batches.users[users].to_list(), describer.lists(users, lists), strict=True
-        )
+        ids = batches.users[users].to_list()
+        yield from zip(ids, builder.lists(users, lists), strict=True)
 
 
 class Batches:
-    """Gives each batch of users with their lists."""
+    """Yields the users' numbers, a batch at a time, with their lists as arrays."""
 
     def __init__(
         self, model: Model, catalogue: Catalogue, reviews: pl.DataFrame, shape: Shape
@@ -56,41 +56,35 @@ class Batches:
         self._shape = shape
 
     def __iter__(self) -> Iterator[tuple[Ints, Lists]]:
-        size = (
-            DIVERSIFIED_AT_ONCE if self._shape.diversity else DESCRIBED_AT_ONCE
-        ) // self._shape.depth + 1
-        for users, lists in self.ranker.lists(
-            np.arange(len(self.users)), self._shape.depth
-        ):
-            for rows in in_pieces(np.arange(len(users)), size):
+        depth = self._shape.depth
+        entries = DIVERSIFIED_AT_ONCE if self._shape.diversity else ENTRIES_AT_ONCE
+        for users, lists in self.ranker.lists(np.arange(len(self.users)), depth):
+            for rows in in_pieces(np.arange(len(users)), entries // depth + 1):
                 yield users[rows], self._diversified(lists.of_users(rows))
 
     def _diversified(self, lists: Lists) -> Lists:
-        shape, (games, scores, parts) = self._shape, lists
+        shape = self._shape
         if not shape.diversity:
             return lists
-        picks = diversify(
-            scores,
-            self.model.target[games],
-            self._series[games],
-            shape.top,
-            shape.diversity,
-        )
-        picked = np.arange(len(games))[:, None], picks
+        vectors, series = self.model.target[lists.games], self._series[lists.games]
+        picks = diversify(lists.scores, vectors, series, shape.top, shape.diversity)
+        rows = np.arange(len(picks))[:, None]
         return Lists(
-            np.where(picks < 0, -1, games[picked]), scores[picked], parts[picked]
+            games=np.where(picks < 0, NONE, lists.games[rows, picks]),
+            scores=lists.scores[rows, picks],
+            parts=lists.parts[rows, picks],
         )
 
 
 def _widened(model: Model, catalogue: Catalogue, unseen: Flags) -> Model:
-    """The model with a row for each of today's games. One that it has not seen has only a prior."""
+    """The model with a row for every game. An unseen one has only a prior."""
     rows = np.flatnonzero(~unseen)
+    # Multiplying by it moves each of the model's rows to its row in the catalogue.
     spread = matrix(1, rows, np.arange(len(rows)), (catalogue.size, len(rows)))
     prior = spread @ model.prior
     prior[unseen] = model.unseen_prior
-    prior[unseen, QUALITY_SIGNAL] += (
-        catalogue.listings["reputation"].fill_null(0).to_numpy()[unseen]
-    )
+    reputation = catalogue.listings["reputation"].fill_null(0).to_numpy()
+    prior[unseen, QUALITY_SIGNAL] += reputation[unseen]
     return replace(
         model,
         games=catalogue.ids.to_list(),

@@ -1,4 +1,9 @@
-"""A quick k-means, with one round on a sample and one on all."""
+"""Groups of like query vectors, by a k-means with one round on a sample and one on all.
+
+It is not a library's. Importing scikit-learn's would add most of a second to
+`recommend --all`, which needs nothing else of it. scipy's holds the distances of all
+points to all centres at once, which can take gigabytes.
+"""
 
 import numpy as np
 
@@ -7,28 +12,31 @@ from graphrec.arrays.operations import matrix, shares
 from graphrec.arrays.parallel import in_parallel, in_pieces
 
 SAMPLED_PER_GROUP = 32
+POINTS_AT_ONCE = 1024
 
 
-def grouped(points: Floats, stretch: Floats, most: int) -> tuple[Ints, Floats]:
-    """Each point's group, and each group's mean. Distances along each axis count `stretch` times."""
+def grouped(points: Floats, axis_scales: Floats, most: int) -> tuple[Ints, Floats]:
+    """Each point's group, and each group's mean. No group is empty.
+
+    The distance along each axis is multiplied by its scale.
+    """
     count = max(1, min(most, len(points)))
     sample = points[:: max(1, len(points) // (count * SAMPLED_PER_GROUP))]
     centres = sample[:: len(sample) // count][:count]
-    for some in sample, points:
-        _, group = np.unique(_nearest(some, centres, stretch), return_inverse=True)
-        centres = (
-            shares(matrix(1, group, np.arange(len(some)), (group.max() + 1, len(some))))
-            @ some
-        )
-    return group, centres
+    _, centres = _round(sample, centres, axis_scales)
+    return _round(points, centres, axis_scales)
 
 
-def _nearest(points: Floats, centres: Floats, stretch: Floats) -> Ints:
-    stretched = centres * np.square(stretch)
-    offset = (stretched * centres).sum(axis=1) / 2
-    return np.concatenate(
-        in_parallel(
-            lambda some: (some @ stretched.T - offset).argmax(axis=1),
-            in_pieces(points, 1024),
-        )
-    )
+def _round(points: Floats, centres: Floats, axis_scales: Floats) -> tuple[Ints, Floats]:
+    """Give each point to its nearest centre. Returns the groups and their means."""
+    # The centre c that is nearest to a point p has the largest p.c - c.c / 2.
+    weighted = centres * np.square(axis_scales)
+    half_squares = (weighted * centres).sum(axis=1) / 2
+
+    def nearest(piece: Floats) -> Ints:
+        return np.asarray((piece @ weighted.T - half_squares).argmax(axis=1))
+
+    chosen = np.concatenate(in_parallel(nearest, in_pieces(points, POINTS_AT_ONCE)))
+    used, group_of = np.unique(chosen, return_inverse=True)
+    members = matrix(1, group_of, np.arange(len(points)), (len(used), len(points)))
+    return group_of, shares(members) @ points

@@ -1,4 +1,7 @@
-"""Which games a user's list may hold, whatever method scores them. recommend.cypher has the same rules."""
+"""Which games a user's list may hold, whatever method scores them.
+
+cypher/recommend.cypher has the same rules.
+"""
 
 from collections.abc import Callable
 
@@ -19,7 +22,10 @@ from graphrec.rank.top_k import NONE, Allowed, Lists, choose
 
 
 class Rules:
-    """`add_on` flags the games that a model found to behave as add-ons."""
+    """The rules of one Shape, for all `users`.
+
+    `add_on` flags the games that a model found to behave as add-ons.
+    """
 
     def __init__(
         self,
@@ -30,168 +36,179 @@ class Rules:
         add_on: Flags | None = None,
     ) -> None:
         table = _numbered(catalogue, shape, add_on)
-        entries, series, seasons, bases, works = (
-            table[name].fill_null(NONE).to_numpy().copy()
-            for name in ("entry", "series", "season", "base", "work")
+
+        def column(name: str) -> Ints:
+            # A read-only array would have numba compile its loops a second time.
+            return table[name].fill_null(NONE).to_numpy().copy()
+
+        works, bases = column("work"), column("base")
+        series, seasons = column("series"), column("season")
+        # Where editions are asked for, each listing counts as a work of its own.
+        listed_as = np.arange(catalogue.size) if shape.editions else works
+        excluded_works = listed_as[_excluded_for_all(catalogue, shape)]
+        barred = (
+            table["barred"].to_numpy()
+            | ~_passes_filters(catalogue, shape)
+            | np.isin(listed_as, excluded_works)
         )
-        excluded = catalogue.ids.is_in(
-            [game for game in shape.exclude if isinstance(game, str)]
-        ).to_numpy()
-        passes = _filtered(catalogue, shape) & ~np.isin(entries, entries[excluded])
+        unwanted = histories.owned + _excluded_for_each(catalogue, users, shape)
+        # Whoever has an add-on has its base game too.
+        owned_bases = histories.owned @ (_one_hot(works) + _one_hot(bases))
         self._everyone = Allowed(
-            works=entries,
+            works=listed_as,
             series=series,
             seasons=seasons,
             bases=bases,
-            barred=~passes | table["barred"].to_numpy(),
-            owned_works=Rows.of(
-                (histories.owned + _excluded(catalogue, users, shape))
-                @ _to_columns(entries)
-            ),
-            # Whoever has an add-on has its base game too.
-            owned_bases=Rows.of(
-                histories.owned @ (_to_columns(works) + _to_columns(bases))
-            ),
+            barred=barred,
+            owned_works=Rows.of(unwanted @ _one_hot(listed_as)),
+            owned_bases=Rows.of(owned_bases),
             owned_seasons=Rows.of(_newest_seasons(histories, series, seasons)),
             users=np.arange(len(users)),
             per_series=_per_series(histories.dial(shape.popularity), shape),
         )
 
     def lists(self, fill: Callable[[Ints, Allowed], Lists], users: Ints) -> Lists:
-        """The lists that `fill` makes for some rows of `users`. The limit on a series gives way where one is short."""
+        """The users' lists. `fill` makes those for some places in `users`.
+
+        A list that the limit on each series leaves short is filled up without it.
+        """
         allowed = self._everyone.of_lists(users)
         found = fill(np.arange(len(users)), allowed)
-        lengths, top = (found.games >= 0).sum(axis=1), found.games.shape[1]
+        top = found.games.shape[1]
+        lengths = (found.games != NONE).sum(axis=1)
         short = np.flatnonzero((allowed.per_series <= lengths) & (lengths < top))
         if len(short):
-            more = fill(
-                short,
-                allowed.of_lists(short)._replace(per_series=np.full(len(short), top)),
-            )
-            filled = _filled_up(found.of_users(short), more)
-            found.games[short], found.scores[short], found.parts[short] = filled
+            no_limit = np.full(len(short), top)
+            more = fill(short, allowed.of_lists(short)._replace(per_series=no_limit))
+            found.put(short, _filled_up(found.of_users(short), more))
         return found
 
     def choose(self, totals: Floats, users: Ints, top: int) -> Lists:
         """The best allowed games, from a row of `totals` for each user."""
-        return self.lists(
-            lambda rows, allowed: _chosen(
-                totals if len(rows) == len(totals) else totals[rows], allowed, top
-            ),
-            users,
-        )
+
+        def fill(rows: Ints, allowed: Allowed) -> Lists:
+            # Indexing by all rows would copy a large array for nothing.
+            theirs = totals if len(rows) == len(totals) else totals[rows]
+            return _chosen(theirs, allowed, top)
+
+        return self.lists(fill, users)
 
 
 def best(totals: Floats, owned: csr_array, top: int) -> Ints:
-    """Each row's `top` columns but those that it has in `owned`, best first and filled up with -1."""
-    size, nothing = totals.shape[1], Rows.of(csr_array(owned.shape))
-    none, barred = np.full(size, NONE), np.zeros(size, bool)
-    users, per_series = np.arange(len(totals)), np.full(len(totals), top)
+    """Each row's `top` columns that are not in `owned`, best first, and then -1."""
+    users, games = totals.shape
+    for_no_game = np.full(games, NONE)
+    for_no_user = Rows.of(csr_array(owned.shape))
     allowed = Allowed(
-        np.arange(size),
-        none,
-        none,
-        none,
-        barred,
-        Rows.of(owned),
-        nothing,
-        nothing,
-        users,
-        per_series,
+        works=np.arange(games),
+        series=for_no_game,
+        seasons=for_no_game,
+        bases=for_no_game,
+        barred=np.zeros(games, bool),
+        owned_works=Rows.of(owned),
+        owned_bases=for_no_user,
+        owned_seasons=for_no_user,
+        users=np.arange(users),
+        per_series=np.full(users, top),
     )
     return _chosen(totals, allowed, top).games
 
 
 def _chosen(totals: Floats, allowed: Allowed, top: int) -> Lists:
     lists = Lists.empty(len(totals), min(top, totals.shape[1]))
-    choose(np.require(totals, np.float32, ["C", "W"]), allowed, lists)
+    # Any other kind of array would have numba compile the loop a second time.
+    choose(np.require(totals, np.float32, ["CONTIGUOUS", "WRITEABLE"]), allowed, lists)
     return lists
 
 
 def _numbered(catalogue: Catalogue, shape: Shape, add_on: Flags | None) -> pl.DataFrame:
-    """Each game's work, series and base as numbers, its season counted from 1, and whether it is `barred` outright.
+    """Each game's work, series, season and base as numbers, and whether it is barred.
 
-    A list holds one game of each `entry`: of each work or, with editions, of each listing.
+    A work or a series goes by the row of its first game.
     """
-    table = catalogue.listings.with_row_index("row").with_columns(
-        pl.col("row").cast(pl.Int64)
+    table = catalogue.listings.with_columns(
+        row=pl.int_range(pl.len()), kind=catalogue.kinds(add_on)
     )
-    table = table.with_columns(kind=catalogue.kinds(add_on))
-    first_rows = table.group_by("work").agg(pl.col("row").min()).drop_nulls()
-    work, base = (
-        pl.col(name).replace_strict(*first_rows, default=None)
-        for name in ("work", "base")
-    )
-    is_add_on = pl.col("kind") == Kind.add_on.value
-    is_wanted = pl.col("kind").is_in(list(shape.kinds))
+    row, kind = pl.col("row"), pl.col("kind")
+    first_rows = table.group_by("work").agg(row.min()).drop_nulls()
+    work = pl.col("work").replace_strict(*first_rows, default=None)
+    base = pl.col("base").replace_strict(*first_rows, default=None)
+    is_add_on = kind == Kind.add_on.value
+    lacks_base = is_add_on & base.is_null() & shape.has_limits
     return table.select(
-        work=work.fill_null(pl.col("row")),
-        entry=pl.col("row") if shape.editions else work.fill_null(pl.col("row")),
-        series=pl.when(pl.col("series").is_not_null()).then(
-            pl.col("row").min().over("series")
-        ),
+        work=work.fill_null(row),
+        series=pl.when(pl.col("series").is_not_null()).then(row.min().over("series")),
+        # From 1, as 0 is the newest season of a user who has none.
         season=pl.when(shape.has_limits).then(pl.col("season") + 1),
         base=pl.when(is_add_on).then(base).cast(pl.Int64),
-        barred=pl.col("hidden")
-        | ~is_wanted
-        | (is_add_on & base.is_null() & shape.has_limits),
+        barred=pl.col("hidden") | ~kind.is_in(list(shape.kinds)) | lacks_base,
     )
 
 
 def _per_series(dial: Floats, shape: Shape) -> Ints:
-    places = (
-        CONSTANTS.places_per_series(dial, shape.depth)
-        if shape.has_limits
-        else np.full(len(dial), shape.depth)
-    )
-    return np.maximum(places, CONSTANTS.series_entries).astype(np.int64)  # type: ignore[no-any-return]
+    """How many entries one series may take in each user's list."""
+    if shape.has_limits:
+        most = CONSTANTS.places_per_series(dial, shape.depth)
+    else:
+        most = np.full(len(dial), shape.depth)
+    return np.asarray(np.maximum(most, CONSTANTS.series_entries), np.int64)
 
 
-def _to_columns(numbers: Ints) -> csr_array:
-    """A matrix that takes each game to its number, if it has one."""
+def _one_hot(numbers: Ints) -> csr_array:
+    """A matrix with a 1 in each game's row at the game's number, if it has one."""
     games = np.flatnonzero(numbers != NONE)
     return matrix(1, games, numbers[games], (len(numbers), len(numbers)))
 
 
 def _newest_seasons(histories: Histories, series: Ints, seasons: Ints) -> csr_array:
-    dated = seasons[histories.game] != NONE
-    games = histories.game[dated]
+    """Users by series, with the newest season that the user has."""
+    reviews = histories.only(seasons[histories.game] != NONE)
     owned = pl.DataFrame(
         {
-            "user": histories.user[dated],
-            "series": series[games],
-            "season": seasons[games],
+            "user": reviews.user,
+            "series": series[reviews.game],
+            "season": seasons[reviews.game],
         }
     )
     newest = owned.group_by("user", "series").max()
-    return matrix(
-        newest["season"], newest["user"], newest["series"], histories.owned.shape
-    )
+    shape = histories.owned.shape
+    return matrix(newest["season"], newest["user"], newest["series"], shape)
 
 
 def _filled_up(lists: Lists, more: Lists) -> Lists:
-    """`lists` with their empty places taken by the best other entries of `more`, and sorted again."""
-    rows, top = np.arange(len(lists.games))[:, None], lists.games.shape[1]
+    """`lists`, with the best other entries of `more` in their empty places."""
+    users, top = lists.games.shape
+    rows = np.arange(users)[:, None]
+    # With each row's numbers in a range of their own, one `isin` serves all rows.
     offsets = rows * (max(lists.games.max(), more.games.max()) + 2)
-    is_new = (more.games >= 0) & ~np.isin(more.games + offsets, lists.games + offsets)
-    is_usable = np.hstack([lists.games >= 0, is_new])
-    games = np.where(is_usable, np.hstack([lists.games, more.games]), -1)
+    is_listed = np.isin(more.games + offsets, lists.games + offsets)
+    is_usable = np.hstack([lists.games != NONE, (more.games != NONE) & ~is_listed])
+    games = np.where(is_usable, np.hstack([lists.games, more.games]), NONE)
     scores = np.where(is_usable, np.hstack([lists.scores, more.scores]), -np.inf)
     parts = np.hstack([lists.parts, more.parts])
     taken = np.argsort(~is_usable, axis=1, kind="stable")[:, :top]
-    taken = taken[rows, np.lexsort((games[rows, taken], -scores[rows, taken]))]
+    best_first = np.lexsort((games[rows, taken], -scores[rows, taken]))
+    taken = taken[rows, best_first]
     return Lists(games[rows, taken], scores[rows, taken], parts[rows, taken])
 
 
-def _filtered(catalogue: Catalogue, shape: Shape) -> Flags:
-    """Whether each game passes all filters."""
+def _passes_filters(catalogue: Catalogue, shape: Shape) -> Flags:
     if not shape.filters:
         return np.ones(catalogue.size, bool)
     objections = (first_objection(shape.filters, game) for game in catalogue.facts())
     return np.array([objection is None for objection in objections], bool)
 
 
-def _excluded(catalogue: Catalogue, users: pl.Series, shape: Shape) -> csr_array:
+def _excluded_for_all(catalogue: Catalogue, shape: Shape) -> Flags:
+    """The games that `exclude` names by themselves."""
+    games = [entry for entry in shape.exclude if isinstance(entry, str)]
+    return catalogue.ids.is_in(games).to_numpy()
+
+
+def _excluded_for_each(
+    catalogue: Catalogue, users: pl.Series, shape: Shape
+) -> csr_array:
+    """Users by games, for the pairs of a user and a game in `exclude`."""
     pairs = [entry for entry in shape.exclude if not isinstance(entry, str)]
     table = pl.DataFrame(pairs, {"user": pl.String, "game": pl.String}, orient="row")
     known = table.select(
