@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats, Ints
+from graphrec.arrays.gensim_repair import repair_dot_product
 from graphrec.arrays.operations import matrix, unit
 from graphrec.methods.algebra import top_columns
 from graphrec.methods.citations import cite, cite_shared, contributions, history_cosines
@@ -42,6 +43,7 @@ class Item2Vec(Method):
         # a sentence, without a word, so a longer history becomes several.
         ends = np.flatnonzero(histories.back % MAX_WORDS_IN_BATCH == 0) + 1
         sentences = [games.tolist() for games in np.split(histories.game, ends[:-1])]
+        repair_dot_product()
         model = Word2Vec(
             sentences,
             sg=1,
