@@ -25,6 +25,10 @@ SAMPLE = [ROOT / "data/reviews.csv.gz", ROOT / "data/games.csv"]
 COMMAND = [sys.executable, "-m", "graphrec"]
 
 
+IS_POSIX = os.name == "posix"
+posix_only = pytest.mark.skipif(not IS_POSIX, reason="it needs signals or file modes")
+
+
 def real_data(name):
     folder = ROOT.parent / "shared/data" / name
     if not folder.exists():
@@ -53,7 +57,7 @@ def spawn(*arguments, env=None, stdin=""):
         [*COMMAND, *map(str, arguments)],
         input=stdin,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         env=os.environ | (env or {}),
     )
     assert "Traceback" not in done.stderr, done.stderr

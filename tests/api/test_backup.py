@@ -3,7 +3,7 @@ import stat
 import zipfile
 
 import pytest
-from support import ROOT, SAMPLE, write
+from support import IS_POSIX, ROOT, SAMPLE, write
 
 import graphrec
 from graphrec.api.automatic_backups import BACKUPS_KEPT
@@ -25,7 +25,7 @@ def test_a_backup_brings_a_whole_store_into_an_empty_database(
     store.train()
     file = tmp_path / "store.graphrec"
     assert server.run("backup", file).returncode == 0
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600 or not IS_POSIX
     before = server.data(), store.models(), store.recommend("u1")
 
     server.wipe()

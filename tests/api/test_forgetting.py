@@ -85,15 +85,15 @@ def test_a_forgotten_users_rows_leave_the_skipped_files_and_stay_out(
     bad = f'"{user}",secret,4,never / ann,other,5,never / "{user}",secret,4,2020-01-01,one,too,many'
     folder = write(tmp_path, reviews=f"customer,game,rating,date / {good} / {bad}")
     first = store.load(folder, train=False).skipped_file
-    assert first.read_text().count("secret") == 2
+    assert first.read_text("utf-8").count("secret") == 2
     store.forget(user)
     for file in (
         first,
         store.load(folder, train=False).skipped_file,
         store.load(folder, dry_run=True).skipped_file,
     ):
-        assert "secret" not in file.read_text()
-        assert "customer=ann" in file.read_text()
+        assert "secret" not in file.read_text("utf-8")
+        assert "customer=ann" in file.read_text("utf-8")
 
 
 def test_a_title_that_is_also_its_id_hides_every_edition(store, server):

@@ -7,9 +7,12 @@ import time
 import polars as pl
 import psutil
 import pytest
-from support import COMMAND
+from support import COMMAND, IS_POSIX
 
 from graphrec.graph.tables import BATCH_REVIEWS
+
+if not IS_POSIX:
+    pytest.skip("these tests send signals", allow_module_level=True)
 
 GAMES_EACH = 40
 

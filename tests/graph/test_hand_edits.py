@@ -127,7 +127,9 @@ def test_a_deleted_game_is_simply_gone(trained, server, tmp_path):
         [game.score for game in dee.games], abs=1e-3
     )
     assert trained.export(tmp_path / "games.vec").vectors == 3
-    assert "Braid" not in trained.export(tmp_path / "all.graphml").path.read_text()
+    assert "Braid" not in trained.export(tmp_path / "all.graphml").path.read_text(
+        "utf-8"
+    )
     trained.backup(tmp_path / "after.graphrec")
     trained.restore(tmp_path / "after.graphrec")
     assert ids(trained.recommend("dee")) == ids(dee)

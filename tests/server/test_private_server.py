@@ -5,7 +5,7 @@ import urllib.request
 
 import psutil
 import pytest
-from support import process_of, run, write
+from support import posix_only, process_of, run, write
 
 import graphrec
 
@@ -21,6 +21,7 @@ def test_the_server_listens_on_loopback_only(server):
     } == {("127.0.0.1", port) for port in server.private.ports}
 
 
+@posix_only
 def test_only_the_owner_can_read_the_password(server):
     assert stat.S_IMODE(server.private.password_file.stat().st_mode) == 0o600
     assert server.private.password not in " ".join(process_of(server.home).cmdline())

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import httpx
 import pytest
-from support import COMMAND, run
+from support import COMMAND, posix_only, run
 
 import graphrec
 from graphrec.graph.database import open_driver
@@ -187,6 +187,7 @@ def test_serve_says_why_it_will_not_start():
             )
 
 
+@posix_only
 def test_serve_answers_quietly_until_interrupted(sample, server, monkeypatch):
     monkeypatch.setenv("GRAPHREC_TOKEN", READ)
     command = [*COMMAND, "serve", "--home", server.home, "--port", "0"]

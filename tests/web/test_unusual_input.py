@@ -74,7 +74,7 @@ def test_generated_requests_get_no_server_error(serve, odd, tmp_path):
         [*command, "-H", f"Authorization: Bearer {WRITE}"],
         cwd=tmp_path,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=120,
     )
     assert (done.returncode, "Tested: 10" in done.stdout) == (0, True), (
