@@ -1,11 +1,13 @@
-"""Work on a whole store."""
+"""Benchmarks of work on a whole store: loading, training, bulk lists and upkeep."""
 
 import statistics
+import time
 from collections import deque
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import polars as pl
-from harness import Bench, median_of, timed
+from harness import Bench, median_of, median_pair, timed
 from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
@@ -18,16 +20,21 @@ from graphrec.core.titles.plain_titles import plain_title
 from graphrec.learn.training import train
 from graphrec.rank.all_users import Batches, rank_everyone
 
+# The usual way to load reviews, which is the peer of graphrec's writer.
 THREE_MERGES = """
 UNWIND $rows AS row
 MERGE (user:User {id: row.user})
 MERGE (game:Game {id: row.game})
 MERGE (user)-[review:REVIEWED]->(game)
-SET review.order = row.order, review.rating = row.rating, review.hours = row.hours, review.at = row.at
+SET review.order = row.order, review.rating = row.rating,
+    review.hours = row.hours, review.at = row.at
 """
 CLEAR = "MATCH (n:User|Game) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS"
 WARMING_REVIEWS = 500_000
 SMALL_STORE_REVIEWS = 25_000
+# From so many reviews on, training is timed once and not five times.
+LARGE_SET_REVIEWS = 1_000_000
+ADDED_REVIEWS = 1000
 ALS = "implicit ALS, 256 factors, 15 iterations"
 
 
@@ -39,64 +46,55 @@ def writing(bench: Bench) -> None:
         rows = reviews.select(
             "user", "game", "rating", "hours", order=pl.int_range(pl.len())
         )
-        for batch in rows.select(
-            column for column in rows if column.count()
-        ).iter_slices(10_000):
+        filled = rows.select(column for column in rows if column.count())
+        for batch in filled.iter_slices(10_000):
             bench.cypher(THREE_MERGES, rows=batch.to_dicts())
 
-    seconds = {}
-    for reviews in (
-        bench.dataset.reviews.head(WARMING_REVIEWS),
-        bench.dataset.reviews,
-    ):  # The first is to warm up.
-        for write in ours, merges:
-            seconds[write] = timed(write, reviews)
-            bench.cypher(CLEAR)
-    bench.row(
-        "Writing reviews", seconds[ours], "UNWIND with three MERGEs", seconds[merges]
-    )
+    def timed_then_cleared(write: Callable[..., None], reviews: pl.DataFrame) -> float:
+        seconds = timed(write, reviews)
+        bench.cypher(CLEAR)
+        return seconds
+
+    reviews = bench.dataset.reviews
+    for write in ours, merges:
+        timed_then_cleared(write, reviews.head(WARMING_REVIEWS))
+    our_seconds = timed_then_cleared(ours, reviews)
+    their_seconds = timed_then_cleared(merges, reviews)
+    bench.row("Writing reviews", our_seconds, "UNWIND with three MERGEs", their_seconds)
 
 
 def learning(bench: Bench) -> None:
-    """Without the database on either side. Training is the median of five turns each, or one on a large set."""
-    dataset, models = bench.dataset, []
+    """Training and bulk lists beside implicit's ALS. Neither side uses a database."""
+    dataset = bench.dataset
     users = dataset.reviews["user"].unique(maintain_order=True)
-    owned = csr_matrix(
-        Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids).owned
-    )
+    histories = Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids)
+    owned = csr_matrix(histories.owned)
+
     turns = []
-    for _ in range(5 if len(dataset.reviews) < 10**6 else 1):
-        with threadpool_limits(
-            1, "blas"
-        ):  # As implicit asks: it has threads of its own.
+    for _ in range(5 if len(dataset.reviews) < LARGE_SET_REVIEWS else 1):
+        # implicit has threads of its own, and asks for BLAS to have one.
+        with threadpool_limits(1, "blas"):
             als = AlternatingLeastSquares(factors=256, iterations=15, random_state=0)
             fitting = timed(als.fit, owned, show_progress=False)
         plain_title.cache_clear()
-        turns.append((timed(lambda: models.insert(0, train(dataset))), fitting))
-    ours, theirs = np.median(turns, axis=0)
+        started = time.perf_counter()
+        model = train(dataset)
+        turns.append((time.perf_counter() - started, fitting))
+    ours, theirs = median_pair(turns)
     bench.row("Training", ours, ALS, theirs)
 
-    listings, everyone = listings_of(dataset.games), np.arange(len(users))
-    listing = statistics.median(timed(als.recommend, everyone, owned) for _ in turns)
-    for name, rank in (
-        ("with scores and parts", Batches),
-        ("as objects with reasons", rank_everyone),
-    ):
-        seconds = median_of(
-            lambda _, rank=rank: deque(
-                rank(
-                    models[0],
-                    Catalogue(dataset.games, listings),
-                    dataset.reviews,
-                    Shape(),
-                ),
-                0,
-            ),
-            range(3),
-        )
-        bench.row(
-            f"Lists for everyone, {name}", seconds, "its batch recommend", listing
-        )
+    listings = listings_of(dataset.games)
+    user_rows = np.arange(len(users))
+    theirs = statistics.median(timed(als.recommend, user_rows, owned) for _ in turns)
+
+    def list_all(rank: Callable[..., Iterable[object]]) -> None:
+        catalogue = Catalogue(dataset.games, listings)
+        deque(rank(model, catalogue, dataset.reviews, Shape()), maxlen=0)
+
+    ways = {"with scores and parts": Batches, "as objects with reasons": rank_everyone}
+    for name, rank in ways.items():
+        ours = median_of(list_all, [rank] * 3)
+        bench.row(f"Lists for everyone, {name}", ours, "its batch recommend", theirs)
 
 
 def loading(bench: Bench) -> None:
@@ -110,19 +108,13 @@ def everyone(bench: Bench) -> None:
 
 
 def adding(bench: Bench) -> None:
-    """Into this store and, by turns, into one of its first reviews. The first turns are to warm up."""
+    """A small load into this store, beside the same load into a small store."""
 
     def add_to(target: Bench, reviews: pl.DataFrame, seed: int) -> float:
-        users = (
-            reviews["user"]
-            .unique(maintain_order=True)
-            .sample(1000, with_replacement=True, seed=seed)
-        )
-        return timed(
-            target.store.load,
-            pl.DataFrame([users, reviews["game"].sample(1000, seed=seed)]),
-            train=False,
-        )
+        known_users = reviews["user"].unique(maintain_order=True)
+        users = known_users.sample(ADDED_REVIEWS, with_replacement=True, seed=seed)
+        games = reviews["game"].sample(ADDED_REVIEWS, seed=seed)
+        return timed(target.store.load, pl.DataFrame([users, games]), train=False)
 
     reviews = bench.dataset.reviews
     few = reviews.head(SMALL_STORE_REVIEWS).drop("liked", "at")
@@ -132,13 +124,9 @@ def adding(bench: Bench) -> None:
             (add_to(bench, reviews, seed), add_to(small, few, seed))
             for seed in range(40)
         ]
-    ours, theirs = np.median(turns[25:], axis=0)
-    bench.row(
-        "Adding 1,000 reviews without training",
-        ours,
-        f"into a store of {len(few):,}",
-        theirs,
-    )
+    ours, theirs = median_pair(turns[25:])  # The first turns warm up.
+    work = f"Adding {ADDED_REVIEWS:,} reviews without training"
+    bench.row(work, ours, f"into a store of {len(few):,}", theirs)
 
 
 def upkeep(bench: Bench) -> None:
@@ -162,6 +150,7 @@ def studies(bench: Bench) -> None:
 
 
 def restoring(bench: Bench) -> None:
-    if not (backup := bench.scratch / "store.graphrec").exists():
+    backup = bench.scratch / "store.graphrec"
+    if not backup.exists():
         bench.store.backup(backup)
     bench.command_row("restore", "restore", backup, "--yes")

@@ -1,4 +1,4 @@
-"""A server, a clock and a table."""
+"""What the benchmarks share: a store on its own server, timers and the table's rows."""
 
 import statistics
 import subprocess
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import neo4j
 
@@ -20,10 +20,17 @@ from graphrec.server import PrivateServer
 GRAPHREC = str(Path(sys.executable).with_name("graphrec"))
 FILES = "reviews.csv.gz", "games.csv.gz"
 HEADER = "| Work | graphrec | Beside | Its time | Ours / its |\n|---|--:|---|--:|--:|"
-# From a small parent, as a child's peak memory starts at its parent's.
+TABLE_COLUMNS = 5
+# Runs a command and prints its peak memory. A child's peak starts at its parent's size,
+# so the parent must be a small process such as this.
 WATCH_MEMORY = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"""
+
+
+class Finished(NamedTuple):
+    seconds: float
+    stderr: str
 
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
@@ -33,11 +40,18 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
 
 
 def median_of(work: Callable[[Any], Any], cases: Iterable[Any]) -> float:
+    """The median seconds that `work` takes over the cases."""
     return statistics.median(timed(work, case) for case in cases)
 
 
-def process(*command: object) -> tuple[float, str]:
-    """The seconds that a whole process takes, and its stderr."""
+def median_pair(turns: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    """The medians of graphrec's times and its peer's, which were taken in turns."""
+    ours, theirs = zip(*turns, strict=True)
+    return statistics.median(ours), statistics.median(theirs)
+
+
+def process(*command: object) -> Finished:
+    """Run and time a whole process. If it fails, so does the benchmark."""
     started = time.perf_counter()
     done = subprocess.run(
         list(map(str, command)),
@@ -47,22 +61,21 @@ def process(*command: object) -> tuple[float, str]:
     )
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return time.perf_counter() - started, done.stderr
+    return Finished(time.perf_counter() - started, done.stderr)
 
 
 def shown(seconds: float) -> str:
-    return (
-        f"{seconds * 1000:.1f} ms"
-        if seconds < 0.1
-        else f"{seconds:.2f} s"
-        if seconds < 10
-        else f"{seconds:.0f} s"
-    )
+    if seconds < 0.1:
+        return f"{seconds * 1000:.1f} ms"
+    return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
 
 
 class Bench:
+    """A private store for one data set, and the times that were measured on it."""
+
     def __init__(self, files: Path, scratch: Path) -> None:
-        self.scratch, self.home = scratch, scratch.resolve() / "home"
+        self.scratch = scratch
+        self.home = scratch.resolve() / "home"
         self.files = [files / name for name in FILES]
         self.seconds: dict[str, float] = {}
         self.store = graphrec.connect(self.home)
@@ -94,32 +107,27 @@ class Bench:
         with self.driver.session(database="neo4j") as session:
             return list(session.run(query, parameters))
 
-    def command(self, *arguments: object) -> tuple[float, str]:
+    def command(self, *arguments: object) -> Finished:
         return process(GRAPHREC, *arguments, "--home", self.home)
 
     def row(
         self, work: str, ours: float, peer: str = "", theirs: float | None = None
     ) -> None:
+        """Record and print a time, beside its peer's if there is one."""
         self.seconds[work] = ours
-        self.fact(
-            work,
-            shown(ours),
-            peer,
-            *([shown(theirs), f"{ours / theirs:.3f}"] if theirs else []),
-        )
+        cells = [work, shown(ours), peer]
+        if theirs:
+            cells += [shown(theirs), f"{ours / theirs:.3f}"]
+        self.print_row(*cells)
 
-    def fact(self, *cells: str) -> None:
-        print("|", " | ".join([*cells, "", "", ""][:5]), "|", flush=True)
+    def print_row(self, *cells: str) -> None:
+        blanks = [""] * (TABLE_COLUMNS - len(cells))
+        print("|", " | ".join([*cells, *blanks]), "|", flush=True)
 
     def command_row(self, work: str, *arguments: object) -> None:
-        seconds, said = process(
-            sys.executable,
-            "-c",
-            WATCH_MEMORY,
-            GRAPHREC,
-            *arguments,
-            "--home",
-            self.home,
-        )
-        memory = int(said.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
-        self.row(f"`{work}`", seconds, f"at most {memory / 1e9:.1f} GB")
+        """Record and print the time and peak memory of a graphrec command."""
+        command = GRAPHREC, *arguments, "--home", self.home
+        done = process(sys.executable, "-c", WATCH_MEMORY, *command)
+        unit = 1 if sys.platform == "darwin" else 1024
+        peak_bytes = int(done.stderr.split()[-1]) * unit
+        self.row(f"`{work}`", done.seconds, f"at most {peak_bytes / 1e9:.1f} GB")

@@ -1,9 +1,10 @@
-"""Time every feature through each interface, beside its peer, and print the results as Markdown.
+"""Time every feature through each interface, beside its peer, and print Markdown.
 
     python benchmarks/run.py FOLDER[:TIMES]... [--only list web]
 
-A folder holds reviews.csv.gz and games.csv.gz, and FOLDER:10 is a set ten times its size. Each set gets a private
-server of its own. A last table gives each time over that of the set before.
+A folder holds reviews.csv.gz and games.csv.gz, and FOLDER:10 is a set ten times its
+size. Each set gets a private server of its own. A last table gives each time as a
+multiple of that for the set before.
 """
 
 import argparse
@@ -47,7 +48,7 @@ def measure(bench: Bench, only: list[str]) -> None:
             section(bench)
 
 
-def sized(typed: str) -> tuple[Path, int]:
+def folder_and_times(typed: str) -> tuple[Path, int]:
     found = re.fullmatch(r"(.+):([1-9]\d*)", typed)
     folder, times = (Path(found[1]), int(found[2])) if found else (Path(typed), 1)
     if not all((folder / name).is_file() for name in FILES):
@@ -58,18 +59,17 @@ def sized(typed: str) -> tuple[Path, int]:
 
 
 def print_growth(seconds: dict[str, dict[str, float]]) -> None:
+    """`seconds` holds each data set's times, by the work that was timed."""
     steps = list(pairwise(seconds))
-    print(
-        "\n### Growth\n\n| Work |",
-        *(f"{larger} over {smaller} |" for smaller, larger in steps),
-    )
+    headings = (f"{larger} over {smaller} |" for smaller, larger in steps)
+    print("\n### Growth\n\n| Work |", *headings)
     print("|---|" + "--:|" * len(steps))
     for work in next(iter(seconds.values())):
-        if all(work in each for each in seconds.values()):
-            print(
-                f"| {work} |",
-                *(f"{seconds[b][work] / seconds[a][work]:.2f} |" for a, b in steps),
+        if all(work in times for times in seconds.values()):
+            growth = (
+                seconds[large][work] / seconds[small][work] for small, large in steps
             )
+            print(f"| {work} |", *(f"{ratio:.2f} |" for ratio in growth))
 
 
 def main() -> None:
@@ -77,7 +77,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("sets", nargs="+", type=sized, metavar="FOLDER[:TIMES]")
+    parser.add_argument(
+        "sets", nargs="+", type=folder_and_times, metavar="FOLDER[:TIMES]"
+    )
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
     arguments = parser.parse_args()
     os.environ.pop("GRAPHREC_URI", None)
@@ -85,9 +87,9 @@ def main() -> None:
     for folder, times in arguments.sets:
         name = folder.name if times == 1 else f"{folder.name}:{times}"
         with tempfile.TemporaryDirectory() as scratch:
-            files = (
-                folder if times == 1 else enlarge(folder, times, Path(scratch, "data"))
-            )
+            files = folder
+            if times > 1:
+                files = enlarge(folder, times, Path(scratch, "data"))
             print(f"\n### {name}\n\n{HEADER}", flush=True)
             with Bench(files, Path(scratch)) as bench:
                 measure(bench, arguments.only)

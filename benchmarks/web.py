@@ -5,16 +5,15 @@ import json
 import os
 import re
 import secrets
-import statistics
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from urllib.parse import urlencode
 
-from harness import GRAPHREC, Bench, median_of, timed
+from harness import GRAPHREC, Bench, median_of, median_pair, timed
 
 from graphrec.graph.statements import statement
 from graphrec.web.tokens import WRITE
@@ -24,6 +23,10 @@ CLIENTS = 8
 RATE_SECONDS = 10
 RETRAINING_SECONDS = 30
 
+# Stands for the user's id among a request's parameters.
+USER = "{user}"
+
+# Asks about one user, and returns something to count, such as the HTTP status.
 Client = Callable[[str], object]
 
 
@@ -34,86 +37,87 @@ def serving(bench: Bench) -> None:
     ) as server:
         try:
             assert server.stderr
-            port = next(
-                int(found[1])
-                for line in server.stderr
-                if (found := re.search(r"//127.0.0.1:(\d+)", line))
-            )
-            _measure(bench, port)
+            _measure(bench, _announced_port(server.stderr))
         finally:
             server.terminate()
 
 
+def _announced_port(lines: Iterable[str]) -> int:
+    for line in lines:
+        if found := re.search(r"//127.0.0.1:(\d+)", line):
+            return int(found[1])
+    raise SystemExit("`graphrec serve` ended before it listened.")
+
+
+def _http_client(port: int, route: str, parameters: dict[str, str]) -> Client:
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def get(user: str) -> int:
+        filled = {
+            name: user if value == USER else value for name, value in parameters.items()
+        }
+        connection.request("GET", f"/{route}?{urlencode(filled)}")
+        with connection.getresponse() as response:
+            response.read()
+            return response.status
+
+    return get
+
+
 def _measure(bench: Bench, port: int) -> None:
-    users, game = bench.users(2000, seed=5), bench.dataset.reviews["game"][0]
-
-    def visitor(route: str = "recommend", **fixed: str) -> Client:
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
-
-        def get(user: str) -> int:
-            asked = {
-                name: value or user for name, value in (fixed or {"user": ""}).items()
-            }
-            connection.request("GET", f"/{route}?{urlencode(asked)}")
-            with connection.getresponse() as response:
-                response.read()
-                return response.status
-
-        return get
-
-    def bare() -> Client:
-        return lambda user: len(
-            bench.cypher(statement("recommend"), ask={"user": user, "top": 10})
-        )
-
-    _crowd(visitor, users, 3)
-    plain = median_of(bare(), users[:200])
+    users = bench.users(2000, seed=5)
+    game = bench.dataset.reviews["game"][0]
     routes = {
-        "recommend": {},
+        "recommend": {"user": USER},
         "similar": {"game": game},
-        "explain": {"user": "", "game": game},
+        "explain": {"user": USER, "game": game},
         "search": {"text": "portal"},
         "keywords": {"text": "p"},
     }
-    for route, fixed in routes.items():
-        bench.row(
-            f"`GET /{route}`",
-            median_of(visitor(route, **fixed), users[:200]),
-            "the bare query",
-            plain,
-        )
+
+    def new_visitor() -> Client:
+        return _http_client(port, "recommend", routes["recommend"])
+
+    def bare_query(user: str) -> int:
+        return len(bench.cypher(statement("recommend"), ask={"user": user, "top": 10}))
+
+    _crowd(new_visitor, users, seconds=3)  # Warms up.
+    theirs = median_of(bare_query, users[:200])
+    for route, parameters in routes.items():
+        ours = median_of(_http_client(port, route, parameters), users[:200])
+        bench.row(f"`GET /{route}`", ours, "the bare query", theirs)
 
     _writes(bench, port, game)
 
-    ours, theirs = (
-        RATE_SECONDS / _crowd(client, users, RATE_SECONDS).total()
-        for client in (visitor, bare)
-    )
-    bench.row(
-        f"`serve` with {CLIENTS} clients, time between answers",
-        ours,
-        "the bare query",
-        theirs,
-    )
+    ours = RATE_SECONDS / _crowd(new_visitor, users, RATE_SECONDS).total()
+    theirs = RATE_SECONDS / _crowd(lambda: bare_query, users, RATE_SECONDS).total()
+    work = f"`serve` with {CLIENTS} clients, time between answers"
+    bench.row(work, ours, "the bare query", theirs)
 
+    _during_training(bench, new_visitor, users)
+
+
+def _during_training(
+    bench: Bench, new_client: Callable[[], Client], users: list[str]
+) -> None:
+    """Count the requests that fail while a new model is trained and switched on."""
+    command = [GRAPHREC, "train", "--home", str(bench.home)]
     with subprocess.Popen(
-        [GRAPHREC, "train", "--home", str(bench.home)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as training:
-        answers = Counter[object]()
-        while not answers or training.poll() is None:
-            answers += _crowd(visitor, users, RETRAINING_SECONDS if not answers else 5)
-    errors = answers.total() - answers[200] + training.returncode
-    bench.fact(
+        statuses = _crowd(new_client, users, RETRAINING_SECONDS)
+        while training.poll() is None:
+            statuses += _crowd(new_client, users, seconds=5)
+    errors = statuses.total() - statuses[200] + training.returncode
+    bench.print_row(
         f"`serve` with {CLIENTS} clients during `train`",
         f"{errors} errors",
-        f"{answers.total():,} requests",
+        f"{statuses.total():,} requests",
     )
 
 
 def _writes(bench: Bench, port: int, game: str) -> None:
-    """Each by turns with the same from Python, for users who are then forgotten."""
+    """Each writing route beside the same call from Python, on users who then go."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
 
@@ -132,20 +136,22 @@ def _writes(bench: Bench, port: int, game: str) -> None:
             )
             for n in range(30)
         ]
-        ours, theirs = map(statistics.median, zip(*turns, strict=True))
+        ours, theirs = median_pair(turns)
         bench.row(f"`POST /{route}`", ours, "the same from Python", theirs)
 
 
 def _crowd(
-    client: Callable[[], Client], users: list[str], seconds: float
+    new_client: Callable[[], Client], users: list[str], seconds: float
 ) -> Counter[object]:
-    """What the clients were answered, and how often, when each asks as fast as it can."""
+    """Have CLIENTS clients ask as fast as they can, and count each kind of answer."""
     deadline = time.monotonic() + seconds
 
     def keep_asking(place: int) -> Counter[object]:
-        ask, turns, answers = client(), cycle(users[place::CLIENTS]), Counter[object]()
+        ask = new_client()
+        own_users = cycle(users[place::CLIENTS])
+        answers = Counter[object]()
         while time.monotonic() < deadline:
-            answers[ask(next(turns))] += 1
+            answers[ask(next(own_users))] += 1
         return answers
 
     with ThreadPoolExecutor(CLIENTS) as pool:

@@ -1,4 +1,7 @@
-"""Rewrite docs/commands.md from the command line's own help: python tools/command_reference.py"""
+"""Rewrite docs/commands.md from the command line's own help.
+
+Usage: python tools/command_reference.py
+"""
 
 from pathlib import Path
 
@@ -11,35 +14,30 @@ HEAD = """# Commands
 
 <!-- Made by tools/command_reference.py. -->
 
-Results go to stdout, and progress and notes to stderr. The exit status is 0 when done, 1 on failure and 2 on wrong
-usage. Nothing prompts unless stdin is a terminal. Every command takes `--home FOLDER`.
-`graphrec --install-completion` sets up completion for bash, zsh, fish or PowerShell.
+Results go to stdout, and progress and notes to stderr. The exit status is 0 when done,
+1 on failure and 2 on wrong usage. Nothing prompts unless stdin is a terminal. Every
+command takes `--home FOLDER`. `graphrec --install-completion` sets up completion for
+bash, zsh, fish or PowerShell.
 """
+TABLE_HEAD = "\n| Argument or option | Meaning |\n|---|---|\n"
+
+
+def as_cell(text: str) -> str:
+    """Help text on one line, with Markdown's escapes in place of Rich's."""
+    unescaped = text.replace("\\[", "[")
+    return " ".join(unescaped.split()).replace("|", "\\|")
 
 
 def row(parameter, context) -> str:
     name, about = parameter.get_help_record(context)
-    return "| `{}` | {} |".format(
-        *(
-            " ".join(text.replace("\\[", "[").split()).replace("|", "\\|")
-            for text in (name, about)
-        )
-    )
+    return f"| `{as_cell(name)}` | {as_cell(about)} |\n"
 
 
 def section(name, command) -> str:
     context = typer.Context(command)
-    rows = [
-        row(parameter, context)
-        for parameter in command.params
-        if parameter.name != "home"
-    ]
+    rows = [row(each, context) for each in command.params if each.name != "home"]
+    table = TABLE_HEAD + "".join(rows) if rows else ""
     example = command.epilog.removeprefix("Example: ")
-    table = (
-        "\n".join(["", "| Argument or option | Meaning |", "|---|---|", *rows, ""])
-        if rows
-        else ""
-    )
     return f"\n## {name}\n\n{command.help.strip()}\n\n```\n{example}\n```\n{table}"
 
 

@@ -1,4 +1,7 @@
-"""Remake the README's pictures from the sample. Needs Chromium and the dev extra: python tools/pictures.py"""
+"""Remake the README's pictures from the sample. Needs Chromium and the dev extra.
+
+Usage: python tools/pictures.py
+"""
 
 import os
 import subprocess
@@ -14,22 +17,24 @@ sys.path.insert(0, str(ROOT / "tests"))
 from chromium import log_in, visit  # noqa: E402
 
 PICTURES = ROOT / "docs/pictures"
-ASKED = 'graphrec recommend --liked "Portal 2" --liked "Stardew Valley" --top 8'
-STYLE = "display:inline-block;margin:0;padding:18px;background:#1d2433;color:#e8ebf2;font:14px/1.45 monospace"
+COMMAND = 'graphrec recommend --liked "Portal 2" --liked "Stardew Valley" --top 8'
+STYLE = (
+    "display:inline-block;margin:0;padding:18px;"
+    "background:#1d2433;color:#e8ebf2;font:14px/1.45 monospace"
+)
 
 
 def terminal(home: str) -> None:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     printed = subprocess.check_output(
-        ASKED,
+        COMMAND,
         shell=True,
         text=True,
         env=os.environ | {"GRAPHREC_HOME": home, "PATH": path},
     )
     with visit(viewport={"width": 1400, "height": 600}) as seen:
-        seen.page.set_content(
-            f'<pre style="{STYLE}"><b>$ {escape(ASKED)}</b>\n\n{escape(printed)}</pre>'
-        )
+        session = f"<b>$ {escape(COMMAND)}</b>\n\n{escape(printed)}"
+        seen.page.set_content(f'<pre style="{STYLE}">{session}</pre>')
         seen.page.locator("pre").screenshot(path=PICTURES / "terminal.png")
 
 

@@ -1,5 +1,6 @@
 CYPHER 5
-// Make nodes that were set aside users or games again. The word in capitals is replaced by User or Game.
+// Make nodes that were set aside users or games again. LABEL is replaced by User or
+// Game.
 // Parameters: nodes (element ids).
 UNWIND $nodes AS element
 MATCH (node) WHERE elementId(node) = element

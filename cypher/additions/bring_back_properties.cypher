@@ -1,5 +1,6 @@
 CYPHER 5
-// Move added properties back onto the reviews and keyword links that they were on, where those exist again.
+// Move properties that were added by hand back onto their reviews and keyword links,
+// where those exist again. They have waited on a GRAPHREC_FORMER relationship.
 MATCH (start)-[added:GRAPHREC_FORMER]->(end)
 CALL (start, added, end) {
   MATCH (start)-[link:REVIEWED|HAS_KEYWORD]->(end)

@@ -1,5 +1,6 @@
 CYPHER 5
-// Set properties of one node or relationship. Parameters: element (its element id), is_node, values.
+// Set properties of one node or relationship.
+// Parameters: element (its element id), is_node, values.
 CALL () {
   MATCH (node) WHERE $is_node AND elementId(node) = $element
   SET node += $values

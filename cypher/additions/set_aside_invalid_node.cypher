@@ -1,5 +1,6 @@
 CYPHER 5
-// Take graphrec's label and types of relationship off a node that it cannot use, and keep every property.
+// Set aside a node that graphrec cannot use. Its label and the types of its
+// relationships change, and every property stays.
 // Parameters: element (its element id), label, former (the label to give it).
 MATCH (node) WHERE elementId(node) = $element
 REMOVE node:$($label)

@@ -1,5 +1,5 @@
 CYPHER 5
-// What the games table lacks: each game's count of reviews, community and similar games.
+// For an export, each game's number of reviews, its community and its similar games.
 // Parameters: games (ids, or null for all).
 CALL () {
   UNWIND $games AS id
@@ -10,6 +10,8 @@ CALL () {
   CALL () { MATCH (game:Game) RETURN game }
   RETURN game
 }
-RETURN game.id AS id, COUNT { (game)<-[:REVIEWED]-() } AS reviews, game.hidden AS hidden,
-       [(game)-[:IN_COMMUNITY]->(community {by: 'graphrec'}) | community.id][0] AS community,
+RETURN game.id AS id, COUNT { (game)<-[:REVIEWED]-() } AS reviews,
+       game.hidden AS hidden,
+       [(game)-[:IN_COMMUNITY]->(community {by: 'graphrec'}) | community.id][0]
+         AS community,
        [(game)-[:SIMILAR {by: 'graphrec'}]->(other) | other.id] AS similar

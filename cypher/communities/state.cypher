@@ -1,4 +1,5 @@
 CYPHER 5
-// The model that the stored communities are of: null if they were never asked for, and 0 if they are unfinished.
+// The model that the stored communities were made from, and the active one. The first
+// is null if communities were never asked for, and 0 if they are unfinished.
 OPTIONAL MATCH (store:Graphrec)
-RETURN store.communities AS made, store.model AS active
+RETURN store.communities AS made_from, store.model AS active_model

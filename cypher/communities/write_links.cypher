@@ -1,16 +1,23 @@
 CYPHER 5
-// Give games exactly these links. Those that are already right stay, as many are after a retraining.
+// Give games exactly these links. Those that are already right stay, as many are after
+// a retraining.
 // Parameters: rows of {game, community (its id, or 0), similar (ids)}.
-WITH COLLECT { MATCH (community:Community {by: 'graphrec'}) RETURN community ORDER BY community.id } AS communities
+WITH COLLECT {
+  MATCH (community:Community {by: 'graphrec'})
+  RETURN community ORDER BY community.id
+} AS communities
 UNWIND $rows AS row
 MATCH (game:Game {id: row.game}) USING INDEX SEEK game:Game(id)
-WITH game, row, CASE WHEN row.community > 0 THEN communities[row.community - 1] END AS community
+WITH game, row,
+     CASE WHEN row.community > 0 THEN communities[row.community - 1] END AS community
 CALL (game, community) {
-  MATCH (game)-[old:IN_COMMUNITY]->(other:Community {by: 'graphrec'}) WHERE community IS NULL OR other <> community
+  MATCH (game)-[old:IN_COMMUNITY]->(other:Community {by: 'graphrec'})
+  WHERE community IS NULL OR other <> community
   DELETE old
 }
 CALL (game, community) {
-  WITH * WHERE community IS NOT NULL AND NOT EXISTS { (game)-[:IN_COMMUNITY]->(community) }
+  WITH * WHERE community IS NOT NULL
+    AND NOT EXISTS { (game)-[:IN_COMMUNITY]->(community) }
   CREATE (game)-[:IN_COMMUNITY]->(community)
 }
 CALL (game, row) {

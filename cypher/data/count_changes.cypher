@@ -1,4 +1,6 @@
 CYPHER 5
-// Add to the tally that tells how far the data has moved on from a model. Parameters: reviews, games.
+// Add to the running totals that tell how far the data has moved since a training.
+// Parameters: reviews, games (how many have changed).
 MATCH (store:Graphrec)
-SET store.review_changes = store.review_changes + $reviews, store.game_changes = store.game_changes + $games
+SET store.review_changes = store.review_changes + $reviews,
+    store.game_changes = store.game_changes + $games

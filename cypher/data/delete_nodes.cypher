@@ -1,4 +1,4 @@
 CYPHER 5
-// Delete the nodes of one of graphrec's labels. The word in capitals is replaced by the label.
+// Delete all nodes that have one of graphrec's labels. LABEL is replaced by it.
 MATCH (node:LABEL)
 CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 2000 ROWS

@@ -1,9 +1,12 @@
 CYPHER 5
-// Remember that users are forgotten, in place of what was remembered of them. Parameters: rows of {hash, at, ahead}.
+// Record forgotten users, replacing any earlier record of them.
+// Parameters: rows of {hash, at, ahead}.
 WITH [row IN $rows | row.hash] AS hashes
 CALL (hashes) {
   MATCH (old:GraphrecForgotten) WHERE old.hash IN hashes
   DETACH DELETE old
 }
 UNWIND $rows AS row
-CREATE (:GraphrecForgotten {hash: row.hash, at: datetime({epochMillis: row.at}), ahead: row.ahead})
+CREATE (:GraphrecForgotten {
+  hash: row.hash, at: datetime({epochMillis: row.at}), ahead: row.ahead
+})

@@ -1,5 +1,7 @@
 CYPHER 5
-// A game's neighbourhood: similar games two steps out, its community and its rarest keywords. Parameters: game.
+// A game's neighbourhood: similar games two steps out, its community and its rarest
+// keywords.
+// Parameters: game.
 MATCH (game:Game {id: $game})
 RETURN game,
   COLLECT { MATCH path = (game)-[:SIMILAR*1..2]->() RETURN path LIMIT 20 } AS similar,

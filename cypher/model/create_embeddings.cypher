@@ -1,5 +1,7 @@
 CYPHER 5
-// Add games to a model. Parameters: model (its id), label, and rows of {game, source, target, indexed_as,
+// Add an Embedding node for each of some games. `source` is a game's vector in a
+// history, and `target` is its vector as a candidate, which is indexed.
+// Parameters: model (its id), label, and rows of {game, source, target, indexed_as,
 // values}, where indexed_as names the property for the target.
 UNWIND $rows AS row
 MATCH (game:Game {id: row.game}) USING INDEX SEEK game:Game(id)

@@ -1,5 +1,6 @@
 CYPHER 5
-// Note on each model which games it has not seen. No list or index of its own would ever lead to them.
+// Note on each model the games that it was not trained on. They are nobody's neighbour
+// and in no vector index, so they would otherwise never be candidates.
 MATCH (model:Model) WHERE model.index STARTS WITH 'graphrec_model_'
 WITH model, model.id AS id
 SET model.unseen_games = COLLECT {

@@ -1,5 +1,6 @@
 CYPHER 5
-// Those of a model's games that still exist, in the order of their keys. Parameters: first and last (keys).
+// Those of a model's games that still exist, in the order of their keys.
+// Parameters: first and last (keys).
 MATCH (e:Embedding)-[:OF]->(game:Game) USING INDEX SEEK e:Embedding(key)
 WHERE $first <= e.key <= $last AND game.id IS :: STRING NOT NULL
 RETURN game.id AS game, properties(e) AS values ORDER BY e.key

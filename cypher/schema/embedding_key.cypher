@@ -1,3 +1,4 @@
 CYPHER 5
-// Embeddings by the keys that neighbour lists hold.
-CREATE CONSTRAINT graphrec_embedding_key IF NOT EXISTS FOR (e:Embedding) REQUIRE e.key IS UNIQUE
+// Embeddings by key, which is how a game's neighbours are stored.
+CREATE CONSTRAINT graphrec_embedding_key IF NOT EXISTS
+FOR (e:Embedding) REQUIRE e.key IS UNIQUE

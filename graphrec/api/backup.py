@@ -22,7 +22,8 @@ def back_up(connection: Connection, path: Path) -> None:
         raise InputError(f"There is no folder {path.parent}.")
     if path.exists() and not archive.is_backup(path):
         raise InputError(
-            f"{path} exists and is not a graphrec backup, so it is left alone. Name another file."
+            f"{path} exists and is not a graphrec backup, so it is left alone. "
+            "Name another file."
         )
     database = connection.database
     read_state(database).need_games()
@@ -35,21 +36,18 @@ def back_up(connection: Connection, path: Path) -> None:
 def restore(connection: Connection, path: Path) -> None:
     snapshot = archive.load(path)
     if snapshot.format < FORMAT:
-        from graphrec.api.upgrade import (
-            upgraded_snapshot,  # It brings in training's libraries.
-        )
+        # Imported only here, as it brings in the libraries of training.
+        from graphrec.api.upgrade import upgraded_snapshot
 
         snapshot = upgraded_snapshot(snapshot)
     database = connection.database
     with job(database), changing_data(database):
         create_schema(database)
-        untouched = is_untouched_sample(database, read_state(database))
-        for_sample = snapshot.state["sample"] is not None
         clear_store(
             connection,
             f"restore of {path}",
-            untouched,
-            for_sample=for_sample,
+            untouched_sample=is_untouched_sample(database, read_state(database)),
+            for_sample=snapshot.state["sample"] is not None,
             spare=path,
         )
         put_snapshot(database, snapshot, connection.progress)
@@ -61,12 +59,16 @@ def restore(connection: Connection, path: Path) -> None:
 def clear_store(
     connection: Connection,
     command: str,
-    untouched_sample: bool,
     *,
+    untouched_sample: bool,
     for_sample: bool = False,
     spare: Path | None = None,
 ) -> None:
-    """Back up the store, without pushing out the backup `spare`, and clear it. The caller holds both locks."""
+    """Back up the store and clear it for `command`. The caller holds both locks.
+
+    An `untouched_sample` needs no backup. `for_sample` says that the sample comes next.
+    `spare` is a backup that must not be deleted to make room for the new one.
+    """
     database, progress = connection.database, connection.progress
     state = read_state(database)
     if untouched_sample:
@@ -79,6 +81,7 @@ def clear_store(
         clear(database, command)
     if read_state(database).set_aside:
         progress.note(
-            "What was added by hand stays in the graph. A user or a game that has any of it is labelled "
-            "GraphrecFormerUser or GraphrecFormerGame for as long as the data lacks its id."
+            "What was added by hand stays in the graph. A user or a game that has any "
+            "of it is labelled GraphrecFormerUser or GraphrecFormerGame for as long as "
+            "the data lacks its id."
         )

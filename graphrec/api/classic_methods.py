@@ -12,7 +12,7 @@ from graphrec.api.names import match_liked_and_disliked
 from graphrec.core.histories import Histories
 from graphrec.core.shape import Shape, need_few
 from graphrec.errors import InputError
-from graphrec.graph.lookup import find_keywords
+from graphrec.graph.keywords import find_keywords
 from graphrec.graph.users import need_user
 from graphrec.methods.contract import Method
 from graphrec.methods.method_ranker import MethodRanker
@@ -23,7 +23,7 @@ from graphrec.results import Ranking
 
 # Stored models are numbered from 1.
 NO_MODEL = 0
-# Finding reasons takes memory for each entry of a batch's lists.
+# The entries of all lists in one batch. Finding their reasons takes memory for each.
 BATCH_ENTRIES = 2560
 
 
@@ -40,26 +40,25 @@ def recommend_by(
     need_few(liked, disliked, keywords)
     if keywords:
         raise InputError(
-            f"Only the hybrid can favour a keyword. With {name}, filter instead: --with KEYWORD"
+            f"Only the hybrid can favour a keyword. "
+            f"With {name}, filter instead: --with KEYWORD"
         )
-    named = _named_games(connection, liked, disliked)
+    named = _as_reviews(connection, liked, disliked)
     need_user(connection.database, user)
     data = _fit(connection, method, name, shape)
 
-    asker = pl.Series([user or ""])
-    stored = data.dataset.reviews.filter(pl.col("user").eq_missing(user)).join(
-        named, on="game", how="anti"
-    )
-    reviews = pl.concat([stored, named], how="diagonal").with_columns(
-        user=pl.lit(asker[0])
-    )
-    histories = Histories.of(reviews, asker, data.catalogue.ids)
-    rules = Rules(
-        data.catalogue, histories, asker, replace(shape, exclude=shape.excluded(user))
-    )
-    (games,) = MethodRanker(method, rules, shape).lists(
-        data.people(reviews, asker), np.arange(1)
-    )
+    # The query is a batch of one user. A named game replaces their own review of it.
+    users = pl.Series([user or ""])
+    stored = data.dataset.reviews.filter(pl.col("user").eq_missing(user))
+    stored = stored.join(named, on="game", how="anti")
+    reviews = pl.concat([stored, named], how="diagonal")
+    reviews = reviews.with_columns(user=pl.lit(users.item()))
+
+    histories = Histories.of(reviews, users, data.catalogue.ids)
+    own_shape = replace(shape, exclude=shape.excluded(user))
+    rules = Rules(data.catalogue, histories, users, own_shape)
+    ranker = MethodRanker(method, rules, shape)
+    (games,) = ranker.lists(data.people(reviews, users), np.arange(1))
     return Ranking(user, NO_MODEL, games)
 
 
@@ -69,45 +68,36 @@ def recommend_all_by(
     """Fit now, and make the lists as they are taken."""
     method = parse(name)
     data = _fit(connection, method, name, shape)
-    lister = MethodRanker(
-        method, Rules(data.catalogue, data.histories, data.users, shape), shape
-    )
-    return (
-        Ranking(user, NO_MODEL, games)
-        for people in data.batches(
-            np.arange(len(data.users)), BATCH_ENTRIES // shape.top
-        )
-        for user, games in zip(
-            data.users[people.rows], lister.lists(people, people.rows), strict=True
-        )
-    )
+    rules = Rules(data.catalogue, data.histories, data.users, shape)
+    ranker = MethodRanker(method, rules, shape)
+
+    def rankings() -> Iterator[Ranking]:
+        everyone = np.arange(len(data.users))
+        for batch in data.batches(everyone, BATCH_ENTRIES // shape.top):
+            lists = ranker.lists(batch, batch.rows)
+            for user, games in zip(data.users[batch.rows], lists, strict=True):
+                yield Ranking(user, NO_MODEL, games)
+
+    return rankings()
 
 
 def _fit(
     connection: Connection, method: Method, name: str, shape: Shape
 ) -> TrainingData:
-    find_keywords(connection.database, shape.keywords)
-    material = read_evaluation_data(connection)
-    data = TrainingData(material.dataset, material.scale, listings=material.listings)
+    find_keywords(connection.database, shape.keywords)  # Refuses unknown ones.
+    stored = read_evaluation_data(connection)
+    data = TrainingData(stored.dataset, stored.scale, listings=stored.listings)
     with connection.progress.step(f"Fitting {name}"):
         need_runnable(method, name, data).fit(data)
     return data
 
 
-def _named_games(
+def _as_reviews(
     connection: Connection, liked: Sequence[str], disliked: Sequence[str]
 ) -> pl.DataFrame:
-    """The games as reviews, with the best and the worst rating."""
-    good, shunned = (
-        [named.editions[0].game for named in side]
-        for side in match_liked_and_disliked(connection, liked, disliked)
-    )
-    rows = [
-        (game, float(game not in shunned), game in shunned)
-        for game in sorted(good + shunned)
-    ]
-    return pl.DataFrame(
-        rows,
-        {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean},
-        orient="row",
-    )
+    """Liked games as reviews with the best rating, and disliked ones with the worst."""
+    good, bad = match_liked_and_disliked(connection, liked, disliked)
+    rows = [(match.editions[0].game, 1.0, False) for match in good]
+    rows += [(match.editions[0].game, 0.0, True) for match in bad]
+    schema = {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean}
+    return pl.DataFrame(sorted(rows), schema, orient="row")

@@ -1,4 +1,4 @@
-"""Communities are made when they are first needed, and from then on follow the active model."""
+"""Communities of games. They are made when first needed, and then for each model."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from graphrec.core.titles.plain_titles import words
 from graphrec.errors import NotFoundError
 from graphrec.graph.communities import (
     read_communities,
+    read_community_state,
     read_members,
-    read_standing,
     write_communities,
 )
 from graphrec.graph.database import Database
-from graphrec.graph.models import stored_models
 from graphrec.graph.state import read_state
 from graphrec.progress import Progress
 from graphrec.results import Community, CommunityView
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
     from graphrec.core.model import Model
 
-BATCH = 2000
+BATCH_GAMES = 2000
 
 
 def list_communities(connection: Connection) -> list[Community]:
@@ -35,7 +34,7 @@ def list_communities(connection: Connection) -> list[Community]:
 
 
 def show_community(connection: Connection, name: str, top: int) -> CommunityView:
-    first, *others = _meant(list_communities(connection), name)
+    first, *others = _matching(list_communities(connection), name)
     if others:
         connection.progress.note(
             f'"{name}": took community {first.id}, of {len(others) + 1} that fit.'
@@ -44,8 +43,8 @@ def show_community(connection: Connection, name: str, top: int) -> CommunityView
     return CommunityView(**asdict(first), best=best)
 
 
-def _meant(communities: list[Community], text: str) -> list[Community]:
-    """Those that fit in the most exact way that any does."""
+def _matching(communities: list[Community], text: str) -> list[Community]:
+    """The communities that `text` names, by the strictest test that any passes."""
     typed = set(words(text).split())
 
     def holds(*terms: str) -> bool:
@@ -59,19 +58,21 @@ def _meant(communities: list[Community], text: str) -> list[Community]:
     )
     if not found:
         raise NotFoundError(
-            f'No community has the id or name "{text}". `graphrec show communities` lists them.'
+            f'No community has the id or name "{text}". '
+            "`graphrec show communities` lists them."
         )
     return found
 
 
 def need_communities(database: Database, progress: Progress) -> None:
-    """Make the active model's communities, unless they are there. Only making them takes the job."""
-    if read_state(database).need_model() != read_standing(database).made:
-        with job(database):
-            if (active := read_state(database).need_model()) != read_standing(
-                database
-            ).made:
-                _make(database, active, progress)
+    """Make the active model's communities, unless they are there."""
+    if read_state(database).need_model() == read_community_state(database).made_from:
+        return
+    with job(database):
+        # Another process may have made them before we got the lock.
+        active = read_state(database).need_model()
+        if active != read_community_state(database).made_from:
+            _make(database, active, progress)
 
 
 def follow_model(
@@ -80,12 +81,13 @@ def follow_model(
     model: Model | None = None,
     games: pl.DataFrame | None = None,
 ) -> None:
-    """After a switch of models, remake the communities if anyone has asked for them. The caller holds the job.
+    """After a switch of models, remake the communities if the store has any.
 
-    A caller that has the active `model` and the `games` at hand saves most of the time by passing them.
+    The caller holds the `job` lock. Passing the active `model` and the `games` saves
+    reading them, which is most of the time.
     """
-    made, active = read_standing(database)
-    if made is not None and active is not None and made != active:
+    made_from, active = read_community_state(database)
+    if active is not None and made_from not in (None, active):
         _make(database, active, progress, model, games)
 
 
@@ -99,20 +101,19 @@ def _make(
     import polars as pl
 
     from graphrec.explore.communities import find_communities
-    from graphrec.graph.embeddings import read_model
-    from graphrec.graph.tables import read_games
+    from graphrec.graph.model_reader import read_model
+    from graphrec.graph.table_reader import read_games
 
     with progress.step("Finding communities"):
-        model = model or read_model(database, stored_models(database)[active])
-        found = find_communities(
-            model, read_games(database) if games is None else games
-        )
+        model = model or read_model(database, active)
+        games = read_games(database) if games is None else games
+        found = find_communities(model, games)
     with progress.step("Writing communities"):
-        links = pl.DataFrame({"game": model.games, "community": found.of_game})
-        links = links.join(
-            found.similar.group_by("game").agg(similar="other"), on="game", how="left"
+        similar = found.similar.group_by("game").agg(similar="other")
+        links = (
+            pl.DataFrame({"game": model.games, "community": found.of_game})
+            .join(similar, on="game", how="left")
+            .with_columns(pl.col("similar").fill_null([]))
         )
-        batches = links.with_columns(pl.col("similar").fill_null([])).iter_slices(BATCH)
-        write_communities(
-            database, active, found.communities, (batch.to_dicts() for batch in batches)
-        )
+        batches = (batch.to_dicts() for batch in links.iter_slices(BATCH_GAMES))
+        write_communities(database, active, found.communities, batches)

@@ -16,7 +16,11 @@ from graphrec.system.folders import home_folder
 
 
 class Connection:
-    """The caller's driver, or else the server that GRAPHREC_URI names, or else the private one in the home."""
+    """The way to one store, which is opened when `database` is first used.
+
+    It goes through the caller's driver, or else to the server that GRAPHREC_URI names,
+    or else to the private server in the home.
+    """
 
     def __init__(
         self,
@@ -25,35 +29,34 @@ class Connection:
         database: str | None,
         progress: Progress,
     ) -> None:
-        self.home, self.progress = home_folder(home), progress
-        self.server = (
-            None
-            if driver or os.environ.get("GRAPHREC_URI")
-            else PrivateServer(self.home)
-        )
+        self.home = home_folder(home)
+        self.progress = progress
+        is_private = not (driver or os.environ.get("GRAPHREC_URI"))
+        self.server = PrivateServer(self.home) if is_private else None
         self._name = database or os.environ.get("GRAPHREC_DATABASE") or None
-        self._borrowed = driver is not None
-        self._database = (
-            Database(driver, database, "the driver's server") if driver else None
-        )
+        self._owns_driver = driver is None
+        self._database: Database | None = None
+        if driver:
+            self._database = Database(driver, database, "the driver's server")
         self._opening = threading.RLock()
-        self._is_checked = False
+        self._is_format_checked = False
 
     @property
     def database(self) -> Database:
+        """The database, with its server started and its format upgraded if need be."""
         with self._opening:
             if self._database is None:
-                self._database = (
-                    self._open_private(self.server)
-                    if self.server
-                    else named_database("GRAPHREC", self._name)
-                )
-            if not self._is_checked:
+                if self.server:
+                    self._database = self._open_private(self.server)
+                else:
+                    self._database = named_database("GRAPHREC", self._name)
+            if not self._is_format_checked:
                 self._upgrade_if_older(self._database)
             return self._database
 
     def _upgrade_if_older(self, database: Database) -> None:
-        self._is_checked = True  # The upgrade asks for the database too.
+        # Set first, because the upgrade itself uses `self.database`.
+        self._is_format_checked = True
         try:
             if is_older_format(database):
                 from graphrec.api.upgrade import upgrade_store
@@ -61,7 +64,7 @@ class Connection:
                 with file_errors():
                     upgrade_store(self)
         except BaseException:
-            self._is_checked = False
+            self._is_format_checked = False
             raise
 
     @file_errors()
@@ -79,14 +82,17 @@ class Connection:
     def folder(self, *names: str) -> Path:
         """A folder in the home that only its owner can enter."""
         path = self.home
-        for name in ("", *names):
-            (path := path / name).mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in names:
+            path /= name
+            path.mkdir(mode=0o700, exist_ok=True)
         return path
 
     def close(self) -> None:
-        if self._database and not self._borrowed:
+        if self._database and self._owns_driver:
             self._database.driver.close()
-            self._database, self._is_checked = None, False
+            self._database = None
+            self._is_format_checked = False
 
 
 def browser_guide() -> Guide:
@@ -96,14 +102,8 @@ def browser_guide() -> Guide:
 
 
 def named_database(prefix: str, name: str | None) -> Database:
-    """The database that the variables PREFIX_URI, PREFIX_USERNAME and PREFIX_PASSWORD lead to."""
-    uri, username = (
-        os.environ[f"{prefix}_URI"],
-        os.environ.get(f"{prefix}_USERNAME") or "neo4j",
-    )
-    return Database(
-        open_driver(uri, username, os.environ.get(f"{prefix}_PASSWORD")),
-        name,
-        uri,
-        prefix,
-    )
+    """The database that PREFIX_URI, PREFIX_USERNAME and PREFIX_PASSWORD lead to."""
+    uri = os.environ[f"{prefix}_URI"]
+    username = os.environ.get(f"{prefix}_USERNAME") or "neo4j"
+    password = os.environ.get(f"{prefix}_PASSWORD")
+    return Database(open_driver(uri, username, password), name, uri, prefix)

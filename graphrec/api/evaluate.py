@@ -8,7 +8,7 @@ from graphrec.evaluate.comparison import Plan, evaluate
 from graphrec.evaluate.evaluation_data import EvaluationData, as_stored
 from graphrec.evaluation import Evaluation
 from graphrec.graph.state import read_state
-from graphrec.graph.tables import read_dataset, read_listings
+from graphrec.graph.table_reader import read_dataset, read_listings
 from graphrec.progress import Progress
 from graphrec.system.text import counted
 
@@ -33,9 +33,8 @@ def read_evaluation_data(connection: Connection) -> EvaluationData:
     with connection.progress.step("Reading the store"):
         dataset, listings = read_dataset(database), read_listings(database)
     source = "the store" if state.sample is None else "the sample (simulated players)"
-    return EvaluationData(
-        source, dataset, listings, Scale(state.scale) if state.scale else None
-    )
+    scale = Scale(state.scale) if state.scale else None
+    return EvaluationData(source, dataset, listings, scale)
 
 
 def _read_files(given: Input, progress: Progress) -> EvaluationData:

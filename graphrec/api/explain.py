@@ -12,7 +12,7 @@ from graphrec.core.titles.product import Kind
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry, contributions, recommendation
 from graphrec.graph.games import StoredGame, read_game
-from graphrec.graph.lookup import find_games
+from graphrec.graph.matching import find_games
 from graphrec.graph.ranking import query_for, rank
 from graphrec.results import Explanation, Listing, Recommendation
 

@@ -1,7 +1,12 @@
-"""Files for other programs. Each is written whole or not at all, and only over one of its own kind."""
+"""Files for other programs.
+
+Each is written whole or not at all, and replaces only a file of its own kind.
+"""
 
 import re
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from graphrec.api.communities import need_communities
@@ -10,7 +15,6 @@ from graphrec.api.names import pick_game
 from graphrec.errors import InputError
 from graphrec.graph.communities import read_communities
 from graphrec.graph.database import Database
-from graphrec.graph.models import stored_models
 from graphrec.graph.state import read_state
 from graphrec.graph.users import need_user
 from graphrec.report.browser import favourites, served_files
@@ -18,14 +22,22 @@ from graphrec.results import Exported
 from graphrec.system.atomic_files import draft_of
 
 EXPORTS = (".graphml", ".kv", ".vec")
-# What each kind of file is called, and what its beginning holds.
+HEAD_BYTES = 1024
+
+
+class FileKind(NamedTuple):
+    name: str
+    # A pattern that is found in the first HEAD_BYTES of every such file.
+    signature: bytes
+
+
 KINDS = {
-    ".graphml": ("GraphML", rb"<graphml\b"),
-    ".kv": ("gensim's KeyedVectors", rb"gensim\.models\.keyedvectors"),
-    ".vec": ("vectors as text", rb"\A\d+ \d+\r?\n"),
-    ".grass": ("a Browser style", rb"\Anode \{"),
-    ".html": ("a page of graphrec's", rb"<!-- Written by graphrec\. -->"),
-    ".cypher": ("a query of graphrec's guide", rb"\A// graphrec \d"),
+    ".graphml": FileKind("GraphML", rb"<graphml\b"),
+    ".kv": FileKind("gensim's KeyedVectors", rb"gensim\.models\.keyedvectors"),
+    ".vec": FileKind("vectors as text", rb"\A\d+ \d+\r?\n"),
+    ".grass": FileKind("a Browser style", rb"\Anode \{"),
+    ".html": FileKind("a page of graphrec's", rb"<!-- Written by graphrec\. -->"),
+    ".cypher": FileKind("a query of graphrec's guide", rb"\A// graphrec \d"),
 }
 
 
@@ -35,11 +47,13 @@ def export(
     suffix = path.suffix.lower()
     if suffix not in EXPORTS:
         raise InputError(
-            f"{path}: end the name in .graphml for the graph, or in .kv or .vec for the game vectors."
+            f"{path}: end the name in .graphml for the graph, "
+            "or in .kv or .vec for the game vectors."
         )
     if suffix != ".graphml" and (user, game) != (None, None):
         raise InputError(
-            "Vectors are written for all games. A user or a game picks a part of a .graphml file only."
+            "Vectors are written for all games. "
+            "A user or a game picks a part of a .graphml file only."
         )
     _need_writable(path)
     if suffix == ".graphml":
@@ -60,9 +74,8 @@ def write_report(connection: Connection, path: Path) -> None:
 
 
 def save_for_browser(folder: Path) -> list[Path]:
-    files = {
-        folder / name: text for name, text in (served_files() | favourites()).items()
-    }
+    texts = served_files() | favourites()
+    files = {folder / name: text for name, text in texts.items()}
     for path in files:
         _need_replaceable(path)
     folder.mkdir(parents=True, exist_ok=True)
@@ -75,7 +88,7 @@ def save_for_browser(folder: Path) -> list[Path]:
 def _export_graph(
     connection: Connection, path: Path, user: str | None, game: str | None
 ) -> Exported:
-    from graphrec.graph.subgraph import read_part
+    from graphrec.graph.subgraph import read_subgraph
     from graphrec.report.graphml import write_graphml
 
     database = connection.database
@@ -90,38 +103,36 @@ def _export_graph(
         draft_of(path) as draft,
         draft.open("wb") as file,
     ):
-        nodes, edges = write_graphml(
-            file, read_part(database, user, game), read_communities(database)
-        )
+        subgraph = read_subgraph(database, user, game)
+        nodes, edges = write_graphml(file, subgraph, read_communities(database))
     return Exported(path, nodes=nodes, edges=edges)
 
 
 def _export_vectors(database: Database, path: Path) -> Exported:
+    import numpy as np
     from gensim.models import KeyedVectors
 
-    from graphrec.graph.embeddings import read_model
+    from graphrec.graph.model_reader import read_model
 
-    active = read_state(database).need_model()
-    model = read_model(database, stored_models(database)[active])
-    known = (model.source != 0).sum(axis=1) > 0
-    ids = [
-        game for game, has_vector in zip(model.games, known, strict=True) if has_vector
-    ]
+    model = read_model(database, read_state(database).need_model())
+    has_vector = np.count_nonzero(model.source, axis=1) > 0
+    ids = list(compress(model.games, has_vector))
     if not ids:
         raise InputError("No game has a vector, as no user has reviewed two games.")
     vectors = KeyedVectors(model.source.shape[1])
     with draft_of(path) as draft:
         if path.suffix.lower() == ".kv":
-            vectors.add_vectors(ids, model.source[known])
+            vectors.add_vectors(ids, model.source[has_vector])
             vectors.save(str(draft), separately=[])
         else:
-            # In this format a space ends the id.
-            spaceless = [
-                re.sub(r"[\s%]", lambda found: quote(found[0]), game) for game in ids
-            ]
-            vectors.add_vectors(spaceless, model.source[known])
+            vectors.add_vectors(list(map(_spaceless, ids)), model.source[has_vector])
             vectors.save_word2vec_format(str(draft))
     return Exported(path, vectors=len(ids))
+
+
+def _spaceless(game: str) -> str:
+    """The id with its spaces percent-encoded, as a space ends an id in a .vec file."""
+    return re.sub(r"[\s%]", lambda found: quote(found[0]), game)
 
 
 def _need_writable(path: Path) -> None:
@@ -133,11 +144,13 @@ def _need_writable(path: Path) -> None:
 def _need_replaceable(path: Path) -> None:
     if not path.exists():
         return
-    kind, mark = KINDS[path.suffix.lower()]
+    kind = KINDS[path.suffix.lower()]
     if path.is_file():
         with path.open("rb") as file:
-            if not (head := file.read(1024)) or re.search(mark, head):
-                return
+            head = file.read(HEAD_BYTES)
+        if not head or re.search(kind.signature, head):
+            return
     raise InputError(
-        f"{path} exists and is not {kind}, so it is left alone. Name another place."
+        f"{path} exists and is not {kind.name}, so it is left alone. "
+        "Name another place."
     )

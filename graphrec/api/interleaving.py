@@ -16,7 +16,7 @@ from graphrec.core.constants import CONSTANTS
 from graphrec.core.shape import Shape
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry
-from graphrec.graph.lookup import Match
+from graphrec.graph.matching import Match
 from graphrec.graph.ranking import Query
 
 # In the list for one liked game, the other liked games together count this much.

@@ -1,4 +1,4 @@
-"""Small changes that the next query sees."""
+"""Changes that need no training: reviews, hiding, forgetting and rolling back."""
 
 import math
 from dataclasses import replace
@@ -11,7 +11,7 @@ from graphrec.core.scale import Scale
 from graphrec.errors import InputError, NotFoundError, NotReadyError
 from graphrec.graph import hiding
 from graphrec.graph.database import Database
-from graphrec.graph.lookup import find_games
+from graphrec.graph.matching import find_games
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.state import read_state, update_state
 from graphrec.graph.users import delete_reviews, need_user
@@ -30,20 +30,20 @@ def review(
     import polars as pl
 
     from graphrec.core.dataset import REVIEWS, liking
-    from graphrec.graph.tables import write_review
+    from graphrec.graph.table_writer import write_review
 
     _need_valid_id(user)
     if hours is not None and not 0 <= hours < math.inf:
         raise InputError(f"Hours are 0 or more, not {hours:g}.")
     database = connection.database
-    # The scale and the game are looked up under the lock, as a load that we wait for can replace both.
+    # A load that we wait for can replace the scale and the game, so both are looked up
+    # under the lock.
     with changing_data(database):
         scale = Scale(read_state(database).scale or Scale.stars)
         _need_on_scale(rating, scale)
         game = pick_game(connection, name)
-        row = pl.DataFrame(
-            [(user, game.game, rating, None, hours, clock.now())], REVIEWS, orient="row"
-        )
+        values = {"user": user, "game": game.game, "rating": rating, "hours": hours}
+        row = pl.DataFrame([values | {"at": clock.now()}], REVIEWS)
         write_review(database, row.with_columns(liked=liking(pl.lit(scale.value))))
     return game
 
@@ -62,7 +62,8 @@ def _need_on_scale(rating: float | None, scale: Scale) -> None:
     half_a_star = worst / 2  # Many sites that count from 1 allow it.
     if rating is not None and not half_a_star <= rating <= best:
         raise InputError(
-            f"This store's ratings go from {worst} to {best}, so {rating:g} does not fit."
+            f"This store's ratings go from {worst} to {best}, "
+            f"so {rating:g} does not fit."
         )
 
 
@@ -70,7 +71,8 @@ def remove_review(connection: Connection, user: str, name: str) -> list[Listing]
     database = connection.database
     with changing_data(database):
         need_user(database, user)
-        listings = find_games(database, [name], connection.progress)[0].listings
+        (match,) = find_games(database, [name], connection.progress)
+        listings = match.listings
         removed = delete_reviews(database, user, [each.game for each in listings])
     if not removed:
         raise NotFoundError(f'{user} has no review of "{name}".')
@@ -116,7 +118,8 @@ def rollback(database: Database, progress: Progress) -> ModelInfo:
         state = read_state(database)
         if state.previous is None:
             raise NotReadyError(
-                f"No model from before model {state.model} is kept. `graphrec train` makes a new one."
+                f"No model from before model {state.model} is kept. "
+                "`graphrec train` makes a new one."
             )
         update_state(database, model=state.previous, previous=None)
         follow_model(database, progress)

@@ -1,4 +1,4 @@
-"""From sources to a trained store."""
+"""A load: reading sources, writing them to the store, and training."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,16 +14,20 @@ from graphrec.core.dataset import Dataset
 from graphrec.core.merge import difference_from_nothing
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError, StoreError
+from graphrec.graph.database import Database
 from graphrec.graph.forgetting import read_forgotten, without_forgotten
 from graphrec.graph.models import stored_models
 from graphrec.graph.state import PART_OF_SAMPLE, State, read_state, update_state
-from graphrec.graph.tables import read_listings, write_dataset
+from graphrec.graph.table_reader import read_listings
+from graphrec.graph.table_writer import write_dataset
 from graphrec.read import Intake, Reading
 from graphrec.results import Account, Changes
 
 
 @dataclass(frozen=True)
 class Request:
+    """What to load, and the options of `Store.load`."""
+
     given: Input
     replace: bool = False
     train: bool = True
@@ -33,38 +37,38 @@ class Request:
 
     @property
     def label(self) -> str:
+        """What messages call this load, if it is interrupted."""
         what = "the sample" if self.is_sample else self.given.name
         return f"{'replacing load' if self.replace else 'load'} of {what}"
 
 
 def load(
-    connection: Connection, request: Request, written: Callable[[Account], None]
+    connection: Connection, request: Request, before_training: Callable[[Account], None]
 ) -> Account:
     progress = connection.progress
     reading = request.given.read(progress)
     if request.dry_run:
         intake = reading.settle()
         dataset = request.given.chosen_part(intake)
-        written(
-            summary := _summary(
-                connection, intake, dataset, difference_from_nothing(dataset).changes
-            )
-        )
+        changes = difference_from_nothing(dataset).changes
+        summary = _summary(connection, intake, dataset, changes)
+        before_training(summary)
         return summary
+
     database = connection.database
-    progress.note(
-        f"Writing to {connection.server.home if connection.server else database.uri}"
-    )
-    with job(database) as confirm:
+    place = connection.server.home if connection.server else database.uri
+    progress.note(f"Writing to {place}")
+    with job(database) as check_lock:
         with changing_data(database):
             summary = _write(connection, request, reading)
-        written(summary)
-        return (
-            _train(connection, request, summary, confirm) if request.train else summary
-        )
+        before_training(summary)
+        if request.train:
+            summary = _train(connection, request, summary, check_lock)
+    return summary
 
 
 def load_sample(connection: Connection) -> None:
+    """Load the sample, unless it is already there and trained."""
     state = read_state(connection.database)
     if state.sample is None or state.unfinished or state.model is None:
         load(connection, Request(Input(SAMPLE), is_sample=True), lambda summary: None)
@@ -78,45 +82,59 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
     if afresh:
         intake = reading.settle()
     else:
-        intake = reading.settle(
-            Scale(state.scale) if state.scale else None, lambda: _titles(connection)
-        )
+        scale = Scale(state.scale) if state.scale else None
+        intake = reading.settle(scale, lambda: _titles(connection))
     dataset = request.given.chosen_part(intake)
     if afresh:
-        if state.reviews and state.sample is None and dataset.reviews.is_empty():
-            raise InputError(
-                f"There are no reviews in {request.given.name}, so the store is not replaced."
-            )
-        from graphrec.api.backup import (
-            clear_store,  # It brings in scipy, which most loads can do without.
-        )
-
-        if state.sample is not None:
-            progress.note("Replacing the sample with your data.")
-        clear_store(connection, request.label, untouched_sample)
+        _clear(connection, request, state, dataset, untouched_sample)
     elif state.unfinished and state.unfinished != request.label:
         progress.note(
-            f"An earlier {state.unfinished} was interrupted. Run it again unless this load covers it."
+            f"An earlier {state.unfinished} was interrupted. "
+            "Run it again unless this load covers it."
         )
-    sample = PART_OF_SAMPLE if request.is_sample else None
+    changes = _merge(connection, request, dataset, intake.scale)
+    return _summary(connection, intake, dataset, changes)
+
+
+def _clear(
+    connection: Connection,
+    request: Request,
+    state: State,
+    replacement: Dataset,
+    untouched_sample: bool,
+) -> None:
+    # Imported only here, as it brings in scipy, which most loads can do without.
+    from graphrec.api.backup import clear_store
+
+    if state.sample is not None:
+        connection.progress.note("Replacing the sample with your data.")
+    elif state.reviews and replacement.reviews.is_empty():
+        raise InputError(
+            f"There are no reviews in {request.given.name}, "
+            "so the store is not replaced."
+        )
+    clear_store(connection, request.label, untouched_sample=untouched_sample)
+
+
+def _merge(
+    connection: Connection, request: Request, dataset: Dataset, scale: Scale | None
+) -> Changes:
+    """Write the dataset, with the store marked as unfinished until that is done."""
+    database = connection.database
     update_state(
         database,
         unfinished=request.label,
         clearing=None,
-        sample=sample,
-        scale=intake.scale and intake.scale.value,
+        sample=PART_OF_SAMPLE if request.is_sample else None,
+        scale=scale.value if scale else None,
     )
     forgotten = read_forgotten(database)
-    welcome = without_forgotten(dataset.reviews, forgotten)
-    changes = write_dataset(database, replace(dataset, reviews=welcome), progress)
-    changes = replace(changes, forgotten=len(dataset.reviews) - len(welcome))
-    update_state(
-        database,
-        unfinished=None,
-        sample=read_state(database).changes if request.is_sample else None,
-    )
+    allowed = replace(dataset, reviews=without_forgotten(dataset.reviews, forgotten))
+    changes = write_dataset(database, allowed, connection.progress)
+    sample = read_state(database).changes if request.is_sample else None
+    update_state(database, unfinished=None, sample=sample)
     purge_skipped(connection, forgotten["hash"])
-    return _summary(connection, intake, dataset, changes)
+    return replace(changes, forgotten=len(dataset.reviews) - len(allowed.reviews))
 
 
 def _titles(connection: Connection) -> pl.DataFrame:
@@ -136,11 +154,13 @@ def _starts_afresh(state: State, request: Request, untouched_sample: bool) -> bo
         return not state.is_empty or state.clearing
     if state.sample is not None:
         raise StoreError(
-            "This store holds the sample, with changes of yours. Add --replace to load in its place."
+            "This store holds the sample, with changes of yours. "
+            "Add --replace to load in its place."
         )
     if state.clearing:
         raise StoreError(
-            f"A {state.unfinished} was interrupted and left a mix. Run it again, or add --replace."
+            f"A {state.unfinished} was interrupted and left a mix. "
+            "Run it again, or add --replace."
         )
     return False
 
@@ -151,40 +171,42 @@ def _summary(
     for note in intake.notes:
         connection.progress.note(note)
     outside_core = len(intake.dataset.reviews) - len(dataset.reviews)
-    return Account(
-        intake.files,
-        changes,
-        outside_core,
-        keep_skipped(connection, intake.skipped, intake.files),
-    )
+    skipped_file = keep_skipped(connection, intake.skipped, intake.files)
+    return Account(intake.files, changes, outside_core, skipped_file)
 
 
 def _train(
     connection: Connection,
     request: Request,
     summary: Account,
-    confirm: Callable[[], None],
+    check_lock: Callable[[], None],
 ) -> Account:
+    """The summary with a new model, unless there is nothing new to learn from."""
     database, progress = connection.database, connection.progress
     state = read_state(database)
     if not state.reviews:
         progress.note("There are no reviews to train on yet.")
         return summary
-    if state.model is not None and not state.training:
-        # After a rollback, the model of this very data is not the active one.
-        for number, stored in stored_models(database).items():
-            if (
-                stored["trained"] is not None
-                and stored["review_changes"] + stored["game_changes"] == state.changes
-            ):
-                active = "it" if number == state.model else f"model {state.model}"
-                progress.note(
-                    f"Nothing has changed since model {number} was trained, so {active} stays on."
-                )
-                return summary
+    number = _model_of_this_data(database, state)
+    if number is not None:
+        active = "it" if number == state.model else f"model {state.model}"
+        progress.note(
+            f"Nothing has changed since model {number} was trained, "
+            f"so {active} stays on."
+        )
+        return summary
 
     from graphrec.api.train import train_store
 
-    return replace(
-        summary, model=train_store(database, confirm, request.force, progress)
-    )
+    model = train_store(database, check_lock, request.force, progress)
+    return replace(summary, model=model)
+
+
+def _model_of_this_data(database: Database, state: State) -> int | None:
+    """A model trained on the data as it is now. After a rollback, it is not active."""
+    if state.model is None or state.training:
+        return None
+    for number, stored in stored_models(database).items():
+        if stored["review_changes"] + stored["game_changes"] == state.changes:
+            return number
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graphrec.api.connection import Connection
 from graphrec.errors import InputError
-from graphrec.graph.lookup import Match, find_games
+from graphrec.graph.matching import Match, find_games
 from graphrec.results import Listing
 
 

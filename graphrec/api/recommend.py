@@ -1,4 +1,4 @@
-"""The hybrid's list for one person, or for one game."""
+"""The hybrid's list for one user, or for one game."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from graphrec.core.shape import Shape, need_few
 from graphrec.graph.database import Database
 from graphrec.graph.entries import recommendation
 from graphrec.graph.games import kind_of
-from graphrec.graph.lookup import Match, find_games
+from graphrec.graph.matching import Match, find_games
 from graphrec.graph.ranking import Query, query_for
 from graphrec.graph.state import read_state
 from graphrec.results import Ranking

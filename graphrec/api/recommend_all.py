@@ -10,11 +10,10 @@ from graphrec.core.model import Model
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
 from graphrec.graph.database import Database
-from graphrec.graph.embeddings import read_model
-from graphrec.graph.lookup import find_keywords
-from graphrec.graph.models import stored_models
+from graphrec.graph.keywords import find_keywords
+from graphrec.graph.model_reader import read_model
 from graphrec.graph.state import read_state
-from graphrec.graph.tables import read_dataset, read_games, read_listings
+from graphrec.graph.table_reader import read_dataset, read_games, read_listings
 from graphrec.progress import Progress
 from graphrec.rank.all_users import rank_everyone
 from graphrec.results import Ranking, Recommendation
@@ -23,39 +22,40 @@ from graphrec.results import Ranking, Recommendation
 def rank_all(
     database: Database, shape: Shape, of_games: bool, progress: Progress
 ) -> Iterator[Ranking]:
-    """Read the store now, and make the lists as they are taken. With `of_games`, each game stands in for a user."""
+    """Read the store now, and make the lists as they are taken.
+
+    With `of_games`, there is a list of similar games for each game.
+    """
     active = read_state(database).need_model()
-    find_keywords(database, shape.keywords)
+    find_keywords(database, shape.keywords)  # Refuses unknown ones.
     with progress.step("Reading the store"):
-        model = read_model(database, stored_models(database)[active])
-        dataset = (
-            Dataset(games=read_games(database)) if of_games else read_dataset(database)
-        )
+        model = read_model(database, active)
+        if of_games:
+            dataset = Dataset(games=read_games(database))
+        else:
+            dataset = read_dataset(database)
         catalogue = Catalogue(dataset.games, read_listings(database))
-    lists = (
-        _similar_to_each(model, catalogue, shape)
-        if of_games
-        else rank_everyone(model, catalogue, dataset.reviews, shape)
-    )
+    if of_games:
+        lists = _similar_to_each(model, catalogue, shape)
+    else:
+        lists = rank_everyone(model, catalogue, dataset.reviews, shape)
     return (Ranking(user, active, games) for user, games in lists)
 
 
 def _similar_to_each(
     model: Model, catalogue: Catalogue, shape: Shape
 ) -> Iterator[tuple[str, list[Recommendation]]]:
-    """Each game is the one review of a user of its own. Each kind is asked about in its own way."""
-    add_on = catalogue.ids.is_in(
-        pl.Series(model.games).filter(model.add_on).implode()
-    ).to_numpy()
-    fans = pl.DataFrame(
-        {"user": catalogue.ids, "game": catalogue.ids, "kind": catalogue.kinds(add_on)}
-    )
+    """For each game, the list of a made-up user who has only that game, and its id."""
+    learned_add_ons = pl.Series(model.games).filter(model.add_on)
+    is_add_on = catalogue.ids.is_in(learned_add_ons.implode()).to_numpy()
+    fans = pl.DataFrame({"user": catalogue.ids, "game": catalogue.ids})
+    kinds = catalogue.kinds(is_add_on)
+    # The shape of a list depends on the kind of product that it is for.
     for kind in Kind:
-        reviews = pl.concat(
-            [REVIEWS.to_frame(), fans.filter(kind=kind.value).drop("kind")],
-            how="diagonal",
+        fans_of_kind = fans.filter(kinds == kind.value)
+        if fans_of_kind.is_empty():
+            continue
+        reviews = pl.concat([REVIEWS.to_frame(), fans_of_kind], how="diagonal")
+        yield from rank_everyone(
+            model, catalogue, reviews, shape.for_similar(kind.value)
         )
-        if len(reviews):
-            yield from rank_everyone(
-                model, catalogue, reviews, shape.for_similar(kind.value)
-            )

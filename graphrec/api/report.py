@@ -9,8 +9,7 @@ from graphrec.evaluate.comparison import Plan, evaluate
 from graphrec.evaluation import Evaluation
 from graphrec.explore.communities import find_communities
 from graphrec.explore.game_map import lay_out
-from graphrec.graph.embeddings import read_model
-from graphrec.graph.models import stored_models
+from graphrec.graph.model_reader import read_model
 from graphrec.graph.state import read_state
 from graphrec.learn.learning_curve import learning_curve
 from graphrec.report.page import game_map, render
@@ -20,23 +19,18 @@ def report_page(connection: Connection) -> str:
     database, progress = connection.database, connection.progress
     state = read_state(database)
     active = state.need_model()
-    material = read_evaluation_data(connection)
-    dataset = material.dataset
+    data = read_evaluation_data(connection)
+    dataset = data.dataset
     with progress.step("Laying out the map"):
-        model = read_model(database, stored_models(database)[active])
+        model = read_model(database, active)
         found = find_communities(model, dataset.games)
-        mapped = game_map(
-            dataset,
-            model,
-            found.communities,
-            found.of_game,
-            partial(lay_out, model, dataset.games),
-        )
+        layout = partial(lay_out, model, dataset.games)
+        mapped = game_map(dataset, model, found.communities, found.of_game, layout)
     with progress.step("Watching item2vec train"):
         curve = learning_curve(dataset)
     evaluation: Evaluation | str
     try:
-        evaluation = evaluate(material, Plan(), progress)
+        evaluation = evaluate(data, Plan(), progress)
     except InputError as error:  # Too few reviews to hold any out.
         evaluation = str(error)
     return render(dataset, model, mapped, curve, evaluation, state.sample is not None)

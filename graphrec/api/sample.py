@@ -1,7 +1,9 @@
-"""The sample, and whether a store that holds it has anything of its owner's."""
+"""The sample data, and telling whether a store of it has been changed."""
 
 from importlib import resources
 from pathlib import Path
+
+import polars as pl
 
 from graphrec.api.inputs import Input
 from graphrec.core.dataset import Dataset, in_alphabetical_order
@@ -13,7 +15,7 @@ from graphrec.graph.forgetting import delete_fingerprints
 from graphrec.graph.hand_additions import nodes_with_additions
 from graphrec.graph.hiding import read_all_hiding, write_hiding
 from graphrec.graph.state import PART_OF_SAMPLE, State
-from graphrec.graph.tables import read_dataset
+from graphrec.graph.table_reader import read_dataset
 from graphrec.progress import SILENT
 
 SAMPLE = [
@@ -23,36 +25,40 @@ SAMPLE = [
 
 
 def is_untouched_sample(database: Database, state: State) -> bool:
-    """Edits in Browser are in no tally, so the store is also compared with the sample's files."""
+    """Whether the store holds the sample and nothing that its owner would miss."""
     if state.sample == PART_OF_SAMPLE:
         return True
-    if (
-        state.sample != state.changes
-        or nodes_with_additions(database)
-        or read_all_hiding(database).games
-    ):
+    if state.sample != state.changes:
+        return False
+    # Edits in Browser do not count in `changes`, so the data itself is checked too.
+    if nodes_with_additions(database) or read_all_hiding(database).games:
         return False
     try:
         stored = read_dataset(database)
-    except StoreError:
+    except StoreError:  # It has invalid values.
         return False
     sample = difference_from_nothing(_read_sample())
-    reviews = sample.reviews_of_new_users.drop("order")
     return (
-        (state.users, state.games)
-        == (sample.changes.users_added, sample.changes.games_added)
-        # A sample that format 1 stored has lost the order of its keywords.
-        and differing_games(
-            in_alphabetical_order(stored.games), in_alphabetical_order(sample.games)
-        ).is_empty()
-        and stored.reviews.sort("user", maintain_order=True).equals(
-            reviews.sort("user", maintain_order=True)
-        )
+        state.users == sample.changes.users_added
+        and state.games == sample.changes.games_added
+        and _are_same_games(stored.games, sample.games)
+        and _are_same_reviews(stored.reviews, sample.reviews_of_new_users.drop("order"))
     )
 
 
+def _are_same_games(stored: pl.DataFrame, sample: pl.DataFrame) -> bool:
+    # A sample that format 1 stored has lost the order of its keywords.
+    stored, sample = in_alphabetical_order(stored), in_alphabetical_order(sample)
+    return differing_games(stored, sample).is_empty()
+
+
+def _are_same_reviews(stored: pl.DataFrame, sample: pl.DataFrame) -> bool:
+    by_user = stored.sort("user", maintain_order=True)
+    return by_user.equals(sample.sort("user", maintain_order=True))
+
+
 def leave_sample(database: Database) -> None:
-    """What was hidden in the sample, and which of its players were forgotten, says nothing about real data."""
+    """Drop what was hidden or forgotten in the sample. Real data may reuse its ids."""
     sample = _read_sample()
     hiding = read_all_hiding(database)
     ids = set(sample.games["id"])

@@ -13,7 +13,8 @@ from graphrec.core.titles.product import ALL_KINDS, Kind
 from graphrec.errors import NotReadyError
 from graphrec.graph.communities import read_community_of
 from graphrec.graph.games import kind_of, read_game
-from graphrec.graph.lookup import Match, find_keywords
+from graphrec.graph.keywords import find_keywords
+from graphrec.graph.matching import Match
 from graphrec.results import KeywordView, PlacedGame
 
 

@@ -1,4 +1,7 @@
-"""The home's files of skipped rows, which hold nothing of forgotten users."""
+"""The files in which a load's skipped rows are kept, so that they can be mended.
+
+They must hold nothing of a user who has been forgotten.
+"""
 
 import csv
 import re
@@ -6,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -17,9 +21,10 @@ from graphrec.system.folders import dated_file, delete_older
 from graphrec.system.text import cell
 
 FILES_KEPT = 10
-# The home's copy of the store's fingerprints, for a dry run, which has no server to ask.
+# The home's copy of the forgotten users' fingerprints. A dry run has no server to ask.
 FINGERPRINTS = "forgotten.txt"
-# A skipped row's text is "column=value, column=value" or, if its cells do not fit the columns, "...: cell, cell".
+# A skipped row's text is "column=value, column=value". If its cells did not fit the
+# columns, it is "...: cell, cell".
 NAMED_VALUE = re.compile(r"(?:^|, )([^=,]*)=(.*?)(?=, [^=,]*=|$)")
 OTHER_SEPARATORS = re.compile(r"[,;|\t]|\\t")
 
@@ -34,13 +39,8 @@ def keep_skipped(
     for row in skipped.iter_rows(named=True):
         values = dict(NAMED_VALUE.findall(row["text"] or ""))
         row["user"] = values.get(user_columns.get(row["file"])) or values.get("user")
-        if not _is_of(row, forgotten):
-            rows.append(
-                {
-                    name: cell(value) if isinstance(value, str) else value
-                    for name, value in row.items()
-                }
-            )
+        if not _belongs_to(row, forgotten):
+            rows.append({name: _safe(value) for name, value in row.items()})
     if not rows:
         return None
     path = dated_file(connection.folder("skipped"), ".csv")
@@ -50,52 +50,58 @@ def keep_skipped(
 
 
 def purge_skipped(connection: Connection, fingerprints: Iterable[str]) -> None:
-    """Given all of the store's fingerprints, take the rows of the newly forgotten out of the files."""
-    forgotten, known = set(fingerprints), _known_fingerprints(connection.home)
+    """Delete the skipped rows of newly forgotten users.
+
+    `fingerprints` are those of all users whom the store has forgotten.
+    """
+    forgotten = set(fingerprints)
+    known = _known_fingerprints(connection.home)
     if forgotten == known:
         return
+    newly_forgotten = forgotten - known
     for path in connection.home.glob("skipped/*.csv"):
         with path.open(newline="", encoding="utf-8", errors="replace") as file:
             rows = list(csv.DictReader(file))
-        newly = forgotten - known
-        kept = [row for row in rows if not _is_of(row, newly)]
+        kept = [row for row in rows if not _belongs_to(row, newly_forgotten)]
         if not kept:
             path.unlink()
         elif len(kept) < len(rows):
             _write(path, kept)
-    # A service may have no home that it can write to, and then it keeps no skipped rows either.
+    # A service may be unable to write to its home. Then it has no skipped rows either.
     with suppress(OSError), draft_of(connection.folder() / FINGERPRINTS) as draft:
         draft.write_text("".join(f"{each}\n" for each in forgotten), encoding="ascii")
 
 
 def _known_fingerprints(home: Path) -> set[str]:
     path = home / FINGERPRINTS
-    return (
-        set(path.read_text(encoding="ascii", errors="replace").split())
-        if path.is_file()
-        else set()
-    )
+    if not path.is_file():
+        return set()
+    return set(path.read_text(encoding="ascii", errors="replace").split())
 
 
-def _is_of(row: dict[str, str], forgotten: set[str]) -> bool:
-    """A row whose user could not be told is taken to be of anyone whom it names."""
-    if not forgotten:
+def _belongs_to(row: dict[str, str], fingerprints: set[str]) -> bool:
+    """Whether a row may be that of a user with one of these fingerprints."""
+    if not fingerprints:
         return False
-    if row.get("user"):
-        names = {row["user"]}
-    else:
-        text = row.get("text") or ""
-        cells = text.partition(": ")[2].split(", ")
-        names = {value for _, value in NAMED_VALUE.findall(text)}
-        names.update(
-            cells, map(", ".join, pairwise(cells))
-        )  # An id may be "Smith, Ann".
-        names.update(
-            part.strip() for whole in cells for part in OTHER_SEPARATORS.split(whole)
-        )
-    # A file may hold the id 77 as 77.0, and our own files put an apostrophe before what looks like a formula.
-    names |= {name.removesuffix(".0").removeprefix("'") for name in names}
-    return not forgotten.isdisjoint(map(fingerprint, names))
+    ids = {row["user"]} if row.get("user") else _possible_ids(row.get("text") or "")
+    # A file may hold the id 77 as 77.0, and `cell` puts an apostrophe before some ids.
+    ids |= {each.removesuffix(".0").removeprefix("'") for each in ids}
+    return not fingerprints.isdisjoint(map(fingerprint, ids))
+
+
+def _possible_ids(text: str) -> set[str]:
+    """Every piece of a row that could be a user's id, where no column is the user's."""
+    cells = text.partition(": ")[2].split(", ")
+    ids = {value for _column, value in NAMED_VALUE.findall(text)}
+    ids.update(cells)
+    ids.update(map(", ".join, pairwise(cells)))  # An id may be "Smith, Ann".
+    for whole in cells:
+        ids.update(piece.strip() for piece in OTHER_SEPARATORS.split(whole))
+    return ids
+
+
+def _safe(value: Any) -> Any:
+    return cell(value) if isinstance(value, str) else value
 
 
 def _write(path: Path, rows: list[dict[str, str]]) -> None:

@@ -10,26 +10,19 @@ from graphrec.graph.invalid_values import describe_invalid_values, find_invalid_
 from graphrec.graph.locks import is_locked
 from graphrec.graph.models import describe, stored_models
 from graphrec.graph.state import EMPTY, State, read_state
-from graphrec.results import Status
+from graphrec.results import ModelInfo, Status
+from graphrec.server import PrivateServer
+
+STOPPED = (
+    "The server is stopped. `graphrec start`, or any command that needs it, starts it."
+)
 
 
 def status(connection: Connection) -> Status:
-    """A private server that was stopped stays so, and one that died is started again."""
+    """The store's status. It restarts a private server that died, not a stopped one."""
     server = connection.server
     if server and not server.is_wanted:
-        if server.exists:
-            problem = "The server is stopped. `graphrec start`, or any command that needs it, starts it."
-            return Status(
-                False,
-                server.home,
-                None,
-                None,
-                server.password_file,
-                problems=(problem,),
-            )
-        return Status(
-            False, server.home, None, None, None, 0, 0, 0, 0, problems=(EMPTY,)
-        )
+        return _status_when_stopped(server)
     database = connection.database
     state = read_state(database)
     found = Status(
@@ -59,13 +52,31 @@ def status(connection: Connection) -> Status:
     )
 
 
+def list_models(database: Database) -> list[ModelInfo]:
+    active = read_state(database).model
+    return [describe(stored, active) for stored in stored_models(database).values()]
+
+
+def _status_when_stopped(server: PrivateServer) -> Status:
+    stopped = Status(
+        running=False, home=server.home, uri=None, browser=None, password_file=None
+    )
+    if server.exists:
+        return replace(stopped, password_file=server.password_file, problems=(STOPPED,))
+    return replace(stopped, users=0, games=0, reviews=0, keywords=0, problems=(EMPTY,))
+
+
 def _problems(database: Database, state: State) -> Iterator[str]:
     if (state.unfinished or state.training) and is_locked(database, "job"):
-        yield f"A {state.unfinished or 'training'} is running. Other writers must wait for it."
+        running = state.unfinished or "training"
+        yield f"A {running} is running. Other writers must wait for it."
         return
     yield from describe_invalid_values(find_invalid_games(database))
     if state.unfinished:
-        yield f"A {state.unfinished} was interrupted and is unfinished. Run the same command again."
+        yield (
+            f"A {state.unfinished} was interrupted and is unfinished. "
+            "Run the same command again."
+        )
     if state.training:
         yield "A training was interrupted and is unfinished. Run `graphrec train`."
     elif not state.unfinished:

@@ -1,6 +1,7 @@
 """The object that `graphrec.connect()` returns.
 
-Whatever needs polars, scipy or gensim is imported where it is used, so that asking for a list starts quickly.
+Whatever needs polars, scipy or gensim is imported where it is used, so that asking for
+a list starts quickly.
 """
 
 from __future__ import annotations
@@ -16,15 +17,15 @@ from graphrec.api import explain, live_changes, recommend, show
 from graphrec.api.browser import prepare_browser
 from graphrec.api.communities import list_communities, show_community
 from graphrec.api.connection import Connection, browser_guide
-from graphrec.api.status import status
+from graphrec.api.status import list_models, status
 from graphrec.core.ids import as_id, as_ids, need_lists
 from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
 from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
-from graphrec.graph import lookup
 from graphrec.graph.invalid_values import naming_invalid_values
-from graphrec.graph.models import list_models
+from graphrec.graph.keywords import commonest_keywords, with_whole_keywords
 from graphrec.graph.ranking import warm_up
+from graphrec.graph.search import search
 from graphrec.graph.state import read_state
 from graphrec.graph.users import read_user
 from graphrec.options import Id, ReadOptions, ShapeOptions
@@ -58,9 +59,11 @@ def connect(
     database: str | None = None,
     progress: Progress = SILENT,
 ) -> Store:
-    """Open the store behind your own `driver`, or else at GRAPHREC_URI, or else on the private server in `home`.
+    """Open a store.
 
-    Nothing is started or reached until it is needed. A driver of yours is never closed.
+    It is the one behind your own `driver`, or else at GRAPHREC_URI, or else on the
+    private server in `home`. Nothing is started or reached until it is needed. A driver
+    of yours is never closed.
     """
     return Store(Connection(home, driver, database, progress))
 
@@ -72,7 +75,7 @@ R = TypeVar("R")
 def _naming_invalid_values(
     method: Callable[Concatenate[Store, P], R],
 ) -> Callable[Concatenate[Store, P], R]:
-    """Where a value that was written by hand makes a question fail, the error names that value."""
+    """If a hand-written value makes the method fail, have the error name that value."""
 
     @wraps(method)
     def guarded(store: Store, /, *arguments: P.args, **options: P.kwargs) -> R:
@@ -83,7 +86,11 @@ def _naming_invalid_values(
 
 
 class Store:
-    """Safe to share between threads. A game is named by its id or its title. `shape` takes the keys of ShapeOptions."""
+    """A graph of users, games and keywords, and its models. Threads may share it.
+
+    A game is named by its id or its title. `**shape` takes the keys of ShapeOptions,
+    such as `top` and `with_`.
+    """
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -113,11 +120,12 @@ class Store:
         method: str = HYBRID,
         **shape: Unpack[ShapeOptions],
     ) -> Ranking:
-        """The best games for a user, for some games and keywords, or for both. With neither, the most popular.
+        """The best games for a user, for some games and keywords, or for both.
 
-        Any `method` but the hybrid, such as "user-knn:similarity=pearson", is fitted on the spot.
+        With neither, they are the most popular. Any `method` but the hybrid, such as
+        "user-knn:similarity=pearson", is fitted on the spot.
         """
-        taste = (
+        query = (
             as_id(user),
             as_ids("liked", liked),
             as_ids("disliked", disliked),
@@ -126,13 +134,16 @@ class Store:
         if method != HYBRID:
             from graphrec.api.classic_methods import recommend_by
 
-            return recommend_by(self._connection, method, self._shape(shape), *taste)
-        return recommend.recommend(self._connection, self._shape(shape), *taste)
+            return recommend_by(self._connection, method, self._shape(shape), *query)
+        return recommend.recommend(self._connection, self._shape(shape), *query)
 
     def recommend_all(
         self, *, method: str = HYBRID, **shape: Unpack[ShapeOptions]
     ) -> Iterator[Ranking]:
-        """A list for every user. Holds the reviews and the model in memory, and makes lists as they are taken."""
+        """A list for every user, each made as it is taken.
+
+        This holds all reviews and the model in memory.
+        """
         if method != HYBRID:
             from graphrec.api.classic_methods import recommend_all_by
 
@@ -149,20 +160,17 @@ class Store:
         return self._rank_all(self._shape(shape), of_games=True)
 
     def _shape(self, options: ShapeOptions) -> Shape:
-        return lookup.with_whole_keywords(
-            self._connection.database, Shape.of(**options)
-        )
+        return with_whole_keywords(self._connection.database, Shape.of(**options))
 
     def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
         from graphrec.api.recommend_all import rank_all
 
-        return rank_all(
-            self._connection.database, shape, of_games, self._connection.progress
-        )
+        connection = self._connection
+        return rank_all(connection.database, shape, of_games, connection.progress)
 
     @_naming_invalid_values
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
-        """Where a game's score for a user comes from and, if it is not in their list, why."""
+        """Where a game's score for a user comes from, and why it is listed or not."""
         return explain.explain(
             self._connection, as_id(user), as_id(game), self._shape(shape)
         )
@@ -171,14 +179,14 @@ class Store:
     def search(
         self, text: str, top: int = 10, *, hidden: bool = False
     ) -> list[Listing]:
-        """Works by title, forgiving typos. Hidden games are found only with `hidden`."""
+        """Find games by title, forgiving typos. `hidden` includes hidden ones."""
         need_in_range("top", top)
-        return lookup.search(self._connection.database, as_id(text), top, hidden)
+        return search(self._connection.database, as_id(text), top, hidden)
 
     def keywords(self, text: str = "", top: int = 10) -> list[KeywordCount]:
         """The commonest keywords whose name holds `text`."""
         need_in_range("top", top)
-        return lookup.commonest_keywords(self._connection.database, text, top)
+        return commonest_keywords(self._connection.database, text, top)
 
     @_naming_invalid_values
     def user(self, user: Id, top: int = 20) -> UserView:
@@ -209,8 +217,9 @@ class Store:
     ) -> Account:
         """Add files, folders and data frames to the store, and train.
 
-        `replace` keeps a backup and clears the store first, without asking. `dry_run` needs no server.
-        `before_training` hears the summary as soon as the data is written.
+        `replace` keeps a backup and clears the store first, without asking. `dry_run`
+        needs no server. `before_training` is called with the summary as soon as the
+        data is written.
         """
         from graphrec.api.inputs import Input
         from graphrec.api.load import Request, load
@@ -220,14 +229,20 @@ class Store:
 
     @file_errors()
     def load_sample(self) -> None:
-        """Load and train on the simulated sample, unless it is there. A store of real data is refused."""
+        """Load and train on the simulated sample, unless it is there.
+
+        A store that holds real data is refused.
+        """
         from graphrec.api.load import load_sample
 
         load_sample(self._connection)
 
     @file_errors()
     def train(self, *, force: bool = False) -> ModelInfo:
-        """Learn a model and switch to it. One clearly worse than popularity replaces another only with `force`."""
+        """Learn a model and switch to it.
+
+        One that is clearly worse than popularity replaces another only with `force`.
+        """
         from graphrec.api.train import train_now
 
         return train_now(self._connection.database, force, self._connection.progress)
@@ -250,18 +265,25 @@ class Store:
         rating: float | None = None,
         hours: float | None = None,
     ) -> Listing:
-        """Make a game a user's newest review. The user can be new. `rating` is on the store's scale."""
+        """Make a game a user's newest review.
+
+        The user can be new. `rating` is on the store's scale.
+        """
         return live_changes.review(
             self._connection, as_id(user), as_id(game), rating, hours
         )
 
     @_naming_invalid_values
     def remove_review(self, user: Id, game: Id) -> list[Listing]:
+        """Delete a user's review of a game, and return the listings that had one."""
         return live_changes.remove_review(self._connection, as_id(user), as_id(game))
 
     @_naming_invalid_values
     def hide(self, game: Id) -> list[Listing]:
-        """Keep a game out of every list: one listing by its id, or by its title all editions, later ones too."""
+        """Keep a game out of every list, and return the listings that were hidden.
+
+        An id hides one listing. A title hides all editions, later ones too.
+        """
         return live_changes.hide(self._connection, as_id(game))
 
     @_naming_invalid_values
@@ -270,7 +292,11 @@ class Store:
 
     @file_errors()
     def forget(self, user: Id) -> int:
-        """Delete a user, if present, keep later loads and restores from bringing them in, and count their reviews."""
+        """Delete a user, and return how many reviews they had.
+
+        Later loads and restores leave those reviews out, even if the user is not in the
+        store now.
+        """
         return live_changes.forget(self._connection, as_id(user))
 
     @file_errors()
@@ -282,7 +308,7 @@ class Store:
 
     @file_errors()
     def restore(self, path: str | Path) -> None:
-        """Put a backup in the store's place, without asking, after keeping a backup of the store."""
+        """Back up the store, and then replace it with this backup, without asking."""
         from graphrec.api.backup import restore
 
         restore(self._connection, Path(path))
@@ -329,7 +355,7 @@ class Store:
         return evaluate_input(self._connection, Input(sources, reading), plan)
 
     def communities(self) -> list[Community]:
-        """Groups of games that the same people play, the largest first.
+        """Groups of games that the same users play, the largest first.
 
         The first call makes and stores them.
         """
@@ -369,17 +395,18 @@ class Store:
 
     @file_errors()
     def report(self, path: str | Path) -> None:
-        """Write one HTML page on the data, the model and the methods. It takes minutes."""
+        """Write one HTML page on the data, the model and the methods. Takes minutes."""
         from graphrec.api.export import write_report
 
         write_report(self._connection, Path(path))
 
     def status(self) -> Status:
+        """Where the store is, what it holds, and what is wrong with it, if anything."""
         return status(self._connection)
 
     @file_errors()
     def start(self) -> bool:
-        """Start the private server, and return whether it had to be."""
+        """Start the private server, and return False if it was already running."""
         started = self._private_server().start(browser_guide, self._connection.progress)
         if started and read_state(self._connection.database).model is not None:
             warm_up(self._connection.database)
@@ -394,6 +421,7 @@ class Store:
     def _private_server(self) -> PrivateServer:
         if self._connection.server is None:
             raise InputError(
-                "graphrec starts and stops only its private server, and GRAPHREC_URI or a driver is set."
+                "graphrec starts and stops only its private server, "
+                "and GRAPHREC_URI or a driver is set."
             )
         return self._connection.server

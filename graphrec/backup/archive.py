@@ -1,10 +1,15 @@
-"""A whole store as one file: a zip of a manifest, Parquet tables and each model's arrays."""
+"""A whole store as one file.
+
+It is a zip of a JSON manifest, a Parquet file for each table, and a folder of NumPy
+files for each model.
+"""
 
 import io
 import json
 import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,7 +18,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from graphrec.backup.snapshot import TABLES, Snapshot
+from graphrec.backup.snapshot import TABLES, SavedModel, Snapshot, Stamp
 from graphrec.core.dataset import FORGOTTEN
 from graphrec.core.hiding import Hiding
 from graphrec.core.model import Memory, Model, Weight
@@ -23,66 +28,85 @@ from graphrec.results import HeldOut
 from graphrec.system.atomic_files import draft_of
 
 MANIFEST = "graphrec.json"
+# The fields of a Model that go into its arrays.npz.
 ARRAYS = ("source", "target", "prior", "borrowed", "add_on", "platform_axes")
-SCALARS = ("games", "weights", "unseen_prior", "memory", "reviews", "graded")
+# Those that go into the manifest as they are.
+PLAIN_FIELDS = ("games", "weights", "unseen_prior", "memory", "reviews", "graded")
+# What reading a damaged file can raise.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    pl.exceptions.PolarsError,
+)
 
 
 def save(snapshot: Snapshot, path: Path) -> None:
-    """Write the file beside its place, read it back and only then move it there."""
+    """Write a draft of the file, read it back, and only then give it its name."""
     with draft_of(path) as draft:
         draft.touch(0o600)
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(
-                file, "w", zipfile.ZIP_DEFLATED, compresslevel=1
-            ) as archive:
-                for name, content in _members(snapshot).items():
-                    archive.writestr(name, content)
-            file.flush()
-            os.fsync(file.fileno())
-        if not all(
-            table.equals(snapshot.tables[name])
-            for name, table in load(draft).tables.items()
-        ):
-            raise InputError(
-                f"{path} did not read back as it was written. Check the disk."
-            )
+        _write_zip(draft, _members(snapshot))
+        for name, table in load(draft).tables.items():
+            if not table.equals(snapshot.tables[name]):
+                raise InputError(
+                    f"{path} did not read back as it was written. Check the disk."
+                )
+
+
+def _write_zip(path: Path, members: dict[str, bytes]) -> None:
+    with path.open("wb") as file:
+        with zipfile.ZipFile(
+            file, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _members(snapshot: Snapshot) -> dict[str, bytes]:
-    def written(write: Any, *args: Any, **options: Any) -> bytes:
-        write(buffer := io.BytesIO(), *args, **options)
-        return buffer.getvalue()
-
-    members = {
-        f"{name}.parquet": written(table.write_parquet)
-        for name, table in snapshot.tables.items()
-    }
-    models = []
-    for stamp, model in snapshot.models:
-        folder = f"model-{stamp['id']}"
-        members[f"{folder}/arrays.npz"] = written(
-            np.savez, **{name: getattr(model, name) for name in ARRAYS}
-        )
-        for name, table in (model.neighbours | model.counts).items():
-            members[f"{folder}/{name}.npz"] = written(
-                sparse.save_npz, table, compressed=False
-            )
-        scalars = {name: getattr(model, name) for name in SCALARS}
-        scalars |= {"lists": list(model.neighbours), "counts": list(model.counts)}
-        models.append(
-            {
-                "stamp": stamp,
-                "held_out": model.held_out and asdict(model.held_out),
-                **scalars,
-            }
-        )
+    """The content of each file in the zip, by name."""
     manifest = {
         "format": snapshot.format,
         "state": snapshot.state,
-        "models": models,
+        "models": [_manifest_entry(stamp, model) for stamp, model in snapshot.models],
         "hiding": snapshot.hiding.as_lists(),
     }
-    return {MANIFEST: json.dumps(manifest).encode(), **members}
+    members = {MANIFEST: json.dumps(manifest).encode()}
+    for name, table in snapshot.tables.items():
+        members[f"{name}.parquet"] = _bytes_from(table.write_parquet)
+    for stamp, model in snapshot.models:
+        arrays = {name: getattr(model, name) for name in ARRAYS}
+        members[_model_file(stamp, "arrays")] = _bytes_from(np.savez, **arrays)
+        for name, matrix in (model.neighbours | model.counts).items():
+            content = _bytes_from(sparse.save_npz, matrix, compressed=False)
+            members[_model_file(stamp, name)] = content
+    return members
+
+
+def _manifest_entry(stamp: Stamp, model: Model) -> dict[str, Any]:
+    return {
+        "stamp": stamp,
+        "held_out": asdict(model.held_out) if model.held_out else None,
+        **{name: getattr(model, name) for name in PLAIN_FIELDS},
+        # The names of its neighbour matrices, and of its matrices of counts.
+        "lists": list(model.neighbours),
+        "counts": list(model.counts),
+    }
+
+
+def _model_file(stamp: Stamp, name: str) -> str:
+    return f"model-{stamp['id']}/{name}.npz"
+
+
+def _bytes_from(write: Callable[..., object], *args: Any, **options: Any) -> bytes:
+    """What a function writes to the file that is its first argument."""
+    buffer = io.BytesIO()
+    write(buffer, *args, **options)
+    return buffer.getvalue()
 
 
 def is_backup(path: Path) -> bool:
@@ -100,44 +124,35 @@ def load(path: Path) -> Snapshot:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             need_known_format(manifest["format"], f"The backup {path}")
-            tables = {name: _table(archive, name) for name in TABLES}
-            entries = (
-                manifest["models"]
-                if manifest["format"] > 1
-                else map(_entry_of_format_1, manifest["models"])
-            )
-            models = [_model(archive, **entry) for entry in entries]
-            hiding = Hiding.from_lists(manifest.get("hiding", {})) | Hiding(
-                set(tables["hidden"]["id"])
-            )
-            return Snapshot(
-                tables, manifest["state"], models, hiding, manifest["format"]
-            )
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        TypeError,
-        ValueError,
-        pl.exceptions.PolarsError,
-    ) as error:
+            return _snapshot(archive, manifest)
+    except DAMAGE as error:
         raise InputError(
             f"{path} is not a graphrec backup, or is damaged or cut short: {error}"
         ) from error
 
 
+def _snapshot(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Snapshot:
+    tables = {name: _table(archive, name) for name in TABLES}
+    entries = manifest["models"]
+    if manifest["format"] <= 1:
+        entries = map(_entry_of_format_1, entries)
+    models = [_model(archive, **entry) for entry in entries]
+    hiding = Hiding.from_lists(manifest.get("hiding", {}))
+    hiding |= Hiding(games=set(tables["hidden"]["id"]))
+    return Snapshot(tables, manifest["state"], models, hiding, manifest["format"])
+
+
 def _table(archive: zipfile.ZipFile, name: str) -> pl.DataFrame:
-    """Columns that came with a later format are empty."""
+    """One of TABLES. Columns that came with a later format are left empty."""
     table = pl.read_parquet(archive.read(f"{name}.parquet"))
     if name == "forgotten" and "ahead" not in table:
         table = table.with_columns(ahead=pl.lit([], FORGOTTEN["ahead"]))
-    return pl.concat([TABLES[name].to_frame(), table], how="diagonal_relaxed").cast(
-        TABLES[name]
-    )
+    schema = TABLES[name]
+    return pl.concat([schema.to_frame(), table], how="diagonal_relaxed").cast(schema)
 
 
 def _entry_of_format_1(entry: dict[str, Any]) -> dict[str, Any]:
+    """A model's entry in a manifest of format 1, with the keys of the present one."""
     weights = {part: (pair, pair) for part, pair in entry["weights"].items()}
     return entry | {
         "weights": weights,
@@ -149,25 +164,28 @@ def _entry_of_format_1(entry: dict[str, Any]) -> dict[str, Any]:
 
 def _model(
     archive: zipfile.ZipFile,
-    stamp: dict[str, Any],
+    stamp: Stamp,
     held_out: dict[str, Any] | None,
     memory: list[Any],
     weights: dict[str, Any],
     lists: list[str],
     counts: list[str],
-    **scalars: Any,
-) -> tuple[dict[str, Any], Model]:
+    **plain_fields: Any,
+) -> SavedModel:
+    """A model, from the keys of its entry in the manifest."""
+
     def member(name: str) -> io.BytesIO:
-        return io.BytesIO(archive.read(f"model-{stamp['id']}/{name}.npz"))
+        return io.BytesIO(archive.read(_model_file(stamp, name)))
 
     arrays = {
-        "add_on": np.zeros(len(scalars["games"]), bool),
+        # Format 1 lacks these two.
+        "add_on": np.zeros(len(plain_fields["games"]), bool),
         "platform_axes": np.zeros((0, 0)),
         **np.load(member("arrays")),
     }
-    return stamp, Model(
+    model = Model(
         **arrays,
-        **scalars,
+        **plain_fields,
         memory=Memory(*memory),
         weights={
             part: Weight(tuple(likely), tuple(taste))
@@ -177,3 +195,4 @@ def _model(
         counts={name: sparse.load_npz(member(name)) for name in counts},
         held_out=HeldOut(**held_out) if held_out else None,
     )
+    return SavedModel(stamp, model)

@@ -1,7 +1,7 @@
 """A whole store in memory."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 import polars as pl
 
@@ -19,15 +19,31 @@ TABLES = {
 }
 
 
+class Stamp(TypedDict):
+    """What a store knows of a model beyond what was learned."""
+
+    id: int
+    # In milliseconds since 1970.
+    trained: int
+    # The store's running totals of changes when training began.
+    review_changes: int
+    game_changes: int
+
+
+class SavedModel(NamedTuple):
+    stamp: Stamp
+    model: Model
+
+
 @dataclass(frozen=True)
 class Snapshot:
-    """`tables` follow TABLES, `state` holds the store's own properties, and each model comes with its stamp."""
-
+    # One for each of TABLES.
     tables: dict[str, pl.DataFrame]
+    # Properties of the store's own node, such as which model is active.
     state: dict[str, Any]
-    models: list[tuple[dict[str, Any], Model]]
+    models: list[SavedModel]
     hiding: Hiding
-    # One of an earlier format lacks what later ones added, until it is upgraded.
+    # A snapshot of an earlier format lacks what later ones added, until it is upgraded.
     format: int = FORMAT
 
     @property

@@ -14,8 +14,7 @@ def main() -> None:
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                encoding=stream.encoding if stream.isatty() else "utf-8",
-                errors="backslashreplace",
-            )
-    build_app(sys.argv[1:2])(prog_name="graphrec")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    app = build_app(only=sys.argv[1:2])
+    app(prog_name="graphrec")

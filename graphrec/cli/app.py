@@ -17,6 +17,7 @@ from graphrec.cli.serve import serve
 from graphrec.cli.server import start, status, stop
 from graphrec.cli.show import search, show
 
+# The commands under each heading of `graphrec --help`.
 PANELS: dict[str, list[Any]] = {
     "Load": [demo, load, train],
     "Ask": [recommend, similar, explain, search, show],
@@ -28,25 +29,29 @@ PANELS: dict[str, list[Any]] = {
 
 
 def build_app(only: Sequence[str] = ()) -> typer.Typer:
-    """The app. If `only` names a command, the others are left out, which saves the time of inspecting them."""
+    """The app. If `only` names a command, the others are left out, to start sooner."""
     app = typer.Typer(
         no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich"
     )
     app.callback(epilog="Example: graphrec demo")(graphrec)
-    commands = [
-        (panel, command) for panel, listed in PANELS.items() for command in listed
-    ]
-    for panel, command in [
-        entry for entry in commands if entry[1].__name__ in only
-    ] or commands:
-        about, _, example = (command.__doc__ or "").partition("Example: ")
-        app.command(
+    panels = {command: panel for panel, listed in PANELS.items() for command in listed}
+    named = [command for command in panels if command.__name__ in only]
+    for command in named or panels:
+        about, _, example = _unwrapped(command.__doc__ or "").partition("Example: ")
+        register = app.command(
             command.__name__,
             help=about,
-            epilog=f"Example: {example.strip()}",
-            rich_help_panel=panel,
-        )(as_command(command))
+            epilog=f"Example: {example}",
+            rich_help_panel=panels[command],
+        )
+        register(as_command(command))
     return app
+
+
+def _unwrapped(docstring: str) -> str:
+    """Each paragraph on one line, for Typer to wrap to the terminal's width."""
+    paragraphs = docstring.split("\n\n")
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
 
 
 def graphrec(context: typer.Context, home: Home = None) -> None:

@@ -1,4 +1,4 @@
-"""models, rollback, backup and restore."""
+"""The commands models, rollback, backup and restore."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,12 +10,15 @@ from graphrec.cli.options import Yes
 from graphrec.cli.output import Format, Output, print_rows
 from graphrec.cli.summaries import model_line
 from graphrec.cli.terminal import say
+from graphrec.results import ModelInfo
 from graphrec.system.text import counted
 
 if TYPE_CHECKING:
     from graphrec import Store
 
 File = Annotated[Path, typer.Argument(help="The backup.", metavar="FILE")]
+MODEL_COLUMNS = ("model", "active", "trained", "reviews", "games")
+HELD_OUT_COLUMNS = ("recall", "popularity", "tested")
 
 
 def models(store: "Store", output: Format = Output.table) -> None:
@@ -24,32 +27,16 @@ def models(store: "Store", output: Format = Output.table) -> None:
     Example: graphrec models
     """
     found = store.models()
-    rows = []
-    for model in found:
-        scores = model.held_out
-        tested = (
-            (f"{scores.recall:.3f}", f"{scores.popular_recall:.3f}", scores.users)
-            if scores
-            else (None,) * 3
-        )
-        rows.append(
-            (model.id, model.active, model.trained, model.reviews, model.games, *tested)
-        )
-    print_rows(
-        found,
-        (
-            "model",
-            "active",
-            "trained",
-            "reviews",
-            "games",
-            "recall",
-            "popularity",
-            "tested",
-        ),
-        rows,
-        output,
-    )
+    rows = [_model_row(model) for model in found]
+    print_rows(found, MODEL_COLUMNS + HELD_OUT_COLUMNS, rows, output)
+
+
+def _model_row(model: ModelInfo) -> tuple[object, ...]:
+    row = model.id, model.active, model.trained, model.reviews, model.games
+    scores = model.held_out
+    if scores is None:
+        return *row, None, None, None
+    return *row, f"{scores.recall:.3f}", f"{scores.popular_recall:.3f}", scores.users
 
 
 def rollback(store: "Store") -> None:
@@ -77,7 +64,7 @@ def restore(store: "Store", file: File, yes: Yes = False) -> None:
     confirm_replacing(store, yes)
     store.restore(file)
     now = store.status()
-    users, games, reviews = (
-        counted(getattr(now, f"{noun}s"), noun) for noun in ("user", "game", "review")
-    )
+    users = counted(now.users or 0, "user")
+    games = counted(now.games or 0, "game")
+    reviews = counted(now.reviews or 0, "review")
     say(f"Restored {users}, {games} and {reviews}.")

@@ -93,10 +93,13 @@ def confirm(question: str, yes: bool) -> None:
 
 
 def confirm_replacing(store: "graphrec.Store", yes: bool) -> None:
-    if not yes and (now := store.status()).games != 0:
-        held = (
-            "what it holds"
-            if now.reviews is None
-            else f"its {counted(now.reviews, 'review')}"
-        )
-        confirm(f"Back up the store at {now.home or now.uri}, then delete {held}?", yes)
+    if yes:
+        return
+    now = store.status()
+    if now.games == 0:
+        return
+    if now.reviews is None:  # The server is stopped.
+        held = "what it holds"
+    else:
+        held = f"its {counted(now.reviews, 'review')}"
+    confirm(f"Back up the store at {now.home or now.uri}, then delete {held}?", yes)

@@ -1,4 +1,4 @@
-"""browser, export and report."""
+"""The commands browser, export and report."""
 
 import os
 import sys
@@ -35,24 +35,26 @@ def browser(
     if save:
         files = store.save_for_browser(save)
         say(
-            f"Wrote {counted(len(files), 'file')} to {save}. Drag the .grass and .cypher files onto Browser."
+            f"Wrote {counted(len(files), 'file')} to {save}. "
+            "Drag the .grass and .cypher files onto Browser."
         )
     if not (login.url and login.password_file):
         say(
-            f"Open your server's Browser, connect to {login.uri} and log in as you do for graphrec.",
+            f"Open your server's Browser, connect to {login.uri} "
+            "and log in as you do for graphrec.",
             stderr=False,
         )
         if not save:
             say(
-                "`graphrec browser --save FOLDER` writes the style, guide and favourites to import there."
+                "`graphrec browser --save FOLDER` writes the style, guide and "
+                "favourites to import there."
             )
         return
     on_terminal = sys.stdout.isatty()
-    password = (
-        login.password_file.read_text().strip()
-        if on_terminal
-        else f"in the file {login.password_file}"
-    )
+    if on_terminal:
+        password = login.password_file.read_text().strip()
+    else:  # The output may end up in a log.
+        password = f"in the file {login.password_file}"
     say(
         f"Address:  {login.url}\nUsername: {login.username}\nPassword: {password}",
         stderr=False,
@@ -62,10 +64,9 @@ def browser(
 
 
 def _has_display() -> bool:
-    has_desktop = (
-        sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
-    )
-    return has_desktop or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        return True
+    return sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
 
 
 def export(
@@ -87,17 +88,20 @@ def export(
     Example: graphrec export portal.graphml --game "Portal 2"
     """
     done = store.export(file, user=user, game=game)
-    graph = f"{counted(done.nodes, 'node')} and {counted(done.edges, 'edge')}"
-    say(
-        f"Wrote {counted(done.vectors, 'vector') if done.vectors else graph} to {done.path}."
-    )
+    if done.vectors:
+        written = counted(done.vectors, "vector")
+    else:
+        written = f"{counted(done.nodes, 'node')} and {counted(done.edges, 'edge')}"
+    say(f"Wrote {written} to {done.path}.")
 
 
 def report(
     store: "Store",
     file: Annotated[Path, typer.Argument(help="NAME.html.", metavar="FILE")],
 ) -> None:
-    """Write one page that opens offline: the data, a map of the games, the model, and methods compared.
+    """Write one HTML page that opens offline.
+
+    It shows the data, a map of the games, the model, and the methods compared.
 
     Example: graphrec report report.html
     """

@@ -1,4 +1,4 @@
-"""review, hide, unhide and forget."""
+"""The commands review, hide, unhide and forget."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -32,17 +32,19 @@ def review(
     if remove:
         if (rating, hours) != (None, None):
             raise typer.BadParameter("--remove takes no --rating or --hours.")
-        _each(f"Removed {user}'s review of", store.remove_review(user, game))
+        _say_for_each(f"Removed {user}'s review of", store.remove_review(user, game))
     else:
-        _each(f"{user} has reviewed", [store.review(user, game, rating, hours)])
+        _say_for_each(f"{user} has reviewed", [store.review(user, game, rating, hours)])
 
 
 def hide(store: "Store", game: Game) -> None:
-    """Keep GAME out of every list. An id hides one listing, and a title all its editions.
+    """Keep GAME out of every list.
+
+    An id hides one listing, and a title all its editions.
 
     Example: graphrec hide "Portal 2"
     """
-    _each("Hid", store.hide(game))
+    _say_for_each("Hid", store.hide(game))
 
 
 def unhide(store: "Store", game: Game) -> None:
@@ -50,7 +52,7 @@ def unhide(store: "Store", game: Game) -> None:
 
     Example: graphrec unhide "Portal 2"
     """
-    _each("No longer hiding", store.unhide(game))
+    _say_for_each("No longer hiding", store.unhide(game))
 
 
 def forget(store: "Store", user: User, yes: Yes = False) -> None:
@@ -58,21 +60,21 @@ def forget(store: "Store", user: User, yes: Yes = False) -> None:
 
     Example: graphrec forget u7
     """
-    if (
-        sys.stdin and sys.stdin.isatty()
-    ):  # A script that names one user has said all that there is to confirm.
+    # Only a person is asked. A script that names one user has been explicit enough.
+    if sys.stdin and sys.stdin.isatty():
         confirm(f"Delete {user} and their reviews for good?", yes)
     if reviews := store.forget(user):
         say(f"Forgot {user} and {counted(reviews, 'review')}.")
     else:
         say(f"The store has no reviews by {user}, who is forgotten all the same.")
     say(
-        "Later loads and restores leave out what they did until now. This does not reach backups on disk, exports, "
-        "your own files or Neo4j's logs. Models hold no user ids, but keep the reviews' effect until two more "
-        "trainings have replaced them."
+        "Later loads and restores leave out what they did until now. This does not "
+        "reach backups on disk, exports, your own files or Neo4j's logs. Models hold "
+        "no user ids, but keep the reviews' effect until two more trainings have "
+        "replaced them."
     )
 
 
-def _each(done: str, games: list[Listing]) -> None:
+def _say_for_each(done: str, games: list[Listing]) -> None:
     for game in games:
         say(f"{done} {game.name}.")

@@ -1,4 +1,4 @@
-"""demo, load and train."""
+"""The commands demo, load and train."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -37,9 +37,8 @@ def demo(store: "Store") -> None:
     """
     store.load_sample()
     say("This is the sample: real titles, model-labelled genres and simulated players.")
-    played = ", ".join(
-        review.title or review.game for review in reversed(store.user("u1").history)
-    )
+    oldest_first = reversed(store.user("u1").history)
+    played = ", ".join(review.title or review.game for review in oldest_first)
     say(f"\nFor u1, who has played {played}:\n", stderr=False)
     print_games(store.recommend("u1").games)
     say(NEXT_STEPS)
@@ -80,7 +79,7 @@ def load(
     if replace and not dry_run:
         confirm_replacing(store, yes)
 
-    def tell(summary: Account) -> None:
+    def print_summary(summary: Account) -> None:
         if output == Output.table:
             say(summary_lines(summary), stderr=False)
 
@@ -91,7 +90,7 @@ def load(
         train=not no_train,
         force=force,
         dry_run=dry_run,
-        before_training=tell,
+        before_training=print_summary,
     )
     if output == Output.json:
         print(to_json(summary))
@@ -99,7 +98,8 @@ def load(
         say(model_line(summary.model), stderr=False)
     if dry_run:
         say(
-            "A dry run: nothing was stored, and the counts are those for an empty store."
+            "A dry run: nothing was stored, "
+            "and the counts are those for an empty store."
         )
 
 
@@ -109,7 +109,7 @@ def train(store: "Store", force: Force = False) -> None:
     Example: graphrec train
     """
     model = store.train(force=force)
-    say(
-        f"Model {model.id} is on." if store.status().sample else model_line(model),
-        stderr=False,
-    )
+    if store.status().sample:  # Accuracy on simulated players would mean nothing.
+        say(f"Model {model.id} is on.", stderr=False)
+    else:
+        say(model_line(model), stderr=False)

@@ -36,8 +36,10 @@ def to_json(value: object, indent: int | None = 2) -> str:
 
 
 def _jsonable(value: Any) -> object:
-    if isinstance(value, datetime | Path):
-        return value.isoformat() if isinstance(value, datetime) else str(value)
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Path):
+        return str(value)
     return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
@@ -50,20 +52,15 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     )
 
 
-def print_table(
-    header: Sequence[str], rows: Sequence[Sequence[object]], stderr: bool = False
-) -> None:
-    """Numbers go to the right. A header of blanks is left out."""
-    numeric = [
-        all(isinstance(row[n], int | float | None) for row in rows)
-        for n in range(len(header))
-    ]
-    columns = (
-        Column(name, justify="right" if right else "left", overflow="fold")
-        for name, right in zip(header, numeric, strict=True)
-    )
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table with numbers on the right. A header of blanks is left out."""
+
+    def column(place: int, name: str) -> Column:
+        is_numeric = all(isinstance(row[place], int | float | None) for row in rows)
+        return Column(name, justify="right" if is_numeric else "left", overflow="fold")
+
     table = Table(
-        *columns,
+        *(column(place, name) for place, name in enumerate(header)),
         box=box.SIMPLE_HEAD if any(header) else None,
         show_header=any(header),
         show_edge=False,
@@ -71,10 +68,16 @@ def print_table(
     )
     for row in rows:
         table.add_row(*map(shown, row))
-    console(stderr).print(table)
+    console().print(table)
+
+
+def print_facts(facts: Iterable[tuple[str, object]]) -> None:
+    """Print labels beside their values, leaving out those that are empty."""
+    print_table(("", ""), [(label, str(value)) for label, value in facts if value])
 
 
 def shown(value: object) -> str:
+    """A value as a table shows it."""
     match value:
         case None | False:
             return ""
@@ -105,10 +108,10 @@ def print_rows(
 
 
 def print_games(games: Sequence[Recommendation]) -> None:
-    print_table(
-        ("rank", "title", "score", "because"),
-        [(g.rank, g.title or g.game, g.score, g.because) for g in games],
-    )
+    rows = [
+        (each.rank, each.title or each.game, each.score, each.because) for each in games
+    ]
+    print_table(("rank", "title", "score", "because"), rows)
 
 
 def print_ranking(ranking: Ranking, output: Output) -> None:
@@ -135,11 +138,11 @@ def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
     elif output is Output.json:
         print("[", end="")
         for place, ranking in enumerate(rankings):
-            print("," if place else "", to_json(ranking, indent=None), sep="\n", end="")
+            print("," if place else "")
+            print(to_json(ranking, indent=None), end="")
         print("\n]")
     else:
         for ranking in rankings:
-            console().print(
-                f"\n{printable(ranking.user or '')}", style="bold", soft_wrap=True
-            )
+            heading = printable(ranking.user or "")
+            console().print(f"\n{heading}", style="bold", soft_wrap=True)
             print_games(ranking.games)

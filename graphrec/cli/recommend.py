@@ -1,5 +1,6 @@
-"""recommend, similar and explain."""
+"""The commands recommend, similar and explain."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,11 +15,16 @@ from graphrec.cli.output import (
     print_table,
 )
 from graphrec.cli.terminal import say
+from graphrec.evaluation import HYBRID
 from graphrec.options import ShapeOptions
+from graphrec.results import Explanation
 from graphrec.system.text import printable
 
 if TYPE_CHECKING:
     from graphrec import Store
+
+# A contribution below this would be shown as 0.00.
+SMALLEST_SHOWN = 0.005
 
 ListFormat = Annotated[
     Output | None,
@@ -48,19 +54,19 @@ def recommend(
     ] = False,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="A classic method, fitted on the spot.")
-    ] = "hybrid",
+    ] = HYBRID,
     output: ListFormat = None,
 ) -> None:
     """List the best games for a user, or for some games and keywords, with reasons.
 
     Example: graphrec recommend --liked "Portal 2" --liked Braid --with PC
     """
-    if everyone == (user is not None or bool(liked or disliked or keywords)):
+    has_query = user is not None or bool(liked or disliked or keywords)
+    if everyone == has_query:
         raise typer.BadParameter("Give a USER, --liked or --keyword, or else --all.")
     if everyone:
-        print_rankings(
-            store.recommend_all(method=method, **shape), output or Output.csv
-        )
+        rankings = store.recommend_all(method=method, **shape)
+        print_rankings(rankings, output or Output.csv)
     else:
         ranking = store.recommend(
             user,
@@ -110,29 +116,32 @@ def explain(
     """
     found = store.explain(user, game, **shape)
     if output is not Output.table:
-        given = [
-            (one.part, one.source, one.title, one.amount) for one in found.contributions
+        rows = [
+            (each.part, each.source, each.title, each.amount)
+            for each in found.contributions
         ]
-        print_rows(found, ("part", "source", "title", "amount"), given, output)
+        print_rows(found, ("part", "source", "title", "amount"), rows, output)
         return
-    place = (
-        f"number {found.rank} for {user}: {found.because}"
-        if found.rank
-        else f"not in {user}'s list: {found.why_not}"
-    )
-    say(printable(f"{found.title or found.game} is {place}.") + "\n", stderr=False)
-    rows: list[tuple[str, float | None, str, float | None]] = []
+    if found.rank:
+        verdict = f"number {found.rank} for {user}: {found.because}"
+    else:
+        verdict = f"not in {user}'s list: {found.why_not}"
+    say(printable(f"{found.title or found.game} is {verdict}.") + "\n", stderr=False)
+    print_table(("part", "amount", "from", "gave"), list(_explanation_rows(found)))
+
+
+def _explanation_rows(found: Explanation) -> Iterator[tuple[object, ...]]:
+    """Each part of the score, with what the user's games or keywords gave to it."""
     for part, amount in found.parts.items():
-        rows.append((part, amount, "", None))
-        sources = [
-            one for one in found.contributions if one.part == part and one.source
-        ]
-        clear = [one for one in sources if abs(one.amount) >= 0.005]
-        rows += [("", None, one.title or one.source or "", one.amount) for one in clear]
-        if slight := sources[len(clear) :]:
-            rows.append(
-                ("", None, f"{len(slight)} more", sum(one.amount for one in slight))
-            )
-    print_table(
-        ("part", "amount", "from", "gave"), [*rows, ("score", found.score, "", None)]
-    )
+        yield part, amount, "", None
+        slight = []
+        for each in found.contributions:
+            if each.part != part or not each.source:
+                continue
+            if abs(each.amount) >= SMALLEST_SHOWN:
+                yield "", None, each.title or each.source, each.amount
+            else:
+                slight.append(each.amount)
+        if slight:
+            yield "", None, f"{len(slight)} more", sum(slight)
+    yield "score", found.score, "", None

@@ -1,4 +1,4 @@
-"""serve."""
+"""The command serve."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -30,7 +30,9 @@ def serve(
         typer.Option("--access-log", help="Print each request, user ids included."),
     ] = False,
 ) -> None:
-    """Answer over HTTP, with a page at / and the API's docs at /docs. Writing needs GRAPHREC_WRITE_TOKEN.
+    """Answer over HTTP, with a page at / and the API's docs at /docs.
+
+    Writing needs GRAPHREC_WRITE_TOKEN.
 
     Example: graphrec serve --port 8080
     """
@@ -42,19 +44,16 @@ def serve(
     with listen(host, port, tokens) as listener, suppress(KeyboardInterrupt):
         _warm_up(store)
         server = build_server(build_app(store, tokens), access_log)
-        reading, writing = (
-            "needs a token" if tokens.read else "is open",
-            "needs its token" if tokens.write else "is off",
-        )
-        say(
-            f"Serving at {url(listener)} until Ctrl-C. The API's docs are at {url(listener)}/docs"
-        )
+        address = url(listener)
+        say(f"Serving at {address} until Ctrl-C. The API's docs are at {address}/docs")
+        reading = "needs a token" if tokens.read else "is open"
+        writing = "needs its token" if tokens.write else "is off"
         say(f"Reading {reading}. Writing {writing}.", "dim")
         server.run([listener])
 
 
 def _warm_up(store: "Store") -> None:
-    """Start the private server and have the query planned before the first visitor comes."""
+    """Start the private server and have the query planned before the first request."""
     try:
         store.recommend()
     except (NotReadyError, ServerError) as error:

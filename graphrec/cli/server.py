@@ -1,14 +1,35 @@
-"""status, start and stop."""
+"""The commands status, start and stop."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from graphrec.cli.output import Format, Output, print_rows, print_table, shown
+from graphrec.cli.output import (
+    Format,
+    Output,
+    print_facts,
+    print_rows,
+    shown,
+)
 from graphrec.cli.summaries import held_out_line
 from graphrec.cli.terminal import say
+from graphrec.results import Status
 from graphrec.system.text import counted
 
 if TYPE_CHECKING:
     from graphrec import Store
+
+
+STATUS_FIELDS = (
+    "home",
+    "uri",
+    "browser",
+    "password_file",
+    "users",
+    "games",
+    "reviews",
+    "keywords",
+    "model",
+)
 
 
 def status(store: "Store", output: Format = Output.table) -> None:
@@ -17,38 +38,33 @@ def status(store: "Store", output: Format = Output.table) -> None:
     Example: graphrec status --format json
     """
     now = store.status()
-    names = (
-        "home",
-        "uri",
-        "browser",
-        "password_file",
-        "users",
-        "games",
-        "reviews",
-        "keywords",
-        "model",
-    )
-    if output is not Output.table:
-        print_rows(
-            now,
-            (*names, "problems"),
-            [(*(getattr(now, name) for name in names), " ".join(now.problems))],
-            output,
-        )
-        return
-    facts = [(name.replace("_", " "), shown(getattr(now, name))) for name in names]
+    if output is Output.table:
+        print_facts(_status_facts(now))
+        for problem in now.problems:
+            say(problem, "yellow", stderr=False)
+    else:
+        row = [*(getattr(now, name) for name in STATUS_FIELDS), " ".join(now.problems)]
+        print_rows(now, (*STATUS_FIELDS, "problems"), [row], output)
+
+
+def _status_facts(now: Status) -> Iterator[tuple[str, str]]:
+    for name in STATUS_FIELDS:
+        yield name.replace("_", " "), shown(getattr(now, name))
     if now.model is not None:
-        changed = f"{counted(now.reviews_since_training, 'review')} and {counted(now.games_since_training, 'game')}"
-        facts += [("trained", f"{shown(now.trained)} UTC"), ("changed since", changed)]
-        facts += [] if now.sample else [("accuracy", held_out_line(now.held_out))]
-    facts += [("data", "the sample: its players are simulated")] if now.sample else []
-    print_table(("", ""), [fact for fact in facts if fact[1]])
-    for problem in now.problems:
-        say(problem, "yellow", stderr=False)
+        reviews = counted(now.reviews_since_training, "review")
+        games = counted(now.games_since_training, "game")
+        yield "trained", f"{shown(now.trained)} UTC"
+        yield "changed since", f"{reviews} and {games}"
+        if not now.sample:
+            yield "accuracy", held_out_line(now.held_out)
+    if now.sample:
+        yield "data", "the sample: its players are simulated"
 
 
 def start(store: "Store") -> None:
-    """Start the private server, downloading it the first time. Any command that needs it does the same.
+    """Start the private server, downloading it the first time.
+
+    Any command that needs the server does the same.
 
     Example: graphrec start
     """

@@ -1,18 +1,18 @@
-"""search and show."""
+"""The commands search and show."""
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from graphrec.cli.options import Top
-from graphrec.cli.output import Format, Output, print_rows, print_table
+from graphrec.cli.output import Format, Output, print_facts, print_rows
 from graphrec.cli.terminal import say
+from graphrec.options import DEFAULT_TOP
 from graphrec.results import (
     Community,
     CommunityView,
-    GameView,
     KeywordView,
     PlacedGame,
     Recommendation,
@@ -22,11 +22,21 @@ from graphrec.results import (
 if TYPE_CHECKING:
     from graphrec import Store
 
-# The facts at the top of a page, then the header and rows of its table.
-Page = tuple[list[tuple[str, object]], Sequence[str], Sequence[Sequence[object]]]
+LONGEST_DETAIL = 300
+LIST_HEADER = ("rank", "game", "title", "score")
 
 
-class Kind(StrEnum):
+class Page(NamedTuple):
+    """What `show` prints about one thing: some facts, and a table below them."""
+
+    # What is printed as JSON instead.
+    view: object
+    facts: Sequence[tuple[str, object]]
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+class Subject(StrEnum):
     user = "user"
     game = "game"
     keyword = "keyword"
@@ -37,7 +47,7 @@ class Kind(StrEnum):
 def search(
     store: "Store",
     text: Annotated[str, typer.Argument(help="Words of a title.", metavar="TEXT")],
-    top: Top = 10,
+    top: Top = DEFAULT_TOP,
     output: Format = Output.table,
 ) -> None:
     """Find games by title, forgiving typos.
@@ -54,95 +64,91 @@ def search(
 
 def show(
     store: "Store",
-    kind: Annotated[Kind, typer.Argument(help="What NAME is.")],
+    kind: Annotated[Subject, typer.Argument(help="What NAME is.")],
     name: Annotated[
         str | None,
         typer.Argument(
             help="An id, a title, a keyword or words of a name.", metavar="[NAME]"
         ),
     ] = None,
-    top: Top = 10,
+    top: Top = DEFAULT_TOP,
     output: Format = Output.table,
 ) -> None:
-    """Show a user's history, a game's neighbours, the best games of a keyword or a community, or all communities.
+    """Show a user, a game, a keyword, a community, or all communities.
+
+    A user comes with their history, a game with its neighbours, and a keyword or a
+    community with its best games.
 
     Example: graphrec show game "Portal 2"
     """
     if name is None:
-        if kind not in (Kind.community, Kind.communities):
+        if kind not in (Subject.community, Subject.communities):
             raise typer.BadParameter(f"Say which {kind}.", param_hint="NAME")
         _print_communities(store.communities(), output)
         return
-    view: object
     match kind:
-        case Kind.user:
-            facts, header, rows = _user_page(view := store.user(name, top))
-        case Kind.game:
-            facts, header, rows = _game_page(view := store.game(name, top))
-        case Kind.keyword:
-            facts, header, rows = _keyword_page(view := store.keyword(name, top))
-        case Kind.community | Kind.communities:
-            facts, header, rows = _community_page(view := store.community(name, top))
+        case Subject.user:
+            page = _user_page(store.user(name, top))
+        case Subject.game:
+            page = _game_page(store.game(name, top))
+        case Subject.keyword:
+            page = _keyword_page(store.keyword(name, top))
+        case Subject.community | Subject.communities:
+            page = _community_page(store.community(name, top))
     if output is Output.table:
-        print_table(("", ""), [(label, str(value)) for label, value in facts if value])
+        print_facts(page.facts)
         print()
-    print_rows(view, header, rows, output)
+    print_rows(page.view, page.header, page.rows, output)
 
 
 def _user_page(user: UserView) -> Page:
     keywords = ", ".join(f"{each.keyword} ({each.games})" for each in user.keywords)
-    rows = [
-        (review.game, review.title, review.rating, review.hours, review.at)
-        for review in user.history
-    ]
-    facts: list[tuple[str, object]] = [
+    facts = [
         ("user", user.user),
         ("reviews", f"{user.reviews:,}"),
         ("keywords", keywords),
     ]
-    return facts, ("game", "title", "rating", "hours", "at"), rows
+    rows = [
+        (review.game, review.title, review.rating, review.hours, review.at)
+        for review in user.history
+    ]
+    return Page(user, facts, ("game", "title", "rating", "hours", "at"), rows)
 
 
-def _game_page(game: GameView) -> Page:
-    community = game.community if isinstance(game, PlacedGame) else None
+def _game_page(game: PlacedGame) -> Page:
+    community = game.community
     facts: list[tuple[str, object]] = [
         ("game", game.game),
         ("title", game.title),
         ("reviews", f"{game.reviews:,}"),
-        ("hidden", game.hidden and "yes"),
-        *((name, str(value)[:300]) for name, value in game.details.items()),
+        ("hidden", "yes" if game.hidden else None),
+        *((name, str(value)[:LONGEST_DETAIL]) for name, value in game.details.items()),
         ("keywords", ", ".join(each.keyword for each in game.keywords)),
-        ("community", community and f"{community.name} ({community.id})"),
-        *(
-            ("edition", f"{other.title or ''} ({other.game})")
-            for other in game.editions
-        ),
+        ("community", f"{community.name} ({community.id})" if community else None),
+        *(("edition", f"{each.title or ''} ({each.game})") for each in game.editions),
     ]
-    return facts, *_listed(game.neighbours)
+    return Page(game, facts, LIST_HEADER, _list_rows(game.neighbours))
 
 
 def _keyword_page(keyword: KeywordView) -> Page:
-    facts: list[tuple[str, object]] = [
+    facts = [
         ("keyword", keyword.keyword),
         ("kind", keyword.kind),
         ("games", f"{keyword.games:,}"),
     ]
-    return facts, *_listed(keyword.best)
+    return Page(keyword, facts, LIST_HEADER, _list_rows(keyword.best))
 
 
 def _community_page(community: CommunityView) -> Page:
-    facts: list[tuple[str, object]] = [
+    facts = [
         ("community", community.id),
         ("name", community.name),
         ("games", f"{community.games:,}"),
         ("keywords", ", ".join(community.keywords)),
         ("title words", ", ".join(community.words)),
     ]
-    return (
-        facts,
-        ("game", "title", "reviews"),
-        [(game.game, game.title, game.reviews) for game in community.best],
-    )
+    rows = [(game.game, game.title, game.reviews) for game in community.best]
+    return Page(community, facts, ("game", "title", "reviews"), rows)
 
 
 def _print_communities(communities: list[Community], output: Output) -> None:
@@ -156,9 +162,5 @@ def _print_communities(communities: list[Community], output: Output) -> None:
         say("Too few games are alike to form a community.")
 
 
-def _listed(
-    games: list[Recommendation],
-) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
-    return ("rank", "game", "title", "score"), [
-        (game.rank, game.game, game.title, game.score) for game in games
-    ]
+def _list_rows(games: list[Recommendation]) -> list[tuple[object, ...]]:
+    return [(game.rank, game.game, game.title, game.score) for game in games]

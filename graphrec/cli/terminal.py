@@ -14,10 +14,15 @@ from graphrec.system.text import printable
 
 # A pipe has no width, and lines that are not wrapped can be searched.
 PIPE_WIDTH = 400
+# A step that is over sooner than this many seconds leaves no line.
+SHORTEST_TIMED = 0.05
 
 
-class _Commentary(Console):
-    """For what is said along the way. The work goes on when nobody reads it, as in `graphrec load FILE | head -1`."""
+class _NoteConsole(Console):
+    """A console that lets the command go on when nobody reads it any more.
+
+    Otherwise `graphrec load FILE | head -1` would stop in the middle of the load.
+    """
 
     def on_broken_pipe(self) -> None:
         with Path(os.devnull).open("wb") as nowhere:
@@ -25,19 +30,19 @@ class _Commentary(Console):
 
 
 def console(stderr: bool = False, kind: type[Console] = Console) -> Console:
-    """A console that takes no text for markup. A plain one ends the command when its reader has gone."""
+    """A console that prints text as it is. By default, a broken pipe ends the run."""
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else PIPE_WIDTH
     return kind(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
 def say(text: str, style: str | None = None, stderr: bool = True) -> None:
-    console(stderr, _Commentary).print(
-        "\n".join(map(printable, text.split("\n"))), style=style, soft_wrap=True
-    )
+    """Print a note, with any control characters in it spelled out."""
+    safe = "\n".join(map(printable, text.split("\n")))
+    console(stderr, _NoteConsole).print(safe, style=style, soft_wrap=True)
 
 
 class TerminalProgress(Progress):
-    """A bar for each step on a terminal, and a line for each slow one wherever stderr goes."""
+    """Shows a bar for each step on a terminal, and afterwards how long it took."""
 
     def note(self, text: str) -> None:
         say(text)
@@ -49,21 +54,19 @@ class TerminalProgress(Progress):
         from rich import progress
 
         started = time.monotonic()
-        columns = (
+        with progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
-        )
-        clocks = progress.TaskProgressColumn(), progress.TimeElapsedColumn()
-        quiet = not sys.stderr.isatty()
-        options = {
-            "transient": True,
-            "redirect_stdout": False,
-            "disable": quiet,
-            "refresh_per_second": 4,
-        }
-        screen = console(stderr=True, kind=_Commentary)
-        with progress.Progress(*columns, *clocks, console=screen, **options) as bar:  # type: ignore[arg-type]
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=console(stderr=True, kind=_NoteConsole),
+            transient=True,
+            redirect_stdout=False,
+            disable=not sys.stderr.isatty(),
+            refresh_per_second=4,
+        ) as bar:
             task = bar.add_task(printable(label), total=total)
             yield lambda amount: bar.advance(task, amount)
-        if (seconds := time.monotonic() - started) >= 0.05:
+        seconds = time.monotonic() - started
+        if seconds >= SHORTEST_TIMED:
             say(f"{label}: {seconds:.1f} s", "dim")

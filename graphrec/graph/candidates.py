@@ -1,106 +1,130 @@
-"""Where recommend.cypher should look for candidates when filters leave out a user's usual ones."""
+"""Where recommend.cypher looks for candidates when a query has filters.
+
+Filters can remove most of a user's usual candidates. If few games pass them, all of
+those are scored. Otherwise the vector index is steered towards the games that pass. It
+can be steered by *facets*: the commonest keywords, which each have a dimension in the
+indexed vectors (see model_writer.py).
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from graphrec.core.constants import CONSTANTS
 from graphrec.graph.database import Database
-from graphrec.graph.lookup import Keyword, find_keywords
+from graphrec.graph.keywords import Keyword, find_keywords
 from graphrec.graph.state import read_state
 
 # Up to this many games, scoring all of them is about as fast as searching among them.
 NARROW = 750
-WIDEST = 12
-MOST_SEARCHES = 4
+# How many times the usual number of games a steered search takes from the index: at
+# the first try, and at the second.
+STEERED_DEPTHS = (1.5, 8)
+# For `among`, those depths grow by up to this factor.
+MOST_WIDENING = 12
+# Each combination of alternatives, as in "PC|Wii", costs one search of the index.
+MOST_INDEX_SEARCHES = 4
 # Large enough to lift games with a required keyword above nearly all others.
 REQUIRED_BONUS = 8.0
-# For when the rules have thinned out the usual candidates.
+# The second try of a query without filters, whose list the rules have left short.
 WIDER = {"breadth": 6, "depth": 8}
 
 
 @dataclass(frozen=True)
 class Search:
-    """`steering` goes into the statement's parameter. `bonus` is what the index adds to each game that qualifies."""
+    """One try at finding a query's candidates."""
 
+    # Added to the query. The first lines of recommend.cypher describe the keys.
     steering: dict[str, Any] = field(default_factory=dict)
+    # What the index adds to the score of each game that has the required facets.
     bonus: float = math.inf
 
     def is_deep_enough(self, last_score: float, horizon: float | None) -> bool:
-        """Whether the games that the index left out are all below the list's last."""
+        """Whether the games that the index left out all score below the list's last.
+
+        `horizon` is the most that the index can have given any of them.
+        """
         return horizon is None or last_score >= horizon - self.bonus
 
 
 def searches(database: Database, query: dict[str, Any]) -> Iterator[Search]:
-    """From cheap to exhaustive. An unknown keyword is an error."""
-    groups, without, wished = (
-        query.get(name, []) for name in ("require", "without", "wished")
-    )
-    keywords = find_keywords(
-        database, [*(key for group in groups for key in group), *without, *wished]
-    )
+    """The searches to try, from cheap to exhaustive. An unknown keyword is an error."""
+    # A game needs one keyword of each of these groups.
+    groups = query.get("require", [])
+    keys = [*chain(*groups), *query.get("without", []), *query.get("wished", [])]
+    keywords = find_keywords(database, keys)
 
-    def size(keys: Sequence[str]) -> int:
-        return sum(keywords[key].games for key in keys)
+    def games_with(group: Sequence[str]) -> int:
+        return sum(keywords[key].games for key in group)
 
-    narrowest = min(groups, key=size, default=None)
-    if narrowest and size(narrowest) > len(query.get("among", range(size(narrowest)))):
-        narrowest = None
-    left = (
-        size(narrowest)
-        if narrowest
-        else len(query["among"])
-        if "among" in query
-        else math.inf
-    )
+    most_passing = len(query["among"]) if "among" in query else math.inf
+    rarest_group = min(groups, key=games_with, default=None)
+    if rarest_group and games_with(rarest_group) <= most_passing:
+        most_passing = games_with(rarest_group)
+    else:
+        rarest_group = None
+
     if not keywords and "among" not in query:
         yield Search()
         yield Search(WIDER)
-    elif left > NARROW:
-        catalogue = (
-            next(iter(keywords.values())).catalogue
-            if keywords
-            else read_state(database).games
-        )
-        yield from _steered(query, keywords, catalogue)
-    yield Search({"exact": True, "within": narrowest})
+    elif most_passing > NARROW:
+        yield from _steered(query, keywords, _catalogue_size(database, keywords))
+    yield Search({"exact": True, "within": rarest_group})
+
+
+def _catalogue_size(database: Database, keywords: dict[str, Keyword]) -> int:
+    if keywords:  # Each comes with the size, which saves a statement.
+        return next(iter(keywords.values())).catalogue_size
+    return read_state(database).games
 
 
 def _steered(
-    query: dict[str, Any], keywords: dict[str, Keyword], catalogue: int
+    query: dict[str, Any], keywords: dict[str, Keyword], catalogue_size: int
 ) -> Iterator[Search]:
-    """The index seeks or shuns facets. Every game of any other keyword that is asked for is a candidate."""
-    groups, without, wished = (
-        query.get(name, []) for name in ("require", "without", "wished")
-    )
+    """Searches that steer the index by facets.
+
+    A wanted keyword that is no facet has few games, so all of those are candidates.
+    """
+    groups = query.get("require", [])
+    wished = query.get("wished", [])
+    unwanted = query.get("without", [])
     facets = {key for key, keyword in keywords.items() if keyword.is_facet}
-    sought = [
-        found for group in groups if (found := [key for key in group if key in facets])
-    ]
-    while math.prod(map(len, sought)) > MOST_SEARCHES:
-        sought.remove(max(sought, key=len))
-    always = {key: CONSTANTS.wish_bonus for key in wished if key in facets}
-    always |= {key: -REQUIRED_BONUS for key in without if key in facets}
+
+    bonuses = {key: CONSTANTS.wish_bonus for key in wished if key in facets}
+    bonuses |= {key: -REQUIRED_BONUS for key in unwanted if key in facets}
+    combinations = _facet_combinations(groups, facets)
     seek = [
-        always | {key: REQUIRED_BONUS + always.get(key, 0) for key in choice}
-        for choice in product(*sought)
+        bonuses | {key: REQUIRED_BONUS + bonuses.get(key, 0) for key in combination}
+        for combination in combinations
     ]
-    within = [
-        key
-        for key in (*wished, *(key for group in groups for key in group))
-        if key not in facets
-    ]
-    among = max(len(query["among"]) / catalogue, 1 / WIDEST) if "among" in query else 1
-    bonus = REQUIRED_BONUS * min(len(set(choice)) for choice in product(*sought))
-    for depth in 1.5 / among, 8 / among:
-        yield Search(
-            {
-                "seek": seek,
-                "within": within or None,
-                "breadth": 2 * depth,
-                "depth": depth,
-            },
-            bonus,
-        )
+    least_bonus = REQUIRED_BONUS * min(len(set(each)) for each in combinations)
+    within = [key for key in chain(wished, *groups) if key not in facets] or None
+
+    passing_share = 1.0
+    if "among" in query:
+        passing_share = max(len(query["among"]) / catalogue_size, 1 / MOST_WIDENING)
+    for usual_depth in STEERED_DEPTHS:
+        depth = usual_depth / passing_share
+        steering = {
+            "seek": seek,
+            "within": within,
+            "breadth": 2 * depth,
+            "depth": depth,
+        }
+        yield Search(steering, least_bonus)
+
+
+def _facet_combinations(
+    groups: list[list[str]], facets: set[str]
+) -> list[tuple[str, ...]]:
+    """Each way to take one facet from every group that has any.
+
+    If there are too many, the largest groups are left to the filter alone.
+    """
+    choices = [[key for key in group if key in facets] for group in groups]
+    choices = [choice for choice in choices if choice]
+    while math.prod(map(len, choices)) > MOST_INDEX_SEARCHES:
+        choices.remove(max(choices, key=len))
+    return list(product(*choices))

@@ -9,18 +9,19 @@ from graphrec.graph.state import update_state
 from graphrec.graph.statements import statement
 from graphrec.results import Community, Listing
 
+# In place of a model's id: the communities were asked for, but are not all written.
 UNFINISHED = 0
 
 
-class Standing(NamedTuple):
-    """The model that the communities were `made` from, None if nobody has asked for them, and the `active` one."""
+class CommunityState(NamedTuple):
+    # The model that they were made from. None if nobody has asked for communities.
+    made_from: int | None
+    active_model: int | None
 
-    made: int | None
-    active: int | None
 
-
-def read_standing(database: Database) -> Standing:
-    return Standing(*database.read("communities/state")[0])
+def read_community_state(database: Database) -> CommunityState:
+    (row,) = database.read("communities/state")
+    return CommunityState(*row)
 
 
 def write_communities(
@@ -29,7 +30,10 @@ def write_communities(
     communities: list[Community],
     batches: Iterable[list[dict[str, Any]]],
 ) -> None:
-    """Change the stored communities into these. They count as unfinished until the last step."""
+    """Replace the stored communities. They count as unfinished until the last step.
+
+    `batches` hold the rows that communities/write_links.cypher takes.
+    """
     update_state(database, communities=UNFINISHED)
     database.write(
         "communities/write_communities",
@@ -37,23 +41,25 @@ def write_communities(
     )
     for rows in batches:
         database.write("communities/write_links", rows=rows)
-    _delete_others(database, model, len(communities))
+    _delete_stale(database, model, len(communities))
     update_state(database, communities=model)
 
 
 def delete_communities(database: Database) -> None:
-    """For a store that is being cleared. If it had communities, its next model gets its own."""
-    if read_standing(database).made is not None:
+    """Delete all communities, but remember whether the next model should get some."""
+    if read_community_state(database).made_from is not None:
         update_state(database, communities=UNFINISHED)
-    _delete_others(database, UNFINISHED, 0)
+    _delete_stale(database, UNFINISHED, keep=0)
 
 
-def _delete_others(database: Database, model: int, keep: int) -> None:
+def _delete_stale(database: Database, model: int, keep: int) -> None:
+    """Delete the links of games that `model` lacks, and communities after `keep`."""
     database.run(statement("communities/delete_links"), model=model)
     database.run(statement("communities/delete_communities"), keep=keep)
 
 
 def point_guide_at(database: Database, user: str | None) -> None:
+    """Choose whom Neo4j Browser's guide is about. With None, the guide chooses."""
     database.write("communities/point_guide", user=user)
 
 
@@ -70,9 +76,6 @@ def read_community_of(database: Database, game: str) -> Community | None:
 
 
 def read_members(database: Database, community: int, top: int) -> list[Listing]:
-    return [
-        Listing(*row)
-        for row in database.read(
-            "communities/read_members", community=community, top=top
-        )
-    ]
+    """A community's most reviewed games."""
+    rows = database.read("communities/read_members", community=community, top=top)
+    return [Listing(*row) for row in rows]

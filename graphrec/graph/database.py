@@ -20,30 +20,43 @@ from graphrec.errors import (
 from graphrec.graph.statements import statement
 
 CONNECT_SECONDS = 4
-WRITERS = 2
+# With two, one batch is run while the batch before it commits.
+WRITER_THREADS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
 BUSY = (
     "Another graphrec command is writing to this store. Try again when it has finished."
 )
 
 
+class ChangeCounts(NamedTuple):
+    """How many reviews and games a write changes.
+
+    The store keeps running totals, which tell how far the data has moved since a model
+    was trained.
+    """
+
+    reviews: int = 0
+    games: int = 0
+
+
 class Batch(NamedTuple):
-    """`size` is its share of the progress, and `changes` are what it adds to the tallies of (reviews, games)."""
+    """One transaction of a long write."""
 
     parameters: dict[str, Any]
+    # How far it advances the progress bar.
     size: int
-    changes: tuple[int, int] | None = None
+    changes: ChangeCounts | None = None
 
 
 def open_driver(
     uri: str, username: str, password: str | None, **options: Any
 ) -> neo4j.Driver:
-    """A driver that gives up in seconds, where the usual one keeps trying for a minute."""
-    if not ADDRESS.fullmatch(
-        uri
-    ):  # The address is not repeated, as it may hold a password.
+    """A driver that gives up in seconds. By default it would retry for a minute."""
+    if not ADDRESS.fullmatch(uri):
+        # The message does not repeat the address, which may hold a password.
         raise ServerError(
-            "That is not a Neo4j address. Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login."
+            "That is not a Neo4j address. "
+            "Write it like bolt://localhost:7687 or neo4j+s://HOST, with no login."
         )
     try:
         return neo4j.GraphDatabase.driver(
@@ -67,9 +80,11 @@ def code_of(error: BaseException | None) -> str:
 
 
 class Database:
-    """One database of a server. `settings` is the prefix of the variables that hold its address and login.
+    """One database of a server. A statement is named by its path in cypher/.
 
-    `shortage` says what the server has run out of, if that is behind an error.
+    Two arguments serve only error messages. `variable_prefix` begins the names of the
+    environment variables that hold the address and login. `shortage` is given an
+    error's text, and says what the server has run out of, if that is the cause.
     """
 
     def __init__(
@@ -77,34 +92,29 @@ class Database:
         driver: neo4j.Driver,
         name: str | None,
         uri: str,
-        settings: str | None = None,
+        variable_prefix: str | None = None,
         shortage: Callable[[str], str | None] = lambda error: None,
     ) -> None:
-        self.driver, self.name, self.uri, self._settings, self._shortage = (
-            driver,
-            name,
-            uri,
-            settings,
-            shortage,
-        )
+        self.driver = driver
+        self.name = name
+        self.uri = uri
+        self._variable_prefix = variable_prefix
+        self._shortage = shortage
 
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session(neo4j.READ_ACCESS) as session:
             return list(session.run(statement(name), parameters))
 
     def write(
-        self, name: str, /, changes: tuple[int, int] | None = None, **parameters: Any
+        self, name: str, /, changes: ChangeCounts | None = None, **parameters: Any
     ) -> list[neo4j.Record]:
-        """Run a statement in a transaction, which also tallies `changes` as (reviews, games)."""
+        """Run a statement and add `changes` to the totals, in one transaction."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
             records = list(transaction.run(statement(name), parameters))
-            if changes:
-                transaction.run(
-                    statement("data/count_changes"),
-                    reviews=changes[0],
-                    games=changes[1],
-                ).consume()
+            if changes is not None:
+                counting = statement("data/count_changes")
+                transaction.run(counting, changes._asdict()).consume()
             return records
 
         with self.session() as session:
@@ -113,7 +123,7 @@ class Database:
     def write_all(
         self, name: str, batches: Iterable[Batch], advance: Callable[[int], None]
     ) -> None:
-        """Write each batch in a transaction. One is run while the one before it commits and the next is made."""
+        """Write each batch in its own transaction, while the next one is prepared."""
         running: deque[tuple[Future[list[neo4j.Record]], int]] = deque()
 
         def finish_oldest() -> None:
@@ -121,28 +131,27 @@ class Database:
             future.result()
             advance(size)
 
-        with ThreadPoolExecutor(WRITERS) as pool:
+        with ThreadPoolExecutor(WRITER_THREADS) as pool:
             for batch in batches:
-                if len(running) == WRITERS:
+                if len(running) == WRITER_THREADS:
                     finish_oldest()
-                running.append(
-                    (
-                        pool.submit(
-                            self.write, name, batch.changes, **batch.parameters
-                        ),
-                        batch.size,
-                    )
+                future = pool.submit(
+                    self.write, name, batch.changes, **batch.parameters
                 )
+                running.append((future, batch.size))
             while running:
                 finish_oldest()
 
     def run(self, text: str, /, **parameters: Any) -> list[neo4j.Record]:
-        """Run a statement that may make its own transactions."""
+        """Run the text of a statement, which may make its own transactions."""
         with self.session() as session:
             return list(session.run(text, parameters))
 
     def run_on(self, label: str, name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        """Run a statement with `label` in place of the word LABEL, as a label in a parameter is not looked up fast."""
+        """Run a statement with `label` in place of the word LABEL.
+
+        Neo4j cannot find nodes quickly by a label that comes as a parameter.
+        """
         return self.run(statement(name).replace("LABEL", label), **parameters)
 
     @contextmanager
@@ -159,40 +168,42 @@ class Database:
             ) as session:
                 yield session
         except (exceptions.DriverError, exceptions.Neo4jError) as error:
-            raise self._explain(error) from error
+            raise self._own_error(error) from error
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object!a} is not valid text.") from error
 
-    def _explain(self, error: Exception) -> GraphrecError:
-        def check(*variables: str) -> str:
-            if self._settings is None:
-                return "`graphrec status` says what state it is in."
-            return f"Check {' and '.join(f'{self._settings}_{variable}' for variable in variables)}."
-
+    def _own_error(self, error: Exception) -> GraphrecError:
+        """One of the driver's errors, as one of ours that says what to do."""
         code = code_of(error)
         if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
+            advice = self._advice("USERNAME", "PASSWORD")
             return ServerError(
-                f"{self.uri} refused the user name or password. {check('USERNAME', 'PASSWORD')}"
+                f"{self.uri} refused the user name or password. {advice}"
             )
         if code.endswith("DatabaseNotFound"):
-            return ServerError(
-                f"{self.uri} has no database of that name. {check('DATABASE')}"
-            )
+            advice = self._advice("DATABASE")
+            return ServerError(f"{self.uri} has no database of that name. {advice}")
         if code.endswith("LockAcquisitionTimeout"):
             return BusyError(BUSY)
         if shortage := self._shortage(f"{code} {error}"):
             return ServerError(shortage)
-        if "TransactionTimedOut" in code or code.endswith(
-            ("LockClientStopped", "Terminated")
-        ):
+        was_ended = code.endswith(("LockClientStopped", "Terminated"))
+        if was_ended or "TransactionTimedOut" in code:
             return ServerError(
-                f"{self.uri} ended a transaction before it was done. Run the command again. If this keeps "
-                "happening, raise the server's db.transaction.timeout."
+                f"{self.uri} ended a transaction before it was done. Run the command "
+                "again. If this keeps happening, raise the server's "
+                "db.transaction.timeout."
             )
-        if not isinstance(error, exceptions.Neo4jError) or code.endswith(
-            "DatabaseUnavailable"
-        ):
+        is_unavailable = code.endswith("DatabaseUnavailable")
+        if is_unavailable or not isinstance(error, exceptions.Neo4jError):
+            advice = self._advice("URI")
             return ServerError(
-                f"Cannot reach Neo4j at the address {self.uri}. {check('URI')}"
+                f"Cannot reach Neo4j at the address {self.uri}. {advice}"
             )
         return StoreError(f"Neo4j refused: {error.message}")
+
+    def _advice(self, *settings: str) -> str:
+        if self._variable_prefix is None:
+            return "`graphrec status` says what state it is in."
+        variables = [f"{self._variable_prefix}_{setting}" for setting in settings]
+        return f"Check {' and '.join(variables)}."

@@ -1,4 +1,7 @@
-"""Users who asked to be forgotten, and keeping them out."""
+"""Users who asked to be forgotten, and keeping their reviews out of later loads.
+
+The store keeps a fingerprint of each such user, which is a hash of their id.
+"""
 
 import unicodedata
 from collections.abc import Iterable
@@ -8,12 +11,15 @@ import polars as pl
 from graphrec.core.dataset import FORGOTTEN
 from graphrec.core.ids import fingerprint
 from graphrec.graph.database import Database
-from graphrec.graph.tables import read_table
+from graphrec.graph.table_reader import read_table
 from graphrec.system import clock
 
 
 def forget_user(database: Database, user: str) -> int:
-    """Delete the user if they are there, keep their fingerprint either way, and return how many reviews went."""
+    """Delete the user, and return how many reviews they had.
+
+    Their fingerprint is kept even if the store has no such user.
+    """
     # Earlier releases stored the id of a live review as it was typed.
     forms = list({user, unicodedata.normalize("NFD", user)})
     (row,) = database.write(
@@ -23,7 +29,10 @@ def forget_user(database: Database, user: str) -> int:
 
 
 def read_forgotten(database: Database) -> pl.DataFrame:
-    """The caller holds the `data` lock, as a time of forgetting that lies in the future is first set to now."""
+    """The forgotten users. The caller holds the `data` lock, as this may write.
+
+    A time of forgetting that lies in the future is first set to now.
+    """
     database.write(
         "forgetting/redate_forgotten", latest=clock.latest_credible(), now=clock.now()
     )
@@ -31,11 +40,11 @@ def read_forgotten(database: Database) -> pl.DataFrame:
 
 
 def add_forgotten(database: Database, forgotten: pl.DataFrame) -> None:
-    """Of two times for one user, the later counts."""
-    both = pl.concat([stored := read_forgotten(database), forgotten])
-    merged = both.group_by("hash").agg(
-        pl.col("at").max(), pl.col("ahead").explode().drop_nulls().unique()
-    )
+    """Add to the forgotten users. Of two times for one user, the later counts."""
+    stored = read_forgotten(database)
+    latest = pl.col("at").max()
+    all_ahead = pl.col("ahead").explode().drop_nulls().unique()
+    merged = pl.concat([stored, forgotten]).group_by("hash").agg(latest, all_ahead)
     changed = merged.join(stored, on=["hash", "at"], how="anti")
     database.write("forgetting/write_forgotten", rows=changed.to_dicts())
 
@@ -47,19 +56,23 @@ def delete_fingerprints(database: Database, users: Iterable[str]) -> None:
 
 
 def without_forgotten(reviews: pl.DataFrame, forgotten: pl.DataFrame) -> pl.DataFrame:
-    """Of a forgotten user's reviews, keep only those that are known to be from after they were forgotten."""
+    """The reviews, less those of forgotten users, unless provably written since."""
     if forgotten.is_empty():
         return reviews
     users = reviews["user"].unique()
     hashes = pl.DataFrame(
         {"user": users, "hash": pl.Series(map(fingerprint, users), dtype=pl.String)}
     )
-    gone = hashes.join(forgotten, on="hash").select("user", "ahead", since="at")
+    forgotten_users = hashes.join(forgotten, on="hash").select(
+        "user", "ahead", forgotten_at="at"
+    )
     date = pl.col("at")
+    # A date that was in the future when the user was forgotten proves nothing.
     is_new = (
-        (date > pl.col("since"))
+        (date > pl.col("forgotten_at"))
         & (date <= clock.latest_credible())
         & ~pl.col("ahead").list.contains(date)
     )
-    marked = reviews.join(gone, on="user", how="left", maintain_order="left")
-    return marked.filter(pl.col("since").is_null() | is_new).select(reviews.columns)
+    marked = reviews.join(forgotten_users, on="user", how="left", maintain_order="left")
+    is_other_user = pl.col("forgotten_at").is_null()
+    return marked.filter(is_other_user | is_new).select(reviews.columns)

@@ -1,24 +1,24 @@
-"""Labels, properties and relationships that people add to graphrec's users, games and reviews.
+"""Labels, properties and relationships that were added to graphrec's nodes by hand.
 
-They are never deleted along with what they are on. A user or a game that has any is *set aside* instead: it loses all
-that is graphrec's but its id, and goes by another label until a load, a review or a restore brings that id back.
+graphrec deletes only what it wrote. So a user or a game that has such additions is *set
+aside* where it would be deleted: it loses all of graphrec's data but its id, and gets
+the label GraphrecFormerUser or GraphrecFormerGame. A load, a review or a restore with
+that id brings it back.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from graphrec.graph.database import Database
 from graphrec.graph.properties import OWN_PROPERTIES
 from graphrec.graph.statements import statement
 
-BATCH = 500
+BATCH_NODES = 500
 
 
 def nodes_with_additions(database: Database) -> list[str]:
-    """The element ids of such users, games and keywords. It takes a look at every node and relationship."""
-    return [
-        row["node"]
-        for row in database.read("additions/find_additions", own=OWN_PROPERTIES)
-    ]
+    """The element ids of such users, games and keywords. This scans the whole graph."""
+    rows = database.read("additions/find_additions", own=OWN_PROPERTIES)
+    return [row["node"] for row in rows]
 
 
 def set_aside(database: Database) -> None:
@@ -26,37 +26,37 @@ def set_aside(database: Database) -> None:
     blanks = {
         name: dict.fromkeys(set(own) - {"id"}) for name, own in OWN_PROPERTIES.items()
     }
-    for nodes in _batches(nodes_with_additions(database)):
+    for nodes in _in_batches(nodes_with_additions(database)):
         database.write(
             "additions/set_aside", nodes=nodes, own=OWN_PROPERTIES, blanks=blanks
         )
 
 
 def rename_clashing(
-    database: Database, game: Collection[str], link: Collection[str]
+    database: Database, on_games: Collection[str], on_links: Collection[str]
 ) -> None:
-    """Move people's own properties away from these names, on games and on their links to keywords."""
-    database.write("additions/rename_clashing", game=list(game), link=list(link))
+    """Rename added properties that have these names, which graphrec is about to use."""
+    database.write(
+        "additions/rename_clashing", game=list(on_games), link=list(on_links)
+    )
 
 
 def bring_back(database: Database, label: str, ids: Collection[str]) -> list[str]:
-    """Give their label again to those of these users or games that were set aside, and return their ids."""
-    nodes = {
-        row["id"]: row["node"]
-        for row in database.run_on(label, "additions/read_set_aside")
-    }
-    returning = list(nodes.keys() & ids)
-    for part in _batches(returning):
-        database.run_on(
-            label, "additions/bring_back", nodes=[nodes[id_] for id_ in part]
-        )
+    """Bring back those of these users or games that are set aside. Return their ids."""
+    rows = database.run_on(label, "additions/read_set_aside")
+    node_by_id = {row["id"]: row["node"] for row in rows}
+    returning = list(node_by_id.keys() & ids)
+    for nodes in _in_batches([node_by_id[id_] for id_ in returning]):
+        database.run_on(label, "additions/bring_back", nodes=nodes)
     return returning
 
 
 def bring_back_properties(database: Database) -> None:
-    """Put added properties on the reviews and keyword links that are there again."""
+    """Put added properties back on the reviews and keyword links that exist again."""
     database.run(statement("additions/bring_back_properties"))
 
 
-def _batches(items: list[str]) -> Iterator[list[str]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+def _in_batches(nodes: list[str]) -> list[list[str]]:
+    # itertools.batched needs Python 3.12.
+    starts = range(0, len(nodes), BATCH_NODES)
+    return [nodes[start : start + BATCH_NODES] for start in starts]

@@ -1,4 +1,7 @@
-"""Values that were written by hand and that graphrec cannot read. They are sought only once something has failed."""
+"""Values that were written by hand and that graphrec cannot read.
+
+Finding them takes a scan of the graph, so they are sought only after something fails.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,38 +41,44 @@ REQUIRED = ("id", "key", "name")
 
 @dataclass(frozen=True)
 class InvalidValue:
-    """One property of a node or a relationship. `kind` is its label or type, and `names` tell people which it is."""
+    """A property that is missing or of the wrong type."""
 
+    # The element id of its node or relationship.
     element: str
+    # That node's label, or that relationship's type.
     kind: str
+    # The title, name or id of the node, or of the relationship's two ends.
     names: list[str]
     property: str
     value: Any
 
+    def is_on_node(self) -> bool:
+        return not self.kind.isupper()
+
     def __str__(self) -> str:
+        """What is wrong, and a statement that mends it."""
         expected = PROPERTY_TYPES[self.kind][self.property]
-        has = (
-            f"no {self.property}"
-            if self.value is None
-            else f"the {self.property} {self.value!r}"
-        )
+        mended = VALUE_TYPES[expected].example
+        if self.value is None:
+            found = f"no {self.property}"
+        else:
+            found = f"the {self.property} {self.value!r}"
+            if expected is str:
+                mended = f"toString(x.{self.property})"
         which = f" ({' to '.join(self.names)})" if self.names else ""
-        pattern = "()-[x]->()" if self.kind.isupper() else "(x)"
-        mended = (
-            f"toString(x.{self.property})"
-            if expected is str and self.value is not None
-            else VALUE_TYPES[expected].example
-        )
+        pattern = "(x)" if self.is_on_node() else "()-[x]->()"
         return (
-            f"A {self.kind}{which} has {has}, where graphrec needs {VALUE_TYPES[expected].name}. Mend it in Browser: "
-            f"MATCH {pattern} WHERE elementId(x) = '{self.element}' SET x.{self.property} = {mended}"
+            f"A {self.kind}{which} has {found}, "
+            f"where graphrec needs {VALUE_TYPES[expected].name}. Mend it in Browser: "
+            f"MATCH {pattern} WHERE elementId(x) = '{self.element}' "
+            f"SET x.{self.property} = {mended}"
         )
 
 
 def find_invalid_values(
     database: Database, kinds: tuple[str, ...] = tuple(PROPERTY_TYPES)
 ) -> list[InvalidValue]:
-    """It takes a look at every node or relationship of these kinds."""
+    """Scan every node or relationship with one of these labels or types."""
     types = {
         kind: {
             name: VALUE_TYPES[expected].in_cypher
@@ -77,48 +86,46 @@ def find_invalid_values(
         }
         for kind in kinds
     }
-    return [
-        InvalidValue(*row)
-        for row in database.read(
-            "additions/find_invalid_values", types=types, required=REQUIRED
-        )
-    ]
+    rows = database.read(
+        "additions/find_invalid_values", types=types, required=REQUIRED
+    )
+    return [InvalidValue(*row) for row in rows]
 
 
 def find_invalid_games(database: Database) -> list[InvalidValue]:
-    """The games' invalid values, if any game lacks a usable id. An index tells that."""
+    """The games' invalid values, but only if an index shows that some id is invalid."""
     (row,) = database.read("additions/has_invalid_game")
     return find_invalid_values(database, ("Game",)) if row["invalid"] else []
 
 
 def describe_invalid_values(invalid_values: list[InvalidValue]) -> list[str]:
+    lines = [str(invalid) for invalid in invalid_values[:MOST_DESCRIBED]]
     more = len(invalid_values) - MOST_DESCRIBED
-    return [
-        *map(str, invalid_values[:MOST_DESCRIBED]),
-        *([f"And {counted(more, 'more such value')}."] if more > 0 else []),
-    ]
+    if more > 0:
+        lines.append(f"And {counted(more, 'more such value')}.")
+    return lines
 
 
 @contextmanager
-def naming_invalid_values(database: Callable[[], Database]) -> Iterator[None]:
-    """If the block fails as it would on a value of the wrong type, and the store has such values, name them."""
+def naming_invalid_values(get_database: Callable[[], Database]) -> Iterator[None]:
+    """If invalid values may be why the block fails, raise an error that names them."""
     try:
         yield
     except Exception as error:
-        refused = ".Statement." in code_of(error.__cause__)
-        if (refused or not isinstance(error, GraphrecError)) and (
-            invalid_values := find_invalid_values(database())
-        ):
-            raise StoreError(
-                "\n".join(describe_invalid_values(invalid_values))
-            ) from error
-        raise
+        statement_failed = ".Statement." in code_of(error.__cause__)
+        if isinstance(error, GraphrecError) and not statement_failed:
+            raise
+        invalid_values = find_invalid_values(get_database())
+        if not invalid_values:
+            raise
+        raise StoreError("\n".join(describe_invalid_values(invalid_values))) from error
 
 
 def set_invalid_values_aside(database: Database) -> int:
-    """Move each invalid value out of graphrec's way without losing it, and return how many there were.
+    """Move each invalid value out of graphrec's way, and return how many there were.
 
-    A node without a usable id loses its label. Any other value moves to a property that ends in `_by_hand`.
+    Nothing is lost. A node without a usable id gets another label, and any other value
+    moves to a property whose name ends in `_by_hand`.
     """
     invalid_values = find_invalid_values(database)
     for invalid in invalid_values:
@@ -138,7 +145,7 @@ def set_invalid_values_aside(database: Database) -> int:
             database.write(
                 "additions/move_invalid_value",
                 element=invalid.element,
-                is_node=not invalid.kind.isupper(),
+                is_node=invalid.is_on_node(),
                 values=values,
             )
     return len(invalid_values)

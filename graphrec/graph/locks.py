@@ -1,6 +1,8 @@
-"""The writers' locks. Each is a node that an open transaction has written to, so it is free once its holder dies.
+"""The writers' locks.
 
-`job` is held through a load, a training or a restore, and `data` only while users and games are being written.
+A lock is a node that an open transaction has written to, so it is free as soon as its
+holder dies. There are two. `job` is held through a load, a training or a restore, and
+`data` only while users and games are being written.
 """
 
 import threading
@@ -27,7 +29,11 @@ PROBE_PATIENCE = 0.5
 def hold_lock(
     database: Database, name: str, patience: float
 ) -> Iterator[Callable[[], None]]:
-    """Take a lock, waiting `patience` seconds for its holder. Yields a check that it is still ours."""
+    """Take a lock, waiting up to `patience` seconds for whoever holds it.
+
+    Yields a function that raises if the lock has been lost, as it is when the server
+    ends its transaction.
+    """
     tag = uuid.uuid4().hex
     with database.session() as session:
         transaction = session.begin_transaction({"graphrec": tag}, NO_TIMEOUT)
@@ -45,7 +51,11 @@ def hold_lock(
 
 
 def is_locked(database: Database, name: str) -> bool:
-    """The probe commits by itself, so it never holds the lock for long enough to turn a writer away."""
+    """Whether someone holds a lock.
+
+    The probe commits at once, so it never holds the lock for long enough to turn a
+    writer away.
+    """
     tag = uuid.uuid4().hex
     probe = neo4j.Query(statement("store/lock"), {"graphrec": tag}, NO_TIMEOUT)
     try:
@@ -63,14 +73,21 @@ def is_locked(database: Database, name: str) -> bool:
 def _giving_up_if_blocked(
     database: Database, tag: str, patience: float
 ) -> Iterator[None]:
-    """End the transaction with this tag once the server has called it blocked for `patience` seconds.
+    """Raise BusyError once the tagged transaction has been blocked for `patience` s.
 
-    A time-out could not tell a held lock from a slow server.
+    A thread asks the server whether it is blocked, and ends it. A plain time-out could
+    not tell a held lock from a slow server.
     """
-    finished, gave_up = threading.Event(), threading.Event()
-    deciding = (
-        threading.Lock()
-    )  # Keeps a transaction from being ended after its caller has gone on with it.
+    finished = threading.Event()
+    gave_up = threading.Event()
+    # Keeps the transaction from being ended after the caller has gone on with it.
+    deciding = threading.Lock()
+
+    def give_up(transaction_id: str) -> None:
+        with deciding:
+            if not finished.is_set():
+                gave_up.set()
+                _administer(database, "store/end_transaction", id=transaction_id)
 
     def watch() -> None:
         blocked_since = None
@@ -84,12 +101,7 @@ def _giving_up_if_blocked(
                 elif blocked_since is None:
                     blocked_since = time.monotonic()
                 elif asked - blocked_since >= patience:
-                    with deciding:
-                        if not finished.is_set():
-                            gave_up.set()
-                            _administer(
-                                database, "store/end_transaction", id=blocked[0]["id"]
-                            )
+                    give_up(blocked[0]["id"])
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -105,8 +117,8 @@ def _giving_up_if_blocked(
 
 
 def _administer(database: Database, name: str, **parameters: str) -> list[neo4j.Record]:
-    """In a session for writing, as a cluster's leader is the one that knows about the lock."""
-    with database.session() as session:
-        return list(
-            session.run(neo4j.Query(statement(name), timeout=NO_TIMEOUT), parameters)
-        )
+    """Run a statement about transactions."""
+    query = neo4j.Query(statement(name), timeout=NO_TIMEOUT)
+    # A session for writing goes to a cluster's leader, which knows about the lock.
+    with database.session(neo4j.WRITE_ACCESS) as session:
+        return list(session.run(query, parameters))

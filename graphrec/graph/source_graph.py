@@ -1,4 +1,4 @@
-"""Rows out of someone's own graph."""
+"""Reading rows from another Neo4j database, for `graphrec load --query`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from graphrec.graph.database import Database
 
 
 def query_rows(database: Database, query: str) -> Iterator[dict[str, Any]]:
-    """Run a query in a transaction that may only read, and that is rolled back even so."""
+    """Run a query in a read-only transaction, and roll that back to be safe."""
     with (
         database.session(neo4j.READ_ACCESS) as session,
         session.begin_transaction() as transaction,
@@ -23,9 +23,11 @@ def query_rows(database: Database, query: str) -> Iterator[dict[str, Any]]:
 
 
 def _plain(column: str, value: Any) -> Any:
+    """A value in Python's own types."""
     if isinstance(value, Entity | Path):
         raise InputError(
-            f"The query's column {column} holds part of a graph. Return values, as in `c.id AS user`."
+            f"The query's column {column} holds part of a graph. "
+            "Return values, as in `c.id AS user`."
         )
     if isinstance(value, list):
         return [_plain(column, entry) for entry in value]

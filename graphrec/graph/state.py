@@ -6,10 +6,13 @@ from typing import Any
 from graphrec.core.stored_format import FORMAT, need_known_format
 from graphrec.errors import NotReadyError, StoreError
 from graphrec.graph.database import Database
+from graphrec.graph.models import is_whole
 from graphrec.graph.statements import STATEMENTS
 
 EMPTY = "The store is empty. Run `graphrec load PATH`, or `graphrec demo` for a sample."
+# How many GraphrecLock nodes a store has. See locks.py.
 LOCKS = 2
+# The value of State.sample while the sample is being loaded or cleared.
 PART_OF_SAMPLE = -1
 
 
@@ -20,24 +23,31 @@ class State:
     reviews: int
     keywords: int
     locks: int
-    # Nodes and relationships that wait with someone's additions for a user, a game or a review to come back.
+    # How many nodes and relationships are set aside. See hand_additions.py.
     set_aside: int
-    # The rest are the properties of the Graphrec node. A database without one has no format.
+
+    # The rest are the properties of the Graphrec node.
+    # None in a database that is not a store yet.
     format: int | None = None
+    # The ids of the active model, of the one to roll back to, and of the newest ever.
     model: int | None = None
     previous: int | None = None
     models: int = 0
+    # The scale of the ratings.
     scale: str | None = None
-    # Set in a store of the sample: `changes` when it was loaded, or PART_OF_SAMPLE while it comes or goes.
+    # None unless the store holds the sample. Then it is what `changes` was once the
+    # sample had been loaded, or PART_OF_SAMPLE.
     sample: int | None = None
-    # The command that began to change the data and has not ended, and whether it was still deleting the old data.
+    # The command that began to change the data and has not ended.
     unfinished: str | None = None
+    # Whether that command was still deleting the old data.
     clearing: bool = False
     training: bool = False
-    # Games were written, and the kinds, works and series that follow from them are not yet.
+    # Games were written, but their kinds, works and series are not yet up to date.
     regrouping: bool = False
     # While the store is being upgraded, the backup that holds its models.
     upgrade_backup: str | None = None
+    # Running totals of the reviews and games that were added, changed or removed.
     review_changes: int = 0
     game_changes: int = 0
 
@@ -57,10 +67,12 @@ class State:
         self.need_games()
         if not self.reviews:
             raise NotReadyError(
-                "The store has games but no reviews. Run `graphrec load PATH` with your reviews."
+                "The store has games but no reviews. "
+                "Run `graphrec load PATH` with your reviews."
             )
 
     def need_model(self) -> int:
+        """The active model's id, or an error that says how to get a model."""
         if self.model is None:
             self.need_reviews()
             raise NotReadyError("The store has no model yet. Run `graphrec train`.")
@@ -69,28 +81,26 @@ class State:
 
 def read_state(database: Database) -> State:
     """The state of an empty database or of a store. Any other database is refused."""
-    counts = dict(database.read("store/state")[0])
-    store, occupied, whole = (
-        counts.pop("store"),
-        counts.pop("occupied"),
-        counts.pop("whole"),
-    )
-    if store is None and occupied and not counts["locks"]:
-        raise StoreError(
-            f"The database at {database.uri} holds data that is not graphrec's, so graphrec leaves it alone. "
-            "Point GRAPHREC_URI or GRAPHREC_DATABASE at an empty one."
-        )
-    if store:
-        need_known_format(store.get("format", 0), "The store")
-        # A model whose node was deleted by hand is gone.
-        store |= {
-            name: None for name in ("model", "previous") if store.get(name) not in whole
-        }
+    (row,) = database.read("store/state")
+    counts = row["counts"]
+    store = row["store"]
+    if store is None:
+        if row["occupied"] and not counts["locks"]:
+            raise StoreError(
+                f"The database at {database.uri} holds data that is not graphrec's, "
+                "so graphrec leaves it alone. "
+                "Point GRAPHREC_URI or GRAPHREC_DATABASE at an empty one."
+            )
+        return State(**counts)
+
+    need_known_format(store.get("format", 0), "The store")
+    # A model whose node was deleted or damaged by hand counts as gone.
+    usable = [model["id"] for model in row["models"] if is_whole(model)]
+    for name in "model", "previous":
+        if store.get(name) not in usable:
+            store[name] = None
     known = {field.name for field in fields(State)}
-    return State(
-        **counts,
-        **{name: value for name, value in (store or {}).items() if name in known},
-    )
+    return State(**counts, **{name: store[name] for name in known & store.keys()})
 
 
 def is_older_format(database: Database) -> bool:
@@ -98,7 +108,10 @@ def is_older_format(database: Database) -> bool:
 
 
 def claim(database: Database) -> None:
-    """Make an empty database a store. The node comes last, so an interrupted claim leaves the database empty."""
+    """Make an empty database a store.
+
+    The store's node comes last, so an interrupted claim leaves the database empty.
+    """
     state = read_state(database)
     if state.format is None or state.locks < LOCKS:
         create_schema(database)
@@ -108,13 +121,14 @@ def claim(database: Database) -> None:
 def create_schema(database: Database) -> None:
     """Make the indexes and constraints that are missing."""
     for path in sorted((STATEMENTS / "schema").glob("*.cypher")):
-        # A second claimant can be refused an index that the first is making.
         try:
             database.write(f"schema/{path.stem}")
         except StoreError as error:
+            # Another process may be making the same index at this moment.
             if "already exists" not in str(error):
                 raise
 
 
 def update_state(database: Database, **values: Any) -> None:
+    """Set properties of the store's node. None removes one."""
     database.write("store/update_store", values=values)

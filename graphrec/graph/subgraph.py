@@ -4,7 +4,7 @@ import polars as pl
 
 from graphrec.core.dataset import Dataset
 from graphrec.graph.database import Database
-from graphrec.graph.tables import read_games, read_reviews, read_table
+from graphrec.graph.table_reader import read_games, read_reviews, read_table
 
 LINKS = pl.Schema(
     {
@@ -17,17 +17,22 @@ LINKS = pl.Schema(
 )
 
 
-def read_part(database: Database, user: str | None, game: str | None) -> Dataset:
-    """Reviews come with `order`, and games with the columns of LINKS. Nothing points out of the part."""
-    users = games = None
+def read_subgraph(database: Database, user: str | None, game: str | None) -> Dataset:
+    """The part around a user or a game, or with neither the whole graph.
+
+    Reviews have the column `order`, and games those of LINKS. No review or link points
+    at a game outside the part.
+    """
+    user_ids = game_ids = None
     if user is not None or game is not None:
-        users, games = database.read("communities/around", user=user, game=game)[0]
-    reviews, _ = read_reviews(database, users)
-    table = read_games(database, games).join(
-        read_table(database, "communities/read_links", LINKS, games=games), "id"
-    )
-    inside = table["id"].implode()
-    table = table.with_columns(
-        pl.col("similar").list.filter(pl.element().is_in(inside))
-    ).sort("id")
-    return Dataset(reviews.filter(pl.col("game").is_in(inside)), table)
+        (around,) = database.read("communities/around", user=user, game=game)
+        user_ids, game_ids = around["users"], around["games"]
+    reviews = read_reviews(database, user_ids).reviews
+    details = read_games(database, game_ids)
+    links = read_table(database, "communities/read_links", LINKS, games=game_ids)
+    games = details.join(links, "id").sort("id")
+
+    inside = games["id"].implode()
+    similar_inside = pl.col("similar").list.filter(pl.element().is_in(inside))
+    reviews = reviews.filter(pl.col("game").is_in(inside))
+    return Dataset(reviews, games.with_columns(similar_inside))

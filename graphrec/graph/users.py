@@ -38,6 +38,6 @@ def delete_reviews(database: Database, user: str, games: list[str]) -> list[str]
 
 
 def _as_datetime(milliseconds: int | None) -> datetime | None:
-    return (
-        None if milliseconds is None else EPOCH + timedelta(milliseconds=milliseconds)
-    )
+    if milliseconds is None:
+        return None
+    return EPOCH + timedelta(milliseconds=milliseconds)

@@ -6,7 +6,7 @@ import pytest
 from support import SAMPLE, run, write
 
 import graphrec
-from graphrec.cli.evaluate import print_evaluation
+from graphrec.cli.evaluation_tables import print_evaluation
 from graphrec.cli.output import Output
 from graphrec.core.score_parts import PARTS
 

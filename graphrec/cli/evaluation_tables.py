@@ -1,0 +1,238 @@
+"""Printing an Evaluation as tables, CSV or JSON."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.table import Column, Table
+
+from graphrec.cli.output import Output, print_csv, to_json
+from graphrec.cli.terminal import console, say
+from graphrec.evaluation import (
+    ERRORS,
+    EVERYONE,
+    HYBRID,
+    METRICS,
+    Estimate,
+    Evaluation,
+    Figure,
+    Protocol,
+    Result,
+)
+from graphrec.system.text import counted, printable
+
+LABEL_COLUMNS = ("method", "without", "group", "users", "metric")
+FIGURE_COLUMNS = ("value", "low", "high")
+PAIRED_COLUMNS = ("against", "difference", "difference_low", "difference_high")
+
+HEADINGS = {"ndcg": "NDCG", "mrr": "MRR", "rmse": "RMSE", "mae": "MAE"}
+# What each kind of group is formed by.
+GROUPED_BY = {
+    "history": "the user's reviews in training",
+    "game": "the held-out game's reviews in training",
+}
+METRICS_BY_SUBJECT = {"accuracy": METRICS[:5], "variety": METRICS[5:]}
+LEGEND = (
+    "± is half of the 95% interval. "
+    "▲ and ▼: the paired difference's interval is above or below 0."
+)
+TABLE_WIDTH = 100
+LABEL_WIDTH = 11
+
+# A table's figures, by the name of their row.
+Rows = dict[str, Sequence[Figure]]
+
+
+def print_evaluation(found: Evaluation, output: Output, metric: str) -> None:
+    """`metric` is the one that the tables by group show."""
+    if output is Output.json:
+        print(to_json(found))
+        return
+    say(_protocol_text(found.protocol), stderr=output is Output.csv)
+    if output is Output.csv:
+        print_csv(LABEL_COLUMNS + FIGURE_COLUMNS + PAIRED_COLUMNS, _csv_rows(found))
+    else:
+        _print_tables(found, metric)
+
+
+def _protocol_text(protocol: Protocol) -> str:
+    """How the figures were made, as four labelled paragraphs."""
+    sections = {
+        "Data": _data_lines(protocol),
+        "Split": _split_lines(protocol),
+        "Lists": _list_lines(protocol),
+        "Editions": _edition_lines(protocol),
+    }
+    next_line = "\n" + " " * LABEL_WIDTH
+    return "\n".join(
+        label.ljust(LABEL_WIDTH) + next_line.join(lines)
+        for label, lines in sections.items()
+    )
+
+
+def _data_lines(protocol: Protocol) -> Iterator[str]:
+    yield printable(protocol.source)
+    games = f"{counted(protocol.games, 'game')} in {counted(protocol.works, 'work')}"
+    reviews = counted(protocol.reviews, "review")
+    if protocol.duplicates:
+        reviews += f", after merging {counted(protocol.duplicates, 'duplicate')}"
+    yield f"{counted(protocol.users, 'user')}, {games}, {reviews}"
+
+
+def _split_lines(protocol: Protocol) -> Iterator[str]:
+    yield f"{protocol.split}: {protocol.split.about}"
+    if protocol.cut:
+        yield f"held out from {protocol.cut:%Y-%m-%d %H:%M} UTC"
+    training = counted(protocol.training, "review")
+    users = counted(protocol.scored_users, "user")
+    if protocol.scored_users < protocol.held_out_users:
+        users += f", a sample of {protocol.held_out_users:,}"
+    yield f"{training} to train on; {counted(protocol.answers, 'answer')} of {users}"
+
+
+def _list_lines(protocol: Protocol) -> Iterator[str]:
+    yield f"the top {protocol.top} of the whole catalogue; seed {protocol.seed}"
+    if protocol.popularity is None:
+        popularity = "each user's default popularity"
+    else:
+        popularity = f"popularity {protocol.popularity:g}"
+    yield f"of the kind {protocol.kind}, at {popularity}"
+
+
+def _edition_lines(protocol: Protocol) -> Iterator[str]:
+    if protocol.editions:
+        yield "count as separate games"
+    else:
+        yield "one listing of a work, and none of a work that the user has"
+    yield "only the very listing is a hit, and only if it was enjoyed;"
+    yield f"the rules bar {counted(protocol.barred_answers, 'answer')} from every list"
+
+
+def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
+    def rows_of(
+        result: Result, method: str, without: str | None, against: str
+    ) -> Iterator[tuple[object, ...]]:
+        for group in found.groups:
+            for metric, figure in result.figures[group.key].items():
+                labels = method, without, group.key, group.users, metric
+                yield *labels, *_csv_cells(figure, against)
+
+    for result in found.results:
+        yield from rows_of(result, result.method, None, found.protocol.against)
+    for result in found.ablations:
+        yield from rows_of(result, HYBRID, without=result.method, against=HYBRID)
+    for rated in found.ratings:
+        for metric, figure in rated.figures.items():
+            labels = rated.method, None, EVERYONE, None, metric
+            yield *labels, *_csv_cells(figure, against=found.ratings[0].method)
+
+
+def _csv_cells(figure: Figure, against: str) -> tuple[object, ...]:
+    own = figure.value, figure.low, figure.high
+    difference = figure.difference
+    if difference is None:
+        return *own, None, None, None, None
+    return *own, against, difference.value, difference.low, difference.high
+
+
+def _print_tables(found: Evaluation, metric: str) -> None:
+    if found.results:
+        methods = {each.method: each for each in found.results}
+        _print_overall(methods, found.protocol.against, top=found.protocol.top)
+        _print_by_group(found, methods, metric)
+    if found.ablations:
+        # An ablation is shown only by how it differs from the whole.
+        ablations = {f"without {each.method}": each for each in found.ablations}
+        _print_overall(ablations, "the whole hybrid")
+        _print_by_group(found, ablations, metric, less="the whole hybrid")
+    if found.ratings:
+        _print_rating_errors(found)
+    say(f"\n{LEGEND}", stderr=False)
+
+
+def _print_overall(
+    results: dict[str, Result], reference: str, top: int | None = None
+) -> None:
+    """Differences from the reference and, if `top` is given, the figures themselves."""
+    for subject, metrics in METRICS_BY_SUBJECT.items():
+        rows: Rows = {
+            name: [result.figures[EVERYONE][metric] for metric in metrics]
+            for name, result in results.items()
+        }
+        headings = [_heading(metric) for metric in metrics]
+        if top is not None:
+            _print_table(f"All users, at {top}: {subject}", headings, rows)
+        title = f"Difference from {reference}, paired by user"
+        _print_table(title, headings, rows, differences=True)
+
+
+def _print_by_group(
+    found: Evaluation, results: dict[str, Result], metric: str, less: str | None = None
+) -> None:
+    """One metric for each group. If `less` names the reference, as differences."""
+    for kind, grouped_by in GROUPED_BY.items():
+        groups = [group for group in found.groups if group.kind == kind]
+        rows: Rows = {
+            name: [result.figures[group.key][metric] for group in groups]
+            for name, result in results.items()
+        }
+        title = f"{_heading(metric)}@{found.protocol.top} by {grouped_by}"
+        if less:
+            title += f", less {less}'s"
+        headings = [f"{each.label}\n{counted(each.users, 'user')}" for each in groups]
+        _print_table(title, headings, rows, differences=bool(less))
+
+
+def _print_rating_errors(found: Evaluation) -> None:
+    rows: Rows = {
+        each.method: [each.figures[name] for name in ERRORS] for each in found.ratings
+    }
+    ratings = counted(found.ratings[0].ratings, "held-out rating")
+    headings = [_heading(name) for name in ERRORS]
+    _print_table(f"Error on {ratings}; lower is better", headings, rows)
+
+
+def _heading(metric: str) -> str:
+    return HEADINGS.get(metric, metric.capitalize())
+
+
+def _print_table(
+    title: str, headings: Sequence[str], rows: Rows, differences: bool = False
+) -> None:
+    names = Column("", overflow="fold")
+    columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
+    table = Table(names, *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    decimals = [_decimals(column) for column in zip(*rows.values(), strict=True)]
+    for name, figures in rows.items():
+        if differences and not figures[0].difference:
+            continue  # This is the reference itself.
+        cells = (
+            _cell(figure, places, differences)
+            for figure, places in zip(figures, decimals, strict=True)
+        )
+        table.add_row(printable(name), *cells)
+    if table.row_count:
+        say(f"\n{printable(title)}", "bold", stderr=False)
+        console().print(table, width=TABLE_WIDTH)
+
+
+def _decimals(column: Sequence[Figure]) -> int:
+    largest = max(figure.value for figure in column)
+    if largest <= 1:
+        return 4
+    return 3 if largest < 2 else 2
+
+
+def _cell(figure: Figure, decimals: int, as_difference: bool) -> str:
+    """Such as ".1234±.0056▲"."""
+    difference = figure.difference
+    shown: Estimate = difference if as_difference and difference else figure
+    sign = "+" if as_difference else ""
+    text = f"{shown.value:{sign}.{decimals}f}"
+    if shown.low is not None and shown.high is not None:
+        text += f"±{(shown.high - shown.low) / 2:.{decimals}f}"
+    mark = " "
+    if difference and difference.excludes_zero:
+        mark = "▲" if difference.value > 0 else "▼"
+    without_leading_zeros = re.sub(r"(?<!\d)0\.", ".", text)
+    return without_leading_zeros + mark

@@ -1,0 +1,104 @@
+"""Reading users, games, keywords and reviews into tables."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from graphrec.core.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset
+from graphrec.core.game_fields import DERIVED_FIELDS
+from graphrec.core.titles.listings import DERIVED
+from graphrec.graph.database import Database
+from graphrec.graph.invalid_values import naming_invalid_values
+
+LISTINGS = pl.Schema(
+    {"id": pl.String(), "title": pl.String(), **DERIVED, "hidden": pl.Boolean()}
+)
+# Reviews arrive as one row for each user, with a list in each of these columns.
+_REVIEW_LISTS = {
+    **{name: pl.List(dtype) for name, dtype in REVIEWS.items() if name != "user"},
+    "order": pl.List(pl.Int64()),
+}
+_HISTORIES = pl.Schema({"user": pl.String(), **_REVIEW_LISTS})
+
+
+class StoredReviews(NamedTuple):
+    # Each user's are in order, and have the column `order`.
+    reviews: pl.DataFrame
+    # The ids of the users who were found, with or without reviews.
+    users: pl.Series
+
+
+def read_dataset(database: Database) -> Dataset:
+    # Reviews are read first, so that one which is written meanwhile finds its game.
+    reviews = read_reviews(database).reviews.drop("order")
+    return Dataset(reviews, read_games(database))
+
+
+def read_reviews(database: Database, users: list[str] | None = None) -> StoredReviews:
+    """The reviews of these users, or of all."""
+    histories = read_table(database, "data/read_reviews", _HISTORIES, users=users)
+    has_reviews = pl.col("rating").list.len() > 0
+    # A game without an id makes one of a user's lists shorter than the others.
+    with naming_invalid_values(lambda: database):
+        reviews = histories.filter(has_reviews).explode(*_REVIEW_LISTS)
+    return StoredReviews(reviews, histories["user"])
+
+
+def read_games(database: Database, games: list[str] | None = None) -> pl.DataFrame:
+    """The games with these ids, or all."""
+    parameters = {"games": games, "details": DETAILS.names(), "kinds": KINDS}
+    return _read_packed_table(database, "data/read_games", GAMES, **parameters)
+
+
+def read_listings(database: Database) -> pl.DataFrame:
+    """Every game's title, its derived fields such as its work, and `hidden`."""
+    derived = [field.property for field in DERIVED_FIELDS]
+    return _read_packed_table(database, "data/read_listings", LISTINGS, derived=derived)
+
+
+def read_table(
+    database: Database, name: str, schema: pl.Schema, **parameters: Any
+) -> pl.DataFrame:
+    """A statement's rows. The first column is an id, which every row must have."""
+    with naming_invalid_values(lambda: database):
+        records = database.read(name, **parameters)
+        # A Record is a tuple, but its own iterator is slow.
+        return _table(map(tuple.__iter__, records), schema)
+
+
+def _read_packed_table(
+    database: Database, name: str, schema: pl.Schema, **parameters: Any
+) -> pl.DataFrame:
+    """As `read_table`, for a statement that packs each row into one list.
+
+    That lets parameters choose the columns.
+    """
+    with naming_invalid_values(lambda: database):
+        return _table((row for (row,) in database.read(name, **parameters)), schema)
+
+
+def _table(rows: Iterable[Iterable[Any]], schema: pl.Schema) -> pl.DataFrame:
+    columns = list(zip(*rows, strict=True))
+    if not columns:
+        return schema.to_frame()
+    typed = zip(schema.items(), columns, strict=True)
+    series = [_series(name, values, dtype) for (name, dtype), values in typed]
+    if series[0].has_nulls():
+        raise ValueError("A row has no id.")
+    return pl.DataFrame(series)
+
+
+def _series(name: str, values: Sequence[Any], dtype: pl.DataType) -> pl.Series:
+    if not isinstance(dtype, pl.List):
+        return pl.Series(name, values, dtype)
+    # polars would make a series of each list. Making one flat series and grouping it
+    # by row is ten times as fast.
+    flat = pl.Series(name, list(chain.from_iterable(values)), dtype.inner).to_frame()
+    rows = pl.DataFrame({"size": list(map(len, values))}).with_row_index("row")
+    filled_rows = rows.filter(pl.col("size") > 0)
+    row_of_each = filled_rows.select(pl.col("row").repeat_by("size").explode())
+    lists = flat.hstack(row_of_each).group_by("row").agg(name)
+    joined = rows.join(lists, on="row", how="left", maintain_order="left")
+    return joined[name].fill_null([])
