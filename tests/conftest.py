@@ -1,4 +1,7 @@
-"""One real Neo4j, shared by all tests. Community has a single database, so fixtures take turns at it."""
+"""One real Neo4j, shared by all tests.
+
+Community has a single database, so fixtures take turns at it.
+"""
 
 import os
 
@@ -21,7 +24,8 @@ OF_THE_PRIVATE_SERVER = {
     "test_browser.py",
 }
 
-# Whatever the developer's own store is, tests never see it. The cache of downloads is shared.
+# Whatever the developer's own store is, tests never see it. The cache of downloads is
+# shared.
 for name in list(os.environ):
     if name.startswith(("GRAPHREC_", "NEO4J_")) and name not in (
         "GRAPHREC_CACHE",
@@ -99,7 +103,10 @@ def store(server):
 
 @pytest.fixture
 def sample(server):
-    """The sample's files, loaded as real data and trained. Tests that take it must leave it as it is."""
+    """The sample's files, loaded as real data and trained.
+
+    Tests that take it must leave it as it is.
+    """
     return server.holding("sample", *SAMPLE)
 
 

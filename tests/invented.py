@@ -1,4 +1,6 @@
-"""An invented shop of over 200 games, with every kind of product and of review that the ranking tells apart."""
+"""An invented shop of over 200 games, with every kind of product and of review that the
+ranking tells apart.
+"""
 
 import random
 from itertools import product
@@ -15,7 +17,8 @@ LEAGUE = [f"goal{year}" for year in range(14, 19)]
 ADD_ONS = {"harvest-music", "harvest-pass", "harvest-winter", "arena-skins", "stray"}
 HARDWARE = {"viper", "cobra", "xbox-small", "xbox-large", "ps4", "echo"}
 
-# Each is its id, title and tags, and then the positive and negative ratings that the catalogue knows of.
+# Each is its id, title and tags, and then the positive and negative ratings that the
+# catalogue knows of.
 NAMED = [
     ("arena", "Omni Arena", "MOBA|Competitive"),
     ("harvest", "Golden Harvest", FARMING),
@@ -171,7 +174,10 @@ def _history(chance, genre):
 
 
 def stocked(server):
-    """The shop in a store, trained, and then with one more game. Tests must leave it as it is."""
+    """The shop in a store, trained, and then with one more game.
+
+    Tests must leave it as it is.
+    """
     if not server.holds("invented"):
         server.holding("invented", reviews(), games()).load(LATE, train=False)
     return server.store

@@ -84,7 +84,9 @@ def process_of(home):
 
 
 def write(folder, **files):
-    """Write NAME.csv for each keyword, from rows separated by newlines or by " / ", and return the folder."""
+    """Write NAME.csv for each keyword, from rows separated by newlines or by " / ", and
+    return the folder.
+    """
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / f"{name}.csv").write_text(
@@ -105,7 +107,10 @@ def listings(*rows):
 
 
 def agreement(lists, ask):
-    """The share of entries that both sides list. Where they do, the parts must match, and mostly the reasons."""
+    """The share of entries that both sides list.
+
+    Where they do, the parts must match, and mostly the reasons.
+    """
     shared = total = same_reason = 0
     for ranking in lists:
         cypher = {game.game: game for game in ask(ranking.user).games}
@@ -121,7 +126,9 @@ def agreement(lists, ask):
 
 
 class Server:
-    """A private server, with a driver of the test's own for looking behind graphrec's back."""
+    """A private server, with a driver of the test's own for looking behind graphrec's
+    back.
+    """
 
     def __init__(self, home):
         self.home, self.private = home, PrivateServer(home.resolve())
@@ -179,7 +186,9 @@ class Server:
         return self._held == name
 
     def holding(self, name, *sources):
-        """The store with these sources in it, loaded again only if another test has used the database since."""
+        """The store with these sources in it, loaded again only if another test has
+        used the database since.
+        """
         if not self.holds(name):
             self.wipe()
             self.store.load(*sources)
@@ -195,17 +204,23 @@ class Server:
                 "MATCH (k:Keyword) RETURN properties(k) ORDER BY k.key"
             ),
             "links": self.cypher(
-                "MATCH (g)-[l:HAS_KEYWORD]->(k) RETURN g.id, k.key, l.kinds ORDER BY g.id, k.key"
+                "MATCH (g)-[l:HAS_KEYWORD]->(k) RETURN g.id, k.key, l.kinds "
+                "ORDER BY g.id, k.key"
             ),
             "reviews": self.cypher(
-                "MATCH (u)-[r:REVIEWED]->(g) RETURN u.id, g.id, r.order, r.rating, r.liked, r.hours, r.at.epochMillis "
+                "MATCH (u)-[r:REVIEWED]->(g) "
+                "RETURN u.id, g.id, r.order, r.rating, r.liked, r.hours, "
+                "r.at.epochMillis "
                 "ORDER BY u.id, r.order"
             ),
         }
 
 
 class OtherServer(Server):
-    """A throwaway server without a password, which GRAPHREC_URI names. Tests of the private one skip."""
+    """A throwaway server without a password, which GRAPHREC_URI names.
+
+    Tests of the private one skip.
+    """
 
     def __init__(self, home, uri):
         os.environ["GRAPHREC_URI"] = uri

@@ -58,7 +58,7 @@ def recommend_by(
     own_shape = replace(shape, exclude=shape.excluded(user))
     rules = Rules(data.catalogue, histories, users, own_shape)
     ranker = MethodRanker(method, rules, shape)
-    (games,) = ranker.lists(data.people(reviews, users), np.arange(1))
+    (games,) = ranker.lists(data.batch_of(reviews, users), np.arange(1))
     return Ranking(user, NO_MODEL, games)
 
 
@@ -99,5 +99,5 @@ def _as_reviews(
     good, bad = match_liked_and_disliked(connection, liked, disliked)
     rows = [(match.editions[0].game, 1.0, False) for match in good]
     rows += [(match.editions[0].game, 0.0, True) for match in bad]
-    schema = {"game": pl.String, "liked": pl.Float64, "shunned": pl.Boolean}
+    schema = {"game": pl.String, "liked": pl.Float64, "disliked": pl.Boolean}
     return pl.DataFrame(sorted(rows), schema, orient="row")

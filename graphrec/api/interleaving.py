@@ -75,7 +75,6 @@ def _in_turns(lists: list[list[Entry]], shape: Shape) -> list[Entry]:
     def is_series_full(entry: Entry) -> bool:
         series = entry.notes["series"]
         places = CONSTANTS.places_per_series(entry.notes["dial"], shape.top)
-        places = max(places, CONSTANTS.series_entries)
         return bool(shape.has_limits and series and taken_by_series[series] >= places)
 
     def allowed(entries: list[Entry]) -> Iterator[Entry]:

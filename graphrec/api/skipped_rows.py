@@ -18,7 +18,7 @@ from graphrec.core.ids import fingerprint
 from graphrec.results import FileSummary
 from graphrec.system.atomic_files import draft_of
 from graphrec.system.folders import dated_file, delete_older
-from graphrec.system.text import cell
+from graphrec.system.text import csv_cell
 
 FILES_KEPT = 10
 # The home's copy of the forgotten users' fingerprints. A dry run has no server to ask.
@@ -84,7 +84,7 @@ def _belongs_to(row: dict[str, str], fingerprints: set[str]) -> bool:
     if not fingerprints:
         return False
     ids = {row["user"]} if row.get("user") else _possible_ids(row.get("text") or "")
-    # A file may hold the id 77 as 77.0, and `cell` puts an apostrophe before some ids.
+    # A file may hold the id 77 as 77.0, and ours put an apostrophe before some ids.
     ids |= {each.removesuffix(".0").removeprefix("'") for each in ids}
     return not fingerprints.isdisjoint(map(fingerprint, ids))
 
@@ -101,7 +101,7 @@ def _possible_ids(text: str) -> set[str]:
 
 
 def _safe(value: Any) -> Any:
-    return cell(value) if isinstance(value, str) else value
+    return csv_cell(value) if isinstance(value, str) else value
 
 
 def _write(path: Path, rows: list[dict[str, str]]) -> None:

@@ -21,7 +21,7 @@ STOPPED = (
 def status(connection: Connection) -> Status:
     """The store's status. It restarts a private server that died, not a stopped one."""
     server = connection.server
-    if server and not server.is_wanted:
+    if server and not server.was_left_running:
         return _status_when_stopped(server)
     database = connection.database
     state = read_state(database)

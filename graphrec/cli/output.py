@@ -17,7 +17,7 @@ from rich.table import Column, Table
 
 from graphrec.cli.terminal import console, say
 from graphrec.results import LIST_DETAILS, Ranking, Recommendation
-from graphrec.system.text import cell, printable
+from graphrec.system.text import csv_cell, printable
 
 ENTRY_COLUMNS = ("rank", "game", "title", "score", "because", *LIST_DETAILS)
 
@@ -47,7 +47,7 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(
-        [cell(value) if isinstance(value, str) else value for value in row]
+        [csv_cell(value) if isinstance(value, str) else value for value in row]
         for row in rows
     )
 

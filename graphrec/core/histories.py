@@ -100,7 +100,7 @@ class Histories:
         return np.cumsum(self.length) - 1
 
     @cached_property
-    def back(self) -> Ints:
+    def later_reviews(self) -> Ints:
         """How many reviews the same user wrote after each one."""
         return self.last[self.user] - np.arange(len(self.user))
 

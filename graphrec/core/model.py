@@ -16,7 +16,7 @@ Pair = tuple[float, float]
 NEIGHBOUR_UNIT = 1e-4
 # The name of the one neighbour matrix that is no part of a score. It holds keyword
 # similarity, and serves only to find candidates.
-ALIKE = "alike"
+KEYWORD_NEIGHBOURS = "alike"
 # The counts that reasons quote for two neighbouring games: how many users enjoyed
 # both, and how many of those enjoyed the second one later.
 COUNTS = ("players", "followers")
@@ -26,7 +26,7 @@ COUNTS = ("players", "followers")
 LIKELY = 0
 LIKELY_SLOPE = 1
 # The part `popular` at popularity 0, which holds back the best-known games.
-GEM = 2
+TASTE_PRIOR = 2
 # How well known the game is. It counts only in a query with no games at all.
 FAME = 3
 # The part `quality`, before its weight.
@@ -79,8 +79,8 @@ class Model:
     prior: Floats
     # Its rows are no games, but the directions in which `source` differs by platform.
     platform_axes: Floats
-    # A matrix for each neighbour part and for ALIKE, in which [i, j] is how strongly
-    # having game i speaks for game j.
+    # A matrix for each neighbour part and for KEYWORD_NEIGHBOURS, in which [i, j] is
+    # how strongly having game i speaks for game j.
     neighbours: dict[str, csr_array]
     # A matrix for each of COUNTS.
     counts: dict[str, csr_array]

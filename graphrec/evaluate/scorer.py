@@ -57,8 +57,8 @@ class Scorer:
         self, data: TrainingData, answers: pl.DataFrame, rated: pl.DataFrame
     ) -> None:
         self._data = data
-        self._answers = data.people(answers, data.users).owned
-        self._held_out_ratings = data.people(rated, data.users).given_ratings
+        self._answers = data.batch_of(answers, data.users).owned
+        self._held_out_ratings = data.batch_of(rated, data.users).given_ratings
         # The numbers of the users who have an answer.
         self.users = np.flatnonzero(np.diff(self._answers.indptr))
         # How many held-out ratings there are.

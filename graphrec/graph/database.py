@@ -79,6 +79,12 @@ def code_of(error: BaseException | None) -> str:
     return getattr(error, "code", None) or ""
 
 
+def _follows_interrupt(error: BaseException | None) -> bool:
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
 class Database:
     """One database of a server. A statement is named by its path in cypher/.
 
@@ -171,6 +177,11 @@ class Database:
             raise self._own_error(error) from error
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object!a} is not valid text.") from error
+        except BufferError as error:
+            # After Ctrl-C in the middle of a message, the driver fails as it cleans up.
+            if _follows_interrupt(error):
+                raise KeyboardInterrupt from None
+            raise
 
     def _own_error(self, error: Exception) -> GraphrecError:
         """One of the driver's errors, as one of ours that says what to do."""

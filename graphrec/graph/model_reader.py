@@ -9,7 +9,14 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
-from graphrec.core.model import ALIKE, COUNTS, NEIGHBOUR_UNIT, Memory, Model, Weight
+from graphrec.core.model import (
+    COUNTS,
+    KEYWORD_NEIGHBOURS,
+    NEIGHBOUR_UNIT,
+    Memory,
+    Model,
+    Weight,
+)
 from graphrec.core.score_parts import NEIGHBOUR_NAMES, WEIGHTED_PARTS
 from graphrec.errors import NotReadyError
 from graphrec.graph.database import Database
@@ -18,7 +25,7 @@ from graphrec.graph.models import StoredModel, first_key_of, held_out, stored_mo
 # Each batch becomes arrays before the next is read. As the driver's Python lists, a
 # whole model would take ten times the memory.
 BATCH_GAMES = 2000
-NEIGHBOUR_MATRICES = (*NEIGHBOUR_NAMES, ALIKE)
+NEIGHBOUR_MATRICES = (*NEIGHBOUR_NAMES, KEYWORD_NEIGHBOURS)
 
 # The properties of an Embedding node.
 Embedding = dict[str, Any]

@@ -15,7 +15,7 @@ from graphrec.arrays.operations import diagonal, shares, unit
 from graphrec.arrays.products import strongest_product
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.histories import Histories
-from graphrec.core.model import FAME, GEM, LIKELY, QUALITY_SIGNAL, Model
+from graphrec.core.model import FAME, LIKELY, QUALITY_SIGNAL, TASTE_PRIOR, Model
 from graphrec.core.score_parts import NEXT, TOGETHER
 from graphrec.learn.co_play import NEIGHBOURS
 from graphrec.learn.content import Content
@@ -77,12 +77,14 @@ def with_unreviewed_games(
     prior[:, [FAME, QUALITY_SIGNAL]] = model.prior[:, [FAME, QUALITY_SIGNAL]]
     prior[unreviewed, LIKELY] += HEAD_START - _obscurity(unreviewed, fame)[unreviewed]
     choice = min((~unreviewed).sum() / ENOUGH_TO_CHOOSE_FROM, 1)
-    prior[unreviewed & has_lenders, GEM] += TASTE_HEAD_START * choice
+    prior[unreviewed & has_lenders, TASTE_PRIOR] += TASTE_HEAD_START * choice
     # A famous game is no hidden gem, whatever its lenders are.
     lenders_fame = np.where(has_lenders, blend @ fame, fame.min())
-    prior[:, GEM] -= FAME_PENALTY * unreviewed * np.maximum(fame - lenders_fame, 0)
+    prior[:, TASTE_PRIOR] -= (
+        FAME_PENALTY * unreviewed * np.maximum(fame - lenders_fame, 0)
+    )
     is_spare = _spare_listings(catalogue, unreviewed)
-    prior[:, [LIKELY, GEM]] -= SPARE_LISTING_PENALTY * is_spare[:, None]
+    prior[:, [LIKELY, TASTE_PRIOR]] -= SPARE_LISTING_PENALTY * is_spare[:, None]
 
     neighbours = {
         name: strongest_product(model.neighbours[name], blend.T, NEIGHBOURS)

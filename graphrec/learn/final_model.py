@@ -13,14 +13,14 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.histories import Histories
 from graphrec.core.model import (
-    ALIKE,
     COUNTS,
     FAME,
-    GEM,
+    KEYWORD_NEIGHBOURS,
     LIKELY,
     LIKELY_SLOPE,
     NEIGHBOUR_UNIT,
     QUALITY_SIGNAL,
+    TASTE_PRIOR,
     Model,
     Pair,
     Weight,
@@ -47,7 +47,7 @@ FEWEST_OWNERS = 5
 NEARLY_ALL = 0.9
 
 NO_WEIGHT = Weight(likely=(0, 0), taste=(0, 0))
-POPULAR_COLUMNS = [LIKELY, LIKELY_SLOPE, GEM, FAME]
+POPULAR_COLUMNS = [LIKELY, LIKELY_SLOPE, TASTE_PRIOR, FAME]
 
 
 def finished(
@@ -68,7 +68,7 @@ def finished(
     unseen = unseen_prior(model, histories, qualities[reviewed].mean())
     model = with_unreviewed_games(model, catalogue, content, fames, unseen)
     # After the cold start, so that this year's game does not borrow last year's loss.
-    model.prior[:, GEM] -= OUTDATED_PENALTY * np.log1p(_years_behind(catalogue))
+    model.prior[:, TASTE_PRIOR] -= OUTDATED_PENALTY * np.log1p(_years_behind(catalogue))
 
     weights = {
         part.name: _both_ends(part, model.weights[part.name].likely)
@@ -80,7 +80,9 @@ def finished(
         weights[without] = NO_WEIGHT
     model = replace(model, weights=weights)
 
-    neighbours = model.neighbours | {ALIKE: keyword_neighbours(model, catalogue)}
+    neighbours = model.neighbours | {
+        KEYWORD_NEIGHBOURS: keyword_neighbours(model, catalogue)
+    }
     neighbours = {name: _rounded(table) for name, table in neighbours.items()}
     co_played = abs(neighbours[NEXT.name]) + abs(neighbours[TOGETHER.name])
     return replace(
@@ -102,7 +104,11 @@ def _whole_prior(
     likely = learned[:, LIKELY] + learned[:, LIKELY_SLOPE]
     gem = GEM_PRIOR_SHARE * likely - GEM_FAME_PENALTY * fames
     prior = learned.copy()
-    for column, values in (GEM, gem), (FAME, fames), (QUALITY_SIGNAL, qualities):
+    for column, values in (
+        (TASTE_PRIOR, gem),
+        (FAME, fames),
+        (QUALITY_SIGNAL, qualities),
+    ):
         # With the average reviewed game at 0, a positive part means "above average".
         prior[:, column] = values - values[reviewed].mean()
     return prior
@@ -138,7 +144,7 @@ def _shared_players(histories: Histories, pairs: csr_array) -> dict[str, csr_arr
     """The COUNTS for these pairs of games, which reasons cite."""
     enjoyed = histories.only(histories.enjoyed)
     # From 1, as a sparse matrix would drop a 0.
-    position = enjoyed.length[enjoyed.user] - enjoyed.back
+    position = enjoyed.length[enjoyed.user] - enjoyed.later_reviews
     shape = enjoyed.users, enjoyed.games
     by_user = matrix(position, enjoyed.user, enjoyed.game, shape)
     counts = shared_users(Rows.of(by_user.T.tocsr()), Rows.of(by_user), Rows.of(pairs))

@@ -13,7 +13,6 @@ from sklearn.utils.extmath import randomized_svd
 from graphrec.arrays import Floats
 from graphrec.arrays.gensim_repair import repair_dot_product
 from graphrec.arrays.operations import scaled, unit, unit_rows
-from graphrec.arrays.parallel import THREADS
 from graphrec.arrays.products import product
 from graphrec.core.histories import Histories
 from graphrec.learn.co_play import damping
@@ -75,7 +74,8 @@ class Item2Vec:
             negative=NEGATIVE_SAMPLES,
             ns_exponent=NEGATIVE_EXPONENT,
             min_count=1,
-            workers=THREADS,
+            # A second worker would make the model depend on timing.
+            workers=1,
         )
         count = with_several_reviews(histories).count
         vocabulary = {str(game): int(count[game]) for game in np.flatnonzero(count)}
@@ -131,7 +131,7 @@ def _write_corpus(histories: Histories, path: Path) -> None:
 def _corpus_argument(path: str) -> dict[str, object]:
     """How gensim is to read the corpus.
 
-    With `corpus_file` its C++ code reads the file, and several cores train without the
+    With `corpus_file` its C++ code reads the file, and it trains without holding the
     interpreter's lock. On Windows that code cannot open a path that is not ASCII, and
     then waits for the end of the file for ever. So Python reads such a file.
     """

@@ -14,7 +14,7 @@ from graphrec.arrays.operations import matrix, row_numbers, scaled
 from graphrec.arrays.products import strongest, strongest_product
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
-from graphrec.core.model import GEM, LIKELY, QUALITY_SIGNAL, Model
+from graphrec.core.model import LIKELY, QUALITY_SIGNAL, TASTE_PRIOR, Model
 from graphrec.core.score_parts import KEYWORDS, NEIGHBOUR_NAMES, QUALITY, VECTOR, Part
 
 NEIGHBOURS = 32
@@ -38,7 +38,7 @@ def keyword_neighbours(model: Model, catalogue: Catalogue) -> csr_array:
     alone. The matrix also has the likeness to its neighbours in the other matrices.
     """
     quality = _weight(model, QUALITY) * model.prior[:, QUALITY_SIGNAL]
-    priors = _at_dial(model.prior[:, LIKELY], model.prior[:, GEM]) + quality
+    priors = _at_dial(model.prior[:, LIKELY], model.prior[:, TASTE_PRIOR]) + quality
     pairs = _sharing_keywords(catalogue, np.exp(PRIOR_POWER * priors))
     likeness = _likeness(catalogue, pairs)
     cosines = dense_row_products(model.source, model.target, Rows.of(pairs))

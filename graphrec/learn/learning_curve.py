@@ -27,7 +27,7 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
     users = np.concatenate([split.test_users, split.weight_users])[:MOST_USERS]
     if len(users) < FEWEST_USERS:
         return []
-    reviews = split.shown.positive
+    reviews = split.training_reviews.positive
     pairs = Pairs(reviews, split.memory)
     item2vec = Item2Vec(reviews, pairs, split.content)
     recalls = [_recall(item2vec.vectors(pairs), split, users)]
@@ -42,7 +42,7 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
 def _recall(vectors: Vectors, split: ValidationSplit, users: Ints) -> float:
     hits = 0
     for batch in in_pieces(users, USERS_AT_ONCE):
-        shares = split.shown.taste(split.memory, batch).recent
+        shares = split.training_reviews.taste(split.memory, batch).recent
         cosines = unit(shares @ vectors.source) @ vectors.target.T
         hits += split.hits(split.rules.choose(cosines, batch, TOP).games, batch)
     return hits / len(users)

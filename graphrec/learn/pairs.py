@@ -57,7 +57,7 @@ def _later_games(histories: Histories, decay: float) -> csr_array:
     """Reviews by games: the user's next REACH games, each fading by `decay`."""
     # There are up to REACH entries for each review, so 32 bits save much memory.
     reviews = np.arange(len(histories.game), dtype=np.int32)
-    sizes = np.minimum(histories.back, REACH)
+    sizes = np.minimum(histories.later_reviews, REACH)
     starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     # For each entry, how many reviews lie between the two.
     gaps = np.arange(starts[-1], dtype=np.int32) - np.repeat(starts[:-1], sizes)

@@ -53,8 +53,8 @@ def prior_signals(
     """All signals that need no vectors, each with a value for each game."""
     count = np.log1p(histories.count)
     length = histories.length[histories.user]
-    is_first = histories.back == length - 1
-    late = _log_total(histories, LATE_DECAY**histories.back * ~is_first)
+    is_first = histories.later_reviews == length - 1
+    late = _log_total(histories, LATE_DECAY**histories.later_reviews * ~is_first)
     share_of_reviews = histories.count / histories.count.sum()
     co_play = pairs.either()
     signals = {

@@ -43,7 +43,7 @@ def has_order(histories: Histories, dataset: Dataset) -> bool:
 
 
 def _has_rising_dates(histories: Histories) -> bool:
-    has_next = histories.back[:-1] > 0
+    has_next = histories.later_reviews[:-1] > 0
     return bool(np.mean(np.diff(histories.at)[has_next] > 0) > DATED_STEPS)
 
 
@@ -51,7 +51,7 @@ def _is_one_fixed_order(histories: Histories) -> bool:
     """Whether two games come the same way round for everyone, as after a join."""
     earlier, later = [], []
     for gap in range(1, NEARBY + 1):
-        reviews = np.flatnonzero(histories.back >= gap)
+        reviews = np.flatnonzero(histories.later_reviews >= gap)
         earlier.append(histories.game[reviews])
         later.append(histories.game[reviews + gap])
     shape = histories.games, histories.games
@@ -94,7 +94,9 @@ def _games_come_early_or_late(histories: Histories) -> bool:
         return True
     # Each review's position as a z-score, by the mean and variance of a uniform one.
     length = histories.length[histories.user]
-    position = (histories.back - (length - 1) / 2) / np.sqrt((length**2 - 1) / 12)
+    position = (histories.later_reviews - (length - 1) / 2) / np.sqrt(
+        (length**2 - 1) / 12
+    )
     totals = np.bincount(histories.game, position, histories.games)
     chi_squares = totals[judged] ** 2 / histories.count[judged]
     return bool(chi_squares.mean() > LEAST_LEAN)

@@ -110,16 +110,16 @@ class Training:
             ThreadPoolExecutor(1) as ahead,
         ):
             self._split = split = ValidationSplit(dataset)
-            shown, all_reviews = split.shown, split.all_reviews
-            pairs = Pairs(shown.positive, split.memory)
+            training_reviews, all_reviews = split.training_reviews, split.all_reviews
+            pairs = Pairs(training_reviews.positive, split.memory)
             all_pairs = ahead.submit(Pairs, all_reviews.positive, split.memory)
-            first = ahead.submit(_fit_without_vectors, split, shown, pairs)
+            first = ahead.submit(_fit_without_vectors, split, training_reviews, pairs)
             final = ahead.submit(
                 lambda: _fit_without_vectors(split, all_reviews, all_pairs.result())
             )
-            self._item2vec = self._trained_item2vec(shown, pairs)
+            self._item2vec = self._trained_item2vec(training_reviews, pairs)
             vectors = self._item2vec.vectors(pairs)
-            self._first_fit = first.result().with_vectors(vectors, shown)
+            self._first_fit = first.result().with_vectors(vectors, training_reviews)
         self._all_pairs = all_pairs.result()
         self._final_without_vectors = final.result()
         self._final: Fit | None = None
@@ -154,7 +154,7 @@ class Training:
         if self._final:
             return self._final
         split, item2vec = self._split, self._item2vec
-        reviews, seen = split.all_reviews.positive, split.shown.positive
+        reviews, seen = split.all_reviews.positive, split.training_reviews.positive
         if len(seen.user) < LEAST_SHARE_SEEN * len(reviews.user):
             item2vec = self._trained_item2vec(reviews, self._all_pairs)
         else:
@@ -178,7 +178,9 @@ class Training:
         # An answer may be any edition of a game.
         rules = split.rules_for(replace(LIKELIEST, editions=True))
         model = self._first_fit.weighted(usual)
-        ranker = Ranker(model, split.catalogue, split.shown, rules, popularity=1)
+        ranker = Ranker(
+            model, split.catalogue, split.training_reviews, rules, popularity=1
+        )
         return ranker.all_lists(split.weight_users, CANDIDATES)
 
     def _learned_weights(
@@ -203,11 +205,15 @@ class Training:
 
         def recall(model: Model) -> float:
             ranker = Ranker(
-                model, split.catalogue, split.shown, split.rules, popularity=1
+                model,
+                split.catalogue,
+                split.training_reviews,
+                split.rules,
+                popularity=1,
             )
             return split.hits(ranker.all_lists(users, TOP).games, users) / len(users)
 
-        baseline = _by_popularity_alone(model, split.shown)
+        baseline = _by_popularity_alone(model, split.training_reviews)
         return HeldOut(len(users), recall(model), recall(baseline))
 
 

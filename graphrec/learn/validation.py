@@ -35,7 +35,7 @@ class ValidationSplit:
 
     # All reviews, and those that are not hidden.
     all_reviews: Histories
-    shown: Histories
+    training_reviews: Histories
     # The held-out users: those whom the weights are learned on, and the others, whom
     # recall is measured on.
     weight_users: Ints
@@ -66,15 +66,17 @@ class ValidationSplit:
 
         past_answer = np.arange(len(reviews.game)) - answer_reviews[reviews.user]
         is_hidden = past_answer >= 0 if self.memory.ordered else past_answer == 0
-        self.shown = reviews.only(~(is_hidden & np.isin(reviews.user, held_out)))
-        self.content = Content(self.catalogue, self.shown.positive)
+        self.training_reviews = reviews.only(
+            ~(is_hidden & np.isin(reviews.user, held_out))
+        )
+        self.content = Content(self.catalogue, self.training_reviews.positive)
 
     @cached_property
     def rules(self) -> Rules:
         return self.rules_for(LIKELIEST)
 
     def rules_for(self, shape: Shape) -> Rules:
-        return Rules(self.catalogue, self.shown, self._users, shape)
+        return Rules(self.catalogue, self.training_reviews, self._users, shape)
 
     def hits(self, games: Ints, users: Ints) -> int:
         """How many of the users have their answer in their row of `games`."""

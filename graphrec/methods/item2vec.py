@@ -41,7 +41,7 @@ class Item2Vec(Method):
             return vectors
         # A sentence is one user's games. gensim drops every token past the 10,000th of
         # a sentence, without a word, so a longer history becomes several.
-        ends = np.flatnonzero(histories.back % MAX_WORDS_IN_BATCH == 0) + 1
+        ends = np.flatnonzero(histories.later_reviews % MAX_WORDS_IN_BATCH == 0) + 1
         sentences = [games.tolist() for games in np.split(histories.game, ends[:-1])]
         repair_dot_product()
         model = Word2Vec(

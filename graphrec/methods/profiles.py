@@ -21,7 +21,7 @@ from graphrec.methods.contract import (
     lacking_keywords,
     lacking_ratings,
 )
-from graphrec.methods.text_terms import cleaned
+from graphrec.methods.text_terms import terms_of
 from graphrec.methods.training_data import TrainingData, UserBatch
 
 
@@ -108,7 +108,7 @@ def _texts(data: TrainingData) -> list[str]:
 
 
 def _term_counts(data: TrainingData) -> _Counts:
-    texts, spelling = cleaned(_texts(data))
+    texts, spelling = terms_of(_texts(data))
     vocabulary = sorted(spelling)
     column_of = {term: column for column, term in enumerate(vocabulary)}
     rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])

@@ -16,7 +16,7 @@ PHRASE_STRENGTH = 0.5
 _BREAK = re.compile(r"[.,;:!?()\[\]\n]")
 
 
-def cleaned(texts: Iterable[str]) -> tuple[list[list[str]], dict[str, str]]:
+def terms_of(texts: Iterable[str]) -> tuple[list[list[str]], dict[str, str]]:
     """Each text's terms, and how each term is spelled out.
 
     Stop words go, the rest are stemmed, and two stems that keep occurring side by side

@@ -134,7 +134,7 @@ class TrainingData:
         self.mean_rating: float = self._ends[1]
         if self.rated:
             self.mean_rating = reviews.select(self._rating.mean()).item()
-        self.everyone = self.people(reviews, self.users)
+        self.everyone = self.batch_of(reviews, self.users)
         # A cache for costly fits that several methods use, such as item2vec's vectors.
         self.shared: dict[Hashable, Any] = {}
 
@@ -146,12 +146,12 @@ class TrainingData:
         is_on_scale = (pl.col("rating").clip(low, high) - converted).abs() < 1e-6
         return pl.when(is_on_scale).then("rating").otherwise(converted)
 
-    def people(self, reviews: pl.DataFrame, users: pl.Series) -> UserBatch:
+    def batch_of(self, reviews: pl.DataFrame, users: pl.Series) -> UserBatch:
         """A batch with a row for each of `users`, made from these reviews.
 
-        An optional column `shunned` flags the games that were named with --disliked.
+        An optional column `disliked` flags the games that were named with --disliked.
         """
-        is_against = pl.col("shunned") if "shunned" in reviews else pl.lit(False)
+        is_against = pl.col("disliked") if "disliked" in reviews else pl.lit(False)
         user, game, rating, owned = reviews.select(
             places(pl.col("user"), users),
             places(pl.col("game"), self.catalogue.ids),

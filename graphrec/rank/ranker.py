@@ -20,12 +20,12 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.histories import Histories, Taste
 from graphrec.core.model import (
-    ALIKE,
-    GEM,
+    KEYWORD_NEIGHBOURS,
     LIKELY,
     LIKELY_SLOPE,
     PRIOR_COLUMNS,
     QUALITY_SIGNAL,
+    TASTE_PRIOR,
     Model,
 )
 from graphrec.core.score_parts import (
@@ -206,7 +206,7 @@ class Ranker:
         dial = self._dial[users]
         for_priors[:, LIKELY] = dial
         for_priors[:, LIKELY_SLOPE] = dial * self._histories.log_length[users]
-        for_priors[:, GEM] = 1 - dial
+        for_priors[:, TASTE_PRIOR] = 1 - dial
         for_priors[:, QUALITY_SIGNAL] = weights[:, QUALITY_COLUMN]
         return vectors
 
@@ -214,7 +214,7 @@ class Ranker:
 def _as_arrays(model: Model, keywords: csr_array) -> top_k.Games:
     games, keyword_count = keywords.shape
     # The models that training ranks with have no keyword neighbours yet.
-    alike = model.neighbours.get(ALIKE, csr_array((games, games)))
+    alike = model.neighbours.get(KEYWORD_NEIGHBOURS, csr_array((games, games)))
     saturations = [part.saturation for part in NEIGHBOUR_PARTS]
     return top_k.Games(
         item_vectors=np.hstack([model.target, model.prior], dtype=np.float32),

@@ -147,11 +147,9 @@ def _numbered(catalogue: Catalogue, shape: Shape, add_on: Flags | None) -> pl.Da
 
 def _per_series(dial: Floats, shape: Shape) -> Ints:
     """How many entries one series may take in each user's list."""
-    if shape.has_limits:
-        most = CONSTANTS.places_per_series(dial, shape.depth)
-    else:
-        most = np.full(len(dial), shape.depth)
-    return np.asarray(np.maximum(most, CONSTANTS.series_entries), np.int64)
+    if not shape.has_limits:
+        return np.full(len(dial), shape.depth)
+    return np.asarray(CONSTANTS.places_per_series(dial, shape.depth), np.int64)
 
 
 def _one_hot(numbers: Ints) -> csr_array:

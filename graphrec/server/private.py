@@ -41,7 +41,7 @@ class PrivateServer:
         return (self._folder / "data").exists()
 
     @property
-    def is_wanted(self) -> bool:
+    def was_left_running(self) -> bool:
         """Whether it was started and not stopped. It may have died since."""
         return self._pid_file.exists() or bool(self._processes())
 

@@ -24,7 +24,7 @@ def _spelled_out(control: re.Match[str]) -> str:
 
 # An export of every user's list repeats the same titles and reasons many times.
 @lru_cache(maxsize=2**16)
-def cell(text: str) -> str:
+def csv_cell(text: str) -> str:
     """The text for a CSV file, with an apostrophe before what looks like a formula."""
     shown = printable(text)
     return f"'{shown}" if _FORMULA.match(shown) else shown

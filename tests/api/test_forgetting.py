@@ -8,7 +8,10 @@ from support import write
 
 import graphrec
 
-REVIEWS = "user,game,rating,date / ann,p1,5,2020-01-01 / bob,p1,3,2020-01-02 / cy,p2,5,2020-01-03 / cy,br,4,2020-01-04"
+REVIEWS = (
+    "user,game,rating,date / ann,p1,5,2020-01-01 / bob,p1,3,2020-01-02 / "
+    "cy,p2,5,2020-01-03 / cy,br,4,2020-01-04"
+)
 GAMES = "game,title / p1,Portal / p2,Portal 2 / p2x,Portal 2 - Xbox 360 / br,Braid"
 
 
@@ -82,7 +85,10 @@ def test_a_forgotten_users_rows_leave_the_skipped_files_and_stay_out(
     store, tmp_path, user
 ):
     good = " / ".join(f"u{number},g,4,2020-01-01" for number in range(99))
-    bad = f'"{user}",secret,4,never / ann,other,5,never / "{user}",secret,4,2020-01-01,one,too,many'
+    bad = (
+        f'"{user}",secret,4,never / ann,other,5,never / '
+        f'"{user}",secret,4,2020-01-01,one,too,many'
+    )
     folder = write(tmp_path, reviews=f"customer,game,rating,date / {good} / {bad}")
     first = store.load(folder, train=False).skipped_file
     assert first.read_text("utf-8").count("secret") == 2
@@ -158,7 +164,8 @@ def test_forgetting_is_dated_now_and_holds_for_rows_that_were_ahead_of_the_clock
     ahead = row("cy", "p1", datetime.now(UTC) + timedelta(hours=9))
     store.load(ahead, train=False)
     server.cypher(
-        "MATCH (:User {id: 'cy'})-[r:REVIEWED]->({id: 'br'}) SET r.at = datetime('2091-01-01')"
+        "MATCH (:User {id: 'cy'})-[r:REVIEWED]->({id: 'br'}) "
+        "SET r.at = datetime('2091-01-01')"
     )
     store.forget("cy")
     store.load(
@@ -175,7 +182,8 @@ def test_a_forgetting_that_was_dated_in_the_future_does_not_bar_a_user_until_the
 ):
     store.forget("cy")
     server.cypher(
-        "MATCH (gone:GraphrecForgotten) SET gone.at = datetime('2091-01-01') REMOVE gone.ahead"
+        "MATCH (gone:GraphrecForgotten) SET gone.at = datetime('2091-01-01') "
+        "REMOVE gone.ahead"
     )
     store.load(
         files, row("cy", "p1", datetime.now(UTC) + timedelta(minutes=1)), train=False

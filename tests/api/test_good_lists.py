@@ -353,8 +353,10 @@ def listings_called(title):
 def test_counts_of_players_are_true(everyones, server):
     enjoyed = "coalesce({0}.rating >= 4, {0}.hours >= 2)".format
     pairs = server.cypher(
-        f"MATCH (a)<-[first:REVIEWED]-()-[second:REVIEWED]->(b) WHERE {enjoyed('first')} AND {enjoyed('second')} "
-        "RETURN a.id, b.id, count(*), count(CASE WHEN first.order < second.order THEN 1 END)"
+        f"MATCH (a)<-[first:REVIEWED]-()-[second:REVIEWED]->(b) "
+        f"WHERE {enjoyed('first')} AND {enjoyed('second')} "
+        "RETURN a.id, b.id, count(*), "
+        "count(CASE WHEN first.order < second.order THEN 1 END)"
     )
     true = {
         (a, b): {"liked it too": both, "went on to like it": later}

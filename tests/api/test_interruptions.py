@@ -7,9 +7,8 @@ import time
 import polars as pl
 import psutil
 import pytest
-from support import COMMAND, IS_POSIX
-
 from graphrec.graph.tables import BATCH_REVIEWS
+from support import COMMAND, IS_POSIX
 
 if not IS_POSIX:
     pytest.skip("these tests send signals", allow_module_level=True)
@@ -38,7 +37,9 @@ TRAINING = "MATCH (store:Graphrec) RETURN store.training"
 
 @pytest.fixture(scope="session")
 def stores(server, tmp_path_factory):
-    """A backup of the store before the load, the file to load, and the data after an unbroken run."""
+    """A backup of the store before the load, the file to load, and the data after an
+    unbroken run.
+    """
     folder = tmp_path_factory.mktemp("interruptions")
     MORE.write_csv(folder / "more.csv")
     server.wipe()

@@ -34,7 +34,9 @@ HIDDEN = "minecraft"
 
 
 class Shop:
-    """The sample, with a second listing of every fifth game, a hidden game, and a game that came after training."""
+    """The sample, with a second listing of every fifth game, a hidden game, and a game
+    that came after training.
+    """
 
     def __init__(self, server):
         games, reviews = pl.read_csv(SAMPLE[1]), pl.read_csv(SAMPLE[0])
@@ -72,7 +74,9 @@ class Shop:
         }
 
     def qualifying(self, user, with_, without, among, exclude, editions):
-        """The works that may be listed, each with its listings, worked out from the files alone."""
+        """The works that may be listed, each with its listings, worked out from the
+        files alone.
+        """
         had = {work(game, editions) for game in (*self.owned[user], *exclude)}
         found = {}
         for game, keywords in self.keywords.items():

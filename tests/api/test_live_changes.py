@@ -13,7 +13,10 @@ from graphrec.api.locks import job
 from graphrec.results import HeldOut
 
 REVIEWS = "user,game,rating / ann,p1,5 / ann,p2,4 / bob,p1,3 / cy,br,5 / cy,fez,5"
-GAMES = "game,title / p1,Portal / p2,Portal 2 / p2x,Portal 2 - Xbox 360 / br,Braid / fez,Fez"
+GAMES = (
+    "game,title / p1,Portal / p2,Portal 2 / p2x,Portal 2 - Xbox 360 / br,Braid / "
+    "fez,Fez"
+)
 
 
 @pytest.fixture

@@ -13,8 +13,14 @@ from support import COMMAND, run, write
 import graphrec
 from graphrec.api.locks import job
 
-REVIEWS = "user,game,rating,date / ann,p1,5,2020-01-01 / ann,p2,4,2020-02-01 / bob,p1,1,2020-01-05"
-GAMES = "game,title,keywords,developer / p1,Portal,Puzzle|PC,Valve / p2,Portal 2,puzzle|Co-op,Valve / br,Braid,Puzzle,"
+REVIEWS = (
+    "user,game,rating,date / ann,p1,5,2020-01-01 / ann,p2,4,2020-02-01 / "
+    "bob,p1,1,2020-01-05"
+)
+GAMES = (
+    "game,title,keywords,developer / p1,Portal,Puzzle|PC,Valve / "
+    "p2,Portal 2,puzzle|Co-op,Valve / br,Braid,Puzzle,"
+)
 
 
 @pytest.fixture
@@ -78,7 +84,10 @@ def test_more_files_add_to_the_store_and_keep_the_order_true(
     store, server, files, tmp_path
 ):
     store.load(files, train=False)
-    more = "user,game,rating,date / ann,br,3,2019-06-01 / bob,p1,5,2021-01-01 / cy,new,2,2021-01-01 / cy,new,2,2021-01-01"
+    more = (
+        "user,game,rating,date / ann,br,3,2019-06-01 / bob,p1,5,2021-01-01 / "
+        "cy,new,2,2021-01-01 / cy,new,2,2021-01-01"
+    )
     changes = store.load(write(tmp_path / "more", reviews=more), train=False).changes
     assert (changes.reviews_added, changes.reviews_updated, changes.duplicates) == (
         2,
@@ -162,7 +171,8 @@ def test_a_bad_last_file_means_that_nothing_is_written(store, server, files, tmp
 
 def test_skipped_rows_go_to_a_file_with_their_lines(store, tmp_path):
     rows = " / ".join(f"u{user},g,4" for user in range(40))
-    # A row's text starts with the name of a column, which a spreadsheet must not run as a formula.
+    # A row's text starts with the name of a column, which a spreadsheet must not run as
+    # a formula.
     account = store.load(
         write(tmp_path, reviews=f"=user,game,rating / {rows} / late,,4"), train=False
     )
@@ -287,7 +297,8 @@ def test_an_export_that_came_out_empty_replaces_nothing(store, files, tmp_path):
 def test_a_query_reads_rows_from_another_graph(store, server, tmp_path):
     query = tmp_path / "rows.cypher"
     query.write_text(
-        "UNWIND [1, 2] AS n RETURN 'c' + n AS customer, 'sku' AS product, 'Thing' AS title, ['A', 'B'] AS tags, "
+        "UNWIND [1, 2] AS n RETURN 'c' + n AS customer, 'sku' AS product, "
+        "'Thing' AS title, ['A', 'B'] AS tags, "
         "datetime('2020-01-01T00:00Z') AS date"
     )
     assert (

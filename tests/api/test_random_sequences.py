@@ -1,6 +1,6 @@
-"""Random sequences of changes on a real server, against plain dictionaries of what must be true.
+"""Random sequences of changes on a real server, against what must be true.
 
-For a longer search: SEQUENCE_SEED=2 SEQUENCE_ROUNDS=10 pytest tests/api/test_random_sequences.py
+For a longer search, set SEQUENCE_SEED=2 and SEQUENCE_ROUNDS=10.
 """
 
 import copy
@@ -266,7 +266,8 @@ class Run:
     def date_by_hand(self):
         user, game = self.pick(self.truth.reviews)
         self.server.cypher(
-            "MATCH (:User {id: $user})-[review:REVIEWED]->(:Game {id: $game}) SET review.at = date('2020-01-01')",
+            "MATCH (:User {id: $user})-[review:REVIEWED]->(:Game {id: $game}) "
+            "SET review.at = date('2020-01-01')",
             user=user,
             game=game,
         )
@@ -276,7 +277,8 @@ class Run:
         truth, cypher = self.truth, self.server.cypher
         stored = cypher(
             "MATCH (user:User)-[r:REVIEWED]->(game) "
-            "RETURN user.id, game.id, datetime(toString(r.at)).epochMillis, r.rating, r.liked"
+            "RETURN user.id, game.id, datetime(toString(r.at)).epochMillis, r.rating, "
+            "r.liked"
         )
         due = [
             (*pair, at, rating, (rating - 1) / 4)
@@ -291,7 +293,8 @@ class Run:
             for game in truth.games
         )
         noted = cypher(
-            "MATCH (:Model {name: 'PS5'})-[:ABOUT]->(node:Noted) WHERE node.note = node.id RETURN node.id"
+            "MATCH (:Model {name: 'PS5'})-[:ABOUT]->(node:Noted) "
+            "WHERE node.note = node.id RETURN node.id"
         )
         assert sorted(name for (name,) in noted) == sorted(truth.noted)
         assert [model.id for model in self.store.models()] == truth.models
@@ -300,7 +303,9 @@ class Run:
             self.check_list(self.pick(truth.users))
 
     def check_list(self, user):
-        """With so few games, a list holds one edition of every work that the user may be shown."""
+        """With so few games, a list holds one edition of every work that the user may
+        be shown.
+        """
         truth = self.truth
         owned = {CATALOGUE[game][1] for whose, game in truth.reviews if whose == user}
         allowed = {

@@ -30,7 +30,8 @@ def test_every_claim_about_other_players_is_true(sample, server):
         for game in ranking.games
     ][:2000]
     pairs = server.cypher(
-        "MATCH (a)<-[x:REVIEWED]-()-[y:REVIEWED]->(b) WHERE x.liked >= 0.75 AND y.liked >= 0.75 "
+        "MATCH (a)<-[x:REVIEWED]-()-[y:REVIEWED]->(b) "
+        "WHERE x.liked >= 0.75 AND y.liked >= 0.75 "
         "RETURN a.title, b.id, count(*), count(CASE WHEN y.order > x.order THEN 1 END)"
     )
     counts = {

@@ -1,4 +1,7 @@
-"""Stores and backups that earlier releases wrote. The files in formats/ are frozen, and are never written again."""
+"""Stores and backups that earlier releases wrote.
+
+The files in formats/ are frozen, and are never written again.
+"""
 
 import json
 from datetime import datetime
@@ -23,7 +26,9 @@ REVIEWS = [
 
 
 def recreate_format_1(server):
-    """Every node, relationship and index of a store of format 1, and none that came later."""
+    """Every node, relationship and index of a store of format 1, and none that came
+    later.
+    """
 
     def dated(value):
         return (
@@ -38,8 +43,10 @@ def recreate_format_1(server):
     for command in dump["schema"]:
         server.cypher(command.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
     server.cypher(
-        "UNWIND $nodes AS each CREATE (node:$(each.labels)) SET node = each.properties WITH collect(node) AS nodes "
-        "UNWIND $relationships AS each WITH each, nodes[each.start] AS source, nodes[each.end] AS target "
+        "UNWIND $nodes AS each CREATE (node:$(each.labels)) "
+        "SET node = each.properties WITH collect(node) AS nodes "
+        "UNWIND $relationships AS each "
+        "WITH each, nodes[each.start] AS source, nodes[each.end] AS target "
         "CREATE (source)-[link:$(each.type)]->(target) SET link = each.properties",
         nodes=dump["nodes"],
         relationships=dump["relationships"],
@@ -76,7 +83,8 @@ def check_whole(store, server):
 def check_hand_additions(server):
     assert server.cypher(
         "MATCH (game:Game {id: 'p1'})-[link:HAS_KEYWORD]->(:Keyword {key: 'puzzle'}) "
-        "RETURN game.shelf, game.sentiment_by_hand, game.sentiment, link.votes, link.kinds"
+        "RETURN game.shelf, game.sentiment_by_hand, game.sentiment, link.votes, "
+        "link.kinds"
     ) == [(4, "a classic", None, 12, ["tag"])]
 
 
@@ -135,6 +143,7 @@ def test_a_backup_of_format_2_opens_whole(store, server):
     store.restore(FORMATS / "2.graphrec")
     check_whole(store, server)
     assert server.cypher(
-        "MATCH (game:Game {id: 'p1'})-[link:HAS_KEYWORD]->(keyword) WITH * ORDER BY link.position "
+        "MATCH (game:Game {id: 'p1'})-[link:HAS_KEYWORD]->(keyword) WITH * "
+        "ORDER BY link.position "
         "RETURN game.positive_ratings, collect(keyword.name)"
     ) == [(900, ["Puzzle", "First-Person", "Valve"])]

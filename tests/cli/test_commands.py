@@ -1,4 +1,6 @@
-"""The commands that other tests reach only through the API, each run once on a tiny store."""
+"""The commands that other tests reach only through the API, each run once on a tiny
+store.
+"""
 
 import csv
 import json
@@ -48,5 +50,6 @@ def test_hide_takes_a_game_out_of_lists_until_unhide(tiny, server):
 def test_export_writes_the_graph(tiny, server, tmp_path):
     assert server.run("export", tmp_path / "all.graphml").returncode == 0
     graph = nx.read_graphml(tmp_path / "all.graphml")
-    # Two users, three games and two keywords, joined by three reviews and three keyword links.
+    # Two users, three games and two keywords, joined by three reviews and three keyword
+    # links.
     assert (graph.number_of_nodes(), graph.number_of_edges()) == (7, 6)

@@ -13,7 +13,8 @@ def test_the_first_real_load_replaces_the_sample_and_demo_then_leaves_it_alone(
     assert "simulated" in demo.stderr
     assert "Recall" not in demo.stdout + demo.stderr + server.run("status").stdout
 
-    # An upgrade from format 1 leaves keywords in another order than the sample's files, which is no edit.
+    # An upgrade from format 1 leaves keywords in another order than the sample's files,
+    # which is no edit.
     server.cypher(
         "MATCH ()-[link:HAS_KEYWORD]->() SET link.position = 99 - link.position"
     )

@@ -7,7 +7,7 @@ import json
 import polars as pl
 import pytest
 
-from graphrec.system.text import cell, printable
+from graphrec.system.text import csv_cell, printable
 
 HOSTILE = [
     "'}) DETACH DELETE n //",
@@ -68,8 +68,8 @@ def test_no_cell_of_a_csv_is_a_formula(hostile, server):
 
 def test_ordinary_text_is_left_as_it_is():
     assert (
-        cell("Pokémon X — 2\u00a0players")
+        csv_cell("Pokémon X — 2\u00a0players")
         == printable("Pokémon X — 2\u00a0players")
         == "Pokémon X — 2\u00a0players"
     )
-    assert cell(" =1") == "' =1"
+    assert csv_cell(" =1") == "' =1"

@@ -83,7 +83,8 @@ def test_the_order_of_keywords_outlasts_loads_and_restores(store, server, tmp_pa
 
     def stored():
         return server.cypher(
-            "MATCH ()-[l:HAS_KEYWORD]->(k) WITH k ORDER BY l.position RETURN collect(k.name)"
+            "MATCH ()-[l:HAS_KEYWORD]->(k) WITH k ORDER BY l.position "
+            "RETURN collect(k.name)"
         )[0][0]
 
     load("Zombies|Action|Mining")

@@ -77,7 +77,8 @@ def test_merging_the_same_rows_again_changes_nothing(stored, arrived):
 
 
 def test_a_core_is_pruned_until_everyone_has_enough():
-    # Dropping game c leaves w with one review, and dropping w leaves d with one, and so on back to x.
+    # Dropping game c leaves w with one review, and dropping w leaves d with one, and so
+    # on back to x.
     pairs = ["ua", "ub", "va", "vb", "wc", "wd", "xd", "xa", "ua"]
     games = pl.DataFrame([{"id": game} for game in "abcde"], GAMES)
     kept = core(

@@ -10,8 +10,12 @@ from graphrec.cli.evaluation_tables import print_evaluation
 from graphrec.cli.output import Output
 from graphrec.core.score_parts import PARTS
 
-# Held out: b for ann, b2 for bob (who has its other edition), and n, which nobody else has, for cy.
-REVIEWS = "who,thing,rating / ann,a,5 / ann,a,5 / ann,b,4 / bob,a,3 / bob,b,4 / bob,b2,5 / cy,b,4 / cy,n,4 / di,a,4"
+# Held out: b for ann, b2 for bob (who has its other edition), and n, which nobody else
+# has, for cy.
+REVIEWS = (
+    "who,thing,rating / ann,a,5 / ann,a,5 / ann,b,4 / bob,a,3 / bob,b,4 / bob,b2,5 / "
+    "cy,b,4 / cy,n,4 / di,a,4"
+)
 GAMES = "game,title / a,Alpha / b,Beta / b2,Beta - PC / n,Novel"
 COLUMNS = ["user=who", "reviews.csv:game=thing"]
 

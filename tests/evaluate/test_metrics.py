@@ -18,7 +18,8 @@ LISTS = np.array([[0, 1, 2], [0, 3, -1]])
 
 
 def test_accuracy_is_that_worked_out_by_hand():
-    # The first user's two answers are at ranks 2 and 3. The second's is the last game, which -1 must not hit.
+    # The first user's two answers are at ranks 2 and 3. The second's is the last game,
+    # which -1 must not hit.
     found = accuracy(
         LISTS, csr_array(np.array([[0, 1, 1, 0, 0], [0, 0, 0, 0, 1]], np.float32))
     )
@@ -28,7 +29,8 @@ def test_accuracy_is_that_worked_out_by_hand():
 
 
 def test_taste_counts_a_hit_for_more_the_fewer_reviews_its_game_has():
-    # With 5 reviews added, the games are worth 1/10, 1/5, 1/4, 1/3 and 1/3. A user's answers share one vote.
+    # With 5 reviews added, the games are worth 1/10, 1/5, 1/4, 1/3 and 1/3. A user's
+    # answers share one vote.
     answers = csr_array(np.array([[0, 1, 1, 0, 0], [0, 0, 0, 0, 1]], np.float32))
     found = taste(LISTS, answers, np.array([95, 20, 11, 4, 4]))
     assert found.value == approx(0.225 / (0.225 + 1 / 3))

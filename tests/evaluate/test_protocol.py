@@ -1,4 +1,6 @@
-"""The splits, that they agree with an outside judge, and that nothing held out reaches training."""
+"""The splits, that they agree with an outside judge, and that nothing held out reaches
+training.
+"""
 
 import csv
 import gzip
@@ -12,7 +14,6 @@ from support import ROOT, SAMPLE, real_data
 
 import graphrec
 from graphrec.core.dataset import REVIEWS
-from graphrec.evaluate import runner
 from graphrec.evaluate.scorer import Scorer
 from graphrec.evaluate.splits import hold_out
 from graphrec.evaluation import Split
@@ -116,7 +117,8 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
     ((judge, lists),) = seen
     data = judge._data
     tool["split"](folder, split, out)
-    # For these splits the judge takes any review for an answer, and we only an enjoyed one.
+    # For these splits the judge takes any review for an answer, and we only an enjoyed
+    # one.
     source = list(csv.DictReader(tool["read_text"](folder, "reviews").splitlines()))
     best = max(float(row["rating"]) for row in source)
     enjoyed = {
@@ -179,21 +181,11 @@ def test_changing_every_answer_changes_nothing_that_is_learned(
         game=pl.when(is_answer).then(other).otherwise("game"),
         rating=pl.when(is_answer).then(5).otherwise("rating"),
     )
-    # The hybrid trains on several threads, so its lists vary. What it is given must not.
-    given, train = [], runner.train
-    monkeypatch.setattr(
-        runner,
-        "train",
-        lambda dataset, progress: given.append(dataset) or train(dataset, progress),
-    )
-
     for each in reviews, changed:
         graphrec.connect().evaluate(each, SAMPLE[1], split=split, methods=["all"])
 
     assert len(answers) > 5
-    assert given[0].reviews.equals(given[1].reviews)
-    assert given[0].games.sort("id").equals(given[1].games.sort("id"))
     before, after = np.array([lists for _, lists in seen]).reshape(
         2, 1 + len(METHODS), -1
     )
-    assert (before[1:] == after[1:]).all()
+    assert (before == after).all()

@@ -1,4 +1,7 @@
-"""A filter that leaves too many games to score them all steers the vector index. The matrices score every game."""
+"""A filter that leaves too many games to score them all steers the vector index.
+
+The matrices score every game.
+"""
 
 import random
 from itertools import islice
@@ -13,7 +16,9 @@ USERS_COMPARED = 20
 
 
 def platform(taste, number):
-    """All but one in 30 of a taste's games are on one platform, so half the users have few PC games near them."""
+    """All but one in 30 of a taste's games are on one platform, so half the users have
+    few PC games near them.
+    """
     is_exception = number % 30 == 29
     return ("PC", "Wii")[(taste + is_exception) % 2]
 

@@ -9,21 +9,30 @@ from support import write
 import graphrec
 
 REVIEWS = (
-    "user,game,rating / ann,p1,5 / ann,p2,4 / ann,br,4 / bob,p1,3 / bob,br,5 / bob,fez,5 / "
+    "user,game,rating / ann,p1,5 / ann,p2,4 / ann,br,4 / bob,p1,3 / bob,br,5 / "
+    "bob,fez,5 / "
     "cy,br,5 / cy,fez,5 / dee,p1,5"
 )
-GAMES = "game,title,tags / p1,Portal,Puzzle / p2,Portal 2,Puzzle|Co-op / br,Braid,Puzzle / fez,Fez,Indie"
+GAMES = (
+    "game,title,tags / p1,Portal,Puzzle / p2,Portal 2,Puzzle|Co-op / "
+    "br,Braid,Puzzle / fez,Fez,Indie"
+)
 OTHER = pl.DataFrame({"user": ["zed"], "game": ["other"]})
 ADD = """
-MATCH (ann:User {id: 'ann'})-[review:REVIEWED]->(portal:Game {id: 'p1'})-[link:HAS_KEYWORD]->(puzzle),
+MATCH (ann:User {id: 'ann'})-[review:REVIEWED]->(portal:Game {id: 'p1'}),
+      (portal)-[link:HAS_KEYWORD]->(puzzle),
       (bob:User {id: 'bob'}), (fez:Game {id: 'fez'})
-SET portal:Favourite, ann.email = 'ann@example.org', review.note = 'a gift', link.votes = 3, puzzle.colour = 'red'
-CREATE (ann)-[:KNOWS {since: 2019}]->(bob), (:Shop {name: 'Corner'})-[:SELLS]->(fez), (fez)-[:SIMILAR]->(portal)
+SET portal:Favourite, ann.email = 'ann@example.org', review.note = 'a gift',
+    link.votes = 3, puzzle.colour = 'red'
+CREATE (ann)-[:KNOWS {since: 2019}]->(bob), (:Shop {name: 'Corner'})-[:SELLS]->(fez),
+       (fez)-[:SIMILAR]->(portal)
 """
 ADDED = """
-MATCH (ann:User {id: 'ann'})-[review:REVIEWED]->(portal:Game:Favourite)-[link:HAS_KEYWORD]->(puzzle),
-      (ann)-[knows:KNOWS]->(bob:User), (:Shop)-[:SELLS]->(fez:Game)-[:SIMILAR]->(portal)
-RETURN ann.email, review.note, review.rating, portal.title, link.votes, puzzle.colour, knows.since, bob.id, fez.title
+MATCH (ann:User {id: 'ann'})-[review:REVIEWED]->(portal:Game:Favourite),
+      (portal)-[link:HAS_KEYWORD]->(puzzle), (ann)-[knows:KNOWS]->(bob:User),
+      (:Shop)-[:SELLS]->(fez:Game)-[:SIMILAR]->(portal)
+RETURN ann.email, review.note, review.rating, portal.title, link.votes, puzzle.colour,
+       knows.since, bob.id, fez.title
 """
 AS_ADDED = [("ann@example.org", "a gift", 5.0, "Portal", 3, "red", 2019, "bob", "Fez")]
 
@@ -154,7 +163,8 @@ def test_communities_do_without_a_deleted_game(store, server, made_before):
 def test_other_peoples_nodes_are_left_alone(trained, server, backup):
     before = trained.recommend("dee")
     server.cypher(
-        "CREATE (:Model {name: 'PS5'}), (:Model {id: 1, name: 'PS1'}), (:Keyword {name: 'theirs'})"
+        "CREATE (:Model {name: 'PS5'}), (:Model {id: 1, name: 'PS1'}), "
+        "(:Keyword {name: 'theirs'})"
     )
     server.cypher(
         "MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED]->(:Film {name: 'Tron'})"
@@ -163,13 +173,17 @@ def test_other_peoples_nodes_are_left_alone(trained, server, backup):
     assert trained.train().id == 2
     trained.restore(backup)
     assert [model.id for model in trained.models()] == [1]
-    theirs = "MATCH (node:Model|Keyword) WHERE node.name IN ['PS1', 'PS5', 'theirs'] RETURN count(node)"
+    theirs = (
+        "MATCH (node:Model|Keyword) WHERE node.name IN ['PS1', 'PS5', 'theirs'] "
+        "RETURN count(node)"
+    )
     assert server.cypher(theirs) == [(3,)]
 
 
 def test_a_review_dated_by_hand_counts(trained, server, tmp_path):
     server.cypher(
-        "MATCH (dee:User {id: 'dee'}), (fez:Game {id: 'fez'}) CREATE (dee)-[:REVIEWED {at: date('2020-01-01')}]->(fez)"
+        "MATCH (dee:User {id: 'dee'}), (fez:Game {id: 'fez'}) "
+        "CREATE (dee)-[:REVIEWED {at: date('2020-01-01')}]->(fez)"
     )
     assert trained.user("dee").history[0].at.isoformat() == "2020-01-01T00:00:00+00:00"
     trained.review("dee", "Braid")
@@ -255,7 +269,8 @@ def test_restore_works_on_a_broken_store(trained, server, backup, edits):
 def test_restore_loses_no_value_that_it_cannot_back_up(trained, server, backup):
     server.cypher("MATCH (game:Game {id: 'br'}) SET game.price = 'free'")
     server.cypher(
-        "MATCH (dee:User {id: 'dee'}) CREATE (dee)-[:REVIEWED {rating: 2}]->(:Game {id: 99, title: 'Odd'})"
+        "MATCH (dee:User {id: 'dee'}) "
+        "CREATE (dee)-[:REVIEWED {rating: 2}]->(:Game {id: 99, title: 'Odd'})"
     )
     trained.restore(backup)
     assert server.cypher(

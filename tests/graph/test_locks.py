@@ -17,11 +17,14 @@ def database(store):
 
 @pytest.fixture
 def slow_server(monkeypatch):
-    """Makes the statement that takes a lock work for a second and a half first, as on a busy machine."""
+    """Makes the statement that takes a lock work for a second and a half first, as on a
+    busy machine.
+    """
     real = locks.statement
     delay = (
         "CALL () { UNWIND range(1, 2000000000) AS n "
-        "WITH n WHERE datetime.realtime() > datetime.statement() + duration('PT1.5S') RETURN n LIMIT 1 } MATCH"
+        "WITH n WHERE datetime.realtime() > datetime.statement() + duration('PT1.5S') "
+        "RETURN n LIMIT 1 } MATCH"
     )
     monkeypatch.setattr(
         locks,
@@ -86,7 +89,8 @@ def test_a_holder_that_is_ended_from_outside_learns_of_it(database, server):
         job(database) as confirm,
     ):
         ((holder,),) = server.cypher(
-            "SHOW TRANSACTIONS YIELD transactionId, metaData WHERE metaData.graphrec IS NOT NULL RETURN transactionId"
+            "SHOW TRANSACTIONS YIELD transactionId, metaData "
+            "WHERE metaData.graphrec IS NOT NULL RETURN transactionId"
         )
         server.cypher("TERMINATE TRANSACTION $id", id=holder)
         confirm()

@@ -10,7 +10,13 @@ from scipy.sparse import csr_array
 from graphrec.arrays.operations import matrix
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import GAMES
-from graphrec.core.model import GEM, LIKELY, PRIOR_COLUMNS, QUALITY_SIGNAL, Weight
+from graphrec.core.model import (
+    LIKELY,
+    PRIOR_COLUMNS,
+    QUALITY_SIGNAL,
+    TASTE_PRIOR,
+    Weight,
+)
 from graphrec.core.score_parts import NEIGHBOUR_NAMES, WEIGHTED_PARTS
 from graphrec.learn.keyword_neighbours import keyword_neighbours
 
@@ -57,7 +63,7 @@ def test_neighbours_are_of_one_kind():
     assert set(found) == {(0, 2), (2, 0), (1, 3), (3, 1)}
 
 
-@pytest.mark.parametrize("column", [LIKELY, GEM, QUALITY_SIGNAL, None])
+@pytest.mark.parametrize("column", [LIKELY, TASTE_PRIOR, QUALITY_SIGNAL, None])
 def test_of_equally_like_games_the_32_with_the_best_prior_or_vector_are_kept(column):
     model, catalogue = shop(200, tagged=40)
     rising = np.linspace(0, 1, 200)

@@ -1,4 +1,6 @@
-"""Rows whose games always come in one order, as a join leaves them, say nothing about time."""
+"""Rows whose games always come in one order, as a join leaves them, say nothing about
+time.
+"""
 
 import random
 
@@ -14,7 +16,10 @@ from graphrec.read import read
 
 
 def joined(games, users):
-    """Users choose by popularity alone, so nothing can honestly beat it. The two most popular games come first."""
+    """Users choose by popularity alone, so nothing can honestly beat it.
+
+    The two most popular games come first.
+    """
     chance = random.Random(1)
     ids = [f"g{number}" for number in chance.sample(range(1000, 9000), games)]
     place = {game: chance.random() for game in ids} | {ids[0]: -2, ids[1]: -1}

@@ -73,7 +73,8 @@ def test_held_out_recall_beats_popularity_where_there_is_a_pattern():
 
 
 def test_held_out_reviews_reach_neither_the_vectors_nor_the_lists():
-    # Only the held-out last review ties a user's games to its answer, so a leak would be the only way to find it.
+    # Only the held-out last review ties a user's games to its answer, so a leak would
+    # be the only way to find it.
     histories = {
         f"u{user}": [f"a{user}", f"b{user}", f"c{user}"] for user in range(500)
     }
@@ -90,7 +91,7 @@ def test_every_other_held_out_user_has_their_whole_last_sitting_hidden():
     split = ValidationSplit(
         Dataset(pl.DataFrame(rows, REVIEWS), dataset({"u": "abcd"}).games)
     )
-    assert split.shown.length.tolist() == [1, 3]
+    assert split.training_reviews.length.tolist() == [1, 3]
     assert split.catalogue.ids[split.answers].to_list() == ["b", "d"]
 
 
@@ -181,7 +182,8 @@ def test_a_keyword_path_counts_by_rarity():
         {"id": "d"},
     ]
     keywords = Catalogue(pl.DataFrame(games, GAMES)).keywords
-    # Each keyword has the rarity ln(4 games / 2 that have it), and the second of a game counts less than its first.
+    # Each keyword has the rarity ln(4 games / 2 that have it), and the second of a game
+    # counts less than its first.
     rarity, shrinkage = np.log(2), CONSTANTS.keyword_shrinkage
     of_a, of_b = (
         rarity / np.sqrt(rarity**2 * squares + shrinkage)

@@ -122,7 +122,8 @@ def test_uv_recovers_a_missing_entry_of_a_matrix_of_rank_one(world):
 
 
 def test_als_with_equal_confidence_is_the_best_approximation_of_its_rank(world):
-    # The first singular vector of [[1, 1], [1, 0]] is (.851, .526), and bob's row is projected onto it.
+    # The first singular vector of [[1, 1], [1, 0]] is (.851, .526), and bob's row is
+    # projected onto it.
     scores = world({"ann": "a b", "bob": "a"}).scores(
         "als:factors=1,confidence=1,penalty=0.001,rounds=100", "bob"
     )

@@ -8,7 +8,7 @@ from sklearn.naive_bayes import BernoulliNB
 
 from graphrec.core.scale import Scale
 from graphrec.methods.feature_selection import chi_squared, gini_gain, information_gain
-from graphrec.methods.text_terms import cleaned
+from graphrec.methods.text_terms import terms_of
 
 KEYWORDS = {
     "a": "RPG|Magic",
@@ -77,7 +77,7 @@ def test_tfidf_joins_titles_by_stem_and_not_by_stop_word(world):
 
 
 def test_words_that_keep_meeting_become_a_phrase():
-    terms, spelled = cleaned(
+    terms, spelled = terms_of(
         [
             f"Star Wars: the {word}"
             for word in ("racing", "pilots", "cards", "duels", "maps")
@@ -119,7 +119,8 @@ def test_bayes_with_laplace_smoothing_agrees_with_scikit_learn(shop):
 
 
 def test_bayes_holds_likes_against_the_catalogue_where_nothing_is_disliked(world):
-    # RPG is on half of the games, and on (1 + 1) / (1 + 2) of the liked. The prior odds are 2.
+    # RPG is on half of the games, and on (1 + 1) / (1 + 2) of the liked. The prior odds
+    # are 2.
     scores = world({"ann": "a", "bob": "y z"}, {"a": "RPG", "x": "RPG"}).scores(
         "bayes", "ann"
     )

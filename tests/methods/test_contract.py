@@ -63,7 +63,10 @@ TITLES = {
 
 
 def fan(own, other, n):
-    """Likes five of their camp's six games, and dislikes the dud. A few also dislike a game of the other camp."""
+    """Likes five of their camp's six games, and dislikes the dud.
+
+    A few also dislike a game of the other camp.
+    """
     liked = [f"{own}{(n + step) % 6}:{5 - n // 6 % 2}" for step in range(1, 6)]
     return " ".join([*liked, "dud:1", f"{other}{n % 6}:1" if n >= 18 else ""])
 
@@ -158,7 +161,7 @@ def test_one_person_is_scored_as_in_a_batch(method, camps):
 
 def test_a_stranger_gets_finite_scores_even_without_reviews(method, camps):
     reviews = camps.data.dataset.reviews.head(2).with_columns(user=pl.lit("stranger"))
-    people = camps.data.people(reviews, pl.Series(["stranger", "nobody"]))
+    people = camps.data.batch_of(reviews, pl.Series(["stranger", "nobody"]))
     scores = sum(method.parts(people).values())
     assert scores.shape == (2, 16)
     assert np.isfinite(scores).all()
@@ -237,7 +240,8 @@ def test_a_method_that_lacks_its_data_names_those_that_can_run(world, typed, mis
         world({"ann": "a b"}).fit(typed)
     assert str(error.value) == (
         f"{typed} needs {missing}, and this data has none. "
-        "These can run on it: hybrid, popular, item2vec, user-knn, item-knn, als, game-rules."
+        "These can run on it: hybrid, popular, item2vec, user-knn, item-knn, als, "
+        "game-rules."
     )
 
 
@@ -246,7 +250,8 @@ def test_a_method_that_lacks_its_data_names_those_that_can_run(world, typed, mis
     [
         (
             "knn",
-            'No method is named "knn". Choose from: hybrid, popular, item2vec, thesis, user-knn',
+            'No method is named "knn". Choose from: hybrid, popular, item2vec, '
+            "thesis, user-knn",
         ),
         ("hybrid:k=1", "it has no options"),
         ("popular:k=1", 'popular has no option "k". It has none.'),

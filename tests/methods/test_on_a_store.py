@@ -9,8 +9,14 @@ from graphrec.methods.registry import METHODS
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    reviews = "user,game,rating / ann,a,5 / bob,a,5 / bob,b,5 / cy,a,4 / cy,b,4 / cy,c,1 / di,c,5 / di,d,5"
-    games = "game,title,keywords / a,Alpha,RPG / b,Beta,RPG|Magic / c,Gamma,Golf / d,Delta,Golf / e,Epsilon,RPG|Golf"
+    reviews = (
+        "user,game,rating / ann,a,5 / bob,a,5 / bob,b,5 / cy,a,4 / cy,b,4 / cy,c,1 / "
+        "di,c,5 / di,d,5"
+    )
+    games = (
+        "game,title,keywords / a,Alpha,RPG / b,Beta,RPG|Magic / c,Gamma,Golf / "
+        "d,Delta,Golf / e,Epsilon,RPG|Golf"
+    )
     return write(tmp_path_factory.mktemp("shop"), reviews=reviews, games=games)
 
 

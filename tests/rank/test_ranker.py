@@ -1,4 +1,6 @@
-"""The search for candidates among many games, against scoring every game by the formula written out."""
+"""The search for candidates among many games, against scoring every game by the formula
+written out.
+"""
 
 from dataclasses import replace
 

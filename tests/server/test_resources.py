@@ -47,6 +47,7 @@ def test_a_server_that_died_for_lack_of_heap_says_so(tmp_path):
     server.log.write_text("INFO  Started.\n")
     assert server.shortage("Connection refused") is None
     server.log.write_text(
-        "INFO  Started.\nTerminating due to java.lang.OutOfMemoryError: Java heap space\n"
+        "INFO  Started.\nTerminating due to java.lang.OutOfMemoryError: Java heap "
+        "space\n"
     )
     assert "raise GRAPHREC_MEMORY" in server.shortage("Connection refused")
