@@ -7,7 +7,7 @@ import time
 import polars as pl
 import psutil
 import pytest
-from graphrec.graph.tables import BATCH_REVIEWS
+from graphrec.graph.table_writer import BATCH_REVIEWS
 from support import COMMAND, IS_POSIX
 
 if not IS_POSIX:
