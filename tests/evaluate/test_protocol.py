@@ -160,9 +160,7 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
 
 
 @pytest.mark.parametrize("split", Split)
-def test_changing_every_answer_changes_nothing_that_is_learned(
-    split, seen, monkeypatch
-):
+def test_changing_every_answer_changes_nothing_that_is_learned(split, seen):
     reviews = pl.read_csv(SAMPLE[0]).head(500)
     answers = hold_out(
         reviews.with_columns(

@@ -94,3 +94,11 @@ def test_a_holder_that_is_ended_from_outside_learns_of_it(database, server):
         )
         server.cypher("TERMINATE TRANSACTION $id", id=holder)
         confirm()
+
+
+def test_ctrl_c_inside_the_driver_stays_an_interrupt(database):
+    with pytest.raises(KeyboardInterrupt), database.session():
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise BufferError("Existing exports of data: object cannot be re-sized")

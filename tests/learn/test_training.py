@@ -227,3 +227,10 @@ def test_choosing_is_a_stable_sort_that_keeps_one_game_of_a_work(totals, top, ed
         ):
             first_of_work.setdefault(works[game], game)
         assert found == [*first_of_work.values(), *[-1] * top][:top]
+
+
+def test_the_same_data_gives_the_same_model():
+    first, second = (train(libraries(roughly_by_release)) for _ in range(2))
+    assert np.array_equal(first.target, second.target)
+    assert np.array_equal(first.prior, second.prior)
+    assert first.weights == second.weights

@@ -13,7 +13,7 @@ from graphrec.read import read
 
 
 class World:
-    """Reviews as {user: "game:rating game ..."}, and games as {id: "keyword|keyword"}."""
+    """Reviews are {user: "game:rating ..."}, and keywords {game: "one|other"}."""
 
     def __init__(self, reviews, keywords=None, titles=None, scale=None, hidden=()):
         rows = [
