@@ -195,6 +195,36 @@ class KeywordCount:
 
 
 @dataclass(frozen=True)
+class KeywordGroups:
+    """Keywords to offer as filters, the commonest first."""
+
+    # Those that say what a game is like, such as Puzzle.
+    tags: list[KeywordCount]
+    platforms: list[KeywordCount]
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    """What a page shows of a game. Its keywords are in the catalogue's order."""
+
+    game: str
+    title: str | None
+    # Only the beginning of a long one.
+    description: str | None
+    tags: list[str]
+    platforms: list[str]
+    makers: list[str]
+
+
+@dataclass(frozen=True)
+class GameSummaries:
+    # By the id or title that was asked for.
+    games: dict[str, GameSummary]
+    # The names that mean no game, or a hidden one.
+    unknown: list[str]
+
+
+@dataclass(frozen=True)
 class UserView:
     user: str
     reviews: int

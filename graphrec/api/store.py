@@ -37,7 +37,9 @@ from graphrec.results import (
     CommunityView,
     Explanation,
     Exported,
+    GameSummaries,
     KeywordCount,
+    KeywordGroups,
     KeywordView,
     Listing,
     ModelInfo,
@@ -187,6 +189,20 @@ class Store:
         """The commonest keywords whose name holds `text`."""
         need_in_range("top", top)
         return commonest_keywords(self._connection.database, text, top)
+
+    def keyword_groups(self, top: int = 10) -> KeywordGroups:
+        """The commonest tags and the commonest platforms of games."""
+        from graphrec.graph.summaries import group_keywords
+
+        need_in_range("top", top)
+        return group_keywords(self._connection.database, top)
+
+    @_naming_invalid_values
+    def summaries(self, games: Sequence[Id]) -> GameSummaries:
+        """The titles, tags and platforms of games. An unknown name is no error."""
+        from graphrec.graph.summaries import summarise_games
+
+        return summarise_games(self._connection.database, as_ids("games", games))
 
     @_naming_invalid_values
     def user(self, user: Id, top: int = 20) -> UserView:

@@ -25,6 +25,12 @@ def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The port. 0 takes any that is free.")
     ] = 8000,
+    images: Annotated[
+        bool,
+        typer.Option(
+            "--images", help="Show covers, which visitors fetch from other hosts."
+        ),
+    ] = False,
     access_log: Annotated[
         bool,
         typer.Option("--access-log", help="Print each request, user ids included."),
@@ -43,7 +49,7 @@ def serve(
     tokens = Tokens.from_environment()
     with listen(host, port, tokens) as listener, suppress(KeyboardInterrupt):
         _warm_up(store)
-        server = build_server(build_app(store, tokens), access_log)
+        server = build_server(build_app(store, tokens, images), access_log)
         address = url(listener)
         say(f"Serving at {address} until Ctrl-C. The API's docs are at {address}/docs")
         reading = "needs a token" if tokens.read else "is open"
@@ -53,9 +59,11 @@ def serve(
 
 
 def _warm_up(store: "Store") -> None:
-    """Start the private server and have the query planned before the first request."""
+    """Start the private server and have the page's queries planned in advance."""
     try:
-        store.recommend()
+        first_list = store.recommend()
+        store.summaries([entry.game for entry in first_list.games])
+        store.keyword_groups()
     except (NotReadyError, ServerError) as error:
         say(f"{error}\nUntil then, lists get status 503.", "yellow")
     # From here on, notes would be about visitors' requests.

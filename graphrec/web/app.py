@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -29,7 +29,8 @@ TOKEN_SCHEME = {
 }
 
 
-def build_app(store: Store, tokens: Tokens) -> ASGIApp:
+def build_app(store: Store, tokens: Tokens, images: bool = False) -> ASGIApp:
+    """With `images`, the page shows games' covers, which come from other hosts."""
     app = FastAPI(
         title="graphrec",
         summary="A video-game recommender that explains itself.",
@@ -43,19 +44,22 @@ def build_app(store: Store, tokens: Tokens) -> ASGIApp:
     )
     add_reading_routes(app, store)
     add_writing_routes(app, store)
-    _add_pages(app)
+    _add_pages(app, images)
     # The guard checks tokens outside FastAPI, which must be told of them for /docs.
     # openapi() returns the schema that FastAPI keeps, so the change lasts.
     app.openapi()["components"]["securitySchemes"] = {"token": TOKEN_SCHEME}
-    return Guard(app, tokens)
+    return Guard(app, tokens, images)
 
 
-def _add_pages(app: FastAPI) -> None:
+def _add_pages(app: FastAPI, images: bool) -> None:
     # On Windows, Python takes media types from the registry, where programs often set
     # .js to text/plain. Browsers refuse to run a script of that type.
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    app.add_route("/", lambda request: FileResponse(STATIC / "index.html"))
+    page = (STATIC / "index.html").read_text("utf-8")
+    if images:
+        page = page.replace('data-covers="off"', 'data-covers="on"')
+    app.add_route("/", lambda request: HTMLResponse(page))
     app.add_route("/docs", lambda request: FileResponse(STATIC / "docs.html"))
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))

@@ -10,7 +10,8 @@ from graphrec.web.error_responses import failure
 from graphrec.web.tokens import READ, WRITE, Tokens
 
 MOST_QUERY_STRING_BYTES = 32_000
-MOST_BODY_BYTES = 2_000_000
+# Steam's file of a library has up to 1 kB for each game.
+MOST_BODY_BYTES = 8_000_000
 
 # The host names that no outsider's DNS can point at this machine.
 LOOPBACK_HOST = re.compile(
@@ -19,11 +20,12 @@ LOOPBACK_HOST = re.compile(
 # These show nothing from the store, so they need no token.
 PUBLIC_PATH = re.compile(r"/(|docs|openapi\.json|health|(static|swagger)/.*)")
 CONTENT_SECURITY_POLICY = (
-    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    b"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    b"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    b"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; img-src %s"
 )
+OWN_IMAGES = b"'self' data:"
+ANY_IMAGES = b"'self' data: https: http:"
 SECURITY_HEADERS = [
-    (b"content-security-policy", CONTENT_SECURITY_POLICY),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
     (b"x-frame-options", b"DENY"),
@@ -36,17 +38,19 @@ class Guard:
     """Refuses what `app` must not see, and adds security headers to every response.
 
     It is plain ASGI, as FastAPI's middleware and dependencies would take a good share
-    of a request's time.
+    of a request's time. With `images`, pages may show images from any host.
     """
 
-    def __init__(self, app: ASGIApp, tokens: Tokens) -> None:
+    def __init__(self, app: ASGIApp, tokens: Tokens, images: bool) -> None:
         self.app = app
         self.tokens = tokens
+        policy = CONTENT_SECURITY_POLICY % (ANY_IMAGES if images else OWN_IMAGES)
+        self.headers = [(b"content-security-policy", policy), *SECURITY_HEADERS]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *SECURITY_HEADERS]
+                message["headers"] = [*message["headers"], *self.headers]
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -105,7 +109,9 @@ def _is_from_another_site(headers: dict[str, str]) -> bool:
     if "origin" not in headers:
         return False
     _, _, origin_host = headers["origin"].partition("://")
-    return origin_host != headers.get("host")
+    # A proxy may replace Host. No other site's page can add X-Forwarded-Host, as the
+    # browser would first ask for a permission that this server never gives.
+    return origin_host not in (headers.get("host"), headers.get("x-forwarded-host"))
 
 
 def _refusal_by_size(scope: Scope, headers: dict[str, str]) -> Response | None:

@@ -113,6 +113,14 @@ class Keywords(Parameters):
     top: Top = DEFAULT_TOP
 
 
+class Games(Parameters):
+    game: Names = Field(description="Ids or titles.")
+
+
+class KeywordGroups(Parameters):
+    top: Top = DEFAULT_TOP
+
+
 class NewReview(OfUserAndGame):
     model_config = ConfigDict(
         json_schema_extra={

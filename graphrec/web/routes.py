@@ -14,7 +14,14 @@ from fastapi import FastAPI, Query, Response
 
 from graphrec import Store
 from graphrec.errors import NotReadyError, ServerError
-from graphrec.results import Explanation, KeywordCount, Listing, Ranking
+from graphrec.results import (
+    Explanation,
+    GameSummaries,
+    KeywordCount,
+    KeywordGroups,
+    Listing,
+    Ranking,
+)
 from graphrec.web import parameters
 from graphrec.web.error_responses import Failure
 from graphrec.web.parameters import list_options
@@ -134,6 +141,21 @@ def add_reading_routes(app: FastAPI, store: Store) -> None:
     async def keywords(request: Annotated[parameters.Keywords, Query()]) -> Response:
         """The commonest keywords whose name holds `text`."""
         return await respond(lambda: store.keywords(request.text, request.top))
+
+    @app.get("/keyword-groups", **documented("Ask", KeywordGroups))
+    async def keyword_groups(
+        request: Annotated[parameters.KeywordGroups, Query()],
+    ) -> Response:
+        """The commonest tags and the commonest platforms, to offer as filters."""
+        return await respond(lambda: store.keyword_groups(request.top))
+
+    @app.get("/games", **documented("Ask", GameSummaries))
+    async def games(request: Annotated[parameters.Games, Query()]) -> Response:
+        """The titles, tags and platforms of several games, and which are unknown.
+
+        A hidden game counts as unknown.
+        """
+        return await respond(lambda: store.summaries(request.game))
 
     @app.get("/health", **documented("Run", Health))
     async def health() -> Response:

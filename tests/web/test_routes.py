@@ -70,7 +70,7 @@ def test_bad_requests_get_their_cause(serve, sample):
         (client.get("/similar"), 422, "game: "),
         (client.get("/search?text=" + "x" * 40_000), 414, "at most"),
         (client.post("/recommend", content="{"), 422, "JSON"),
-        (client.post("/recommend", content=" " * 2_000_001), 413, "at most"),
+        (client.post("/recommend", content=" " * 8_000_001), 413, "at most"),
         (client.post("/recommend", content=iter([b"{}"])), 411, "Content-Length"),
     ]:
         assert (response.status_code, cause in response.json()["error"]) == (
