@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Flags, Floats
+from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.operations import entries
 from graphrec.backup.snapshot import Stamp
 from graphrec.core.constants import CONSTANTS, SEARCH_CONSTANTS
@@ -33,13 +33,15 @@ BATCH_GAMES = 400
 # Priors are divided by this to match the scale of the item vectors. The index's search
 # is accurate only if neither dwarfs the other.
 PRIOR_SCALE = 4
-# So many of the best games by each of TYPICAL_PRIOR_WEIGHTS are always candidates.
-POPULAR_CANDIDATES = 8
-# The weights of the prior's columns for no history, a short one and a long one, each at
-# its default popularity.
+# So many of the best games by their priors alone are always candidates, since the index
+# can miss them.
+POPULAR_CANDIDATES = 20
+# The weights of the prior's columns for histories of no game, one, a few and many, each
+# at its default popularity.
 TYPICAL_PRIOR_WEIGHTS = (
     (0.3, 0, 0.1, 0.9, 1),
     (0.65, 0, 0.35, 0, 1),
+    (0.7, 1.1, 0.3, 0, 0.7),
     (0.75, 2.0, 0.25, 0, 0.5),
 )
 # A facet is one of the commonest keywords. Each has a dimension in the indexed vectors,
@@ -128,6 +130,7 @@ def _search_settings(
     """What the search for candidates needs. None of it changes a score."""
     first_key = first_key_of(number)
     indexes = indexes_of(number)
+    popular = _by_popularity(model, ~is_extra)[:POPULAR_CANDIDATES]
     settings = {
         **SEARCH_CONSTANTS._asdict(),
         "index": indexes["target"],
@@ -135,7 +138,7 @@ def _search_settings(
         # A steered search asks the index for this many times the games that it needs.
         "steered_overfetch": 7 + len(model.games) / 10_000,
         "facets": list(facets),
-        "popular": [first_key + row for row in _popular(model, ~is_extra)],
+        "popular": (first_key + popular).tolist(),
     }
     # A property each, as Neo4j takes milliseconds to unpack one long array of integers.
     for place, has_facet in enumerate(facets.values()):
@@ -166,13 +169,12 @@ def _formula(model: Model) -> dict[str, Any]:
     }
 
 
-def _popular(model: Model, allowed: Flags) -> list[int]:
-    """The rows of the best games by their priors alone, which the index can miss."""
-    rows: set[int] = set()
-    for weights in TYPICAL_PRIOR_WEIGHTS:
-        scores = np.where(allowed, model.prior @ weights, -np.inf)
-        rows.update(np.argsort(-scores)[:POPULAR_CANDIDATES].tolist())
-    return sorted(rows)
+def _by_popularity(model: Model, wanted: Flags) -> Ints:
+    """The rows of the wanted games, by their best rank for any typical history."""
+    rows = np.flatnonzero(wanted)
+    scores = model.prior[rows] @ np.transpose(TYPICAL_PRIOR_WEIGHTS)
+    ranks = np.argsort(np.argsort(-scores, axis=0), axis=0)
+    return rows[np.argsort(ranks.min(axis=1), kind="stable")]
 
 
 def _indexed_vectors(model: Model, facets: Iterable[Flags]) -> tuple[Floats, float]:
@@ -195,12 +197,11 @@ def _outliers(model: Model, has_facet: Flags) -> list[int]:
     They are its most popular and its least typical games, in turns.
     """
     rows = np.flatnonzero(has_facet)
-    popularity = model.prior[rows] @ TYPICAL_PRIOR_WEIGHTS[-1]
     typicality = model.target[rows] @ model.target[rows].sum(axis=0)
-    most_popular = rows[np.argsort(-popularity)]
+    most_popular = _by_popularity(model, has_facet)
     least_typical = rows[np.argsort(typicality)]
     in_turns = np.column_stack([most_popular, least_typical]).ravel()
-    return [int(row) for row in in_turns[:FACET_OUTLIERS]]
+    return list(dict.fromkeys(in_turns.tolist()))[:FACET_OUTLIERS]
 
 
 def _embedding_batches(
