@@ -119,7 +119,8 @@ class ReadOptions(TypedDict, total=False):
     """
 
     dataset: Annotated[
-        str | None, Option("Fetch amazon-games-2014, -2018 or -2023.", metavar="NAME")
+        str | None,
+        Option("Fetch steam, or amazon-games-2014, -2018 or -2023.", metavar="NAME"),
     ]
     query: Annotated[
         str | None,

@@ -26,8 +26,9 @@ NEXT_STEPS = """
 Try next:
   graphrec recommend --liked "Stardew Valley" --liked "The Sims 4"
   graphrec explain u1 "Portal 2"
-  graphrec load YOUR_FILES     replaces the sample
-  graphrec stop                Neo4j runs until then"""
+  graphrec load --dataset steam    real Steam players replace the sample
+  graphrec load YOUR_FILES         or your own data does
+  graphrec stop                    Neo4j runs until then"""
 
 
 def demo(store: "Store") -> None:

@@ -12,32 +12,41 @@ from graphrec.errors import InputError
 from graphrec.progress import SILENT, Progress
 from graphrec.system.mirrors import mirror_url, without_login
 
-PUBLISHER = "https://mcauleylab.ucsd.edu/public_datasets/data/"
+MCAULEY_LAB = "https://mcauleylab.ucsd.edu/public_datasets/data"
+
+
+class PublishedFile(NamedTuple):
+    # The same under the publisher's URL and under a mirror's.
+    path: str
+    publisher: str = MCAULEY_LAB
 
 
 class Published(NamedTuple):
-    # The paths of the two files, under the publisher's URL or a mirror's.
-    reviews: str
-    games: str
-    # For the credit line.
-    authors: str
+    reviews: PublishedFile
+    games: PublishedFile
+    credit: str
 
 
 DATASETS = {
+    "steam": Published(
+        PublishedFile("steam/australian_users_items.json.gz"),
+        PublishedFile("steam_games.json.gz", "https://cseweb.ucsd.edu/~wckang"),
+        "Steam libraries by Pathak, Gupta and McAuley, catalogue by Kang and McAuley",
+    ),
     "amazon-games-2014": Published(
-        "amazon/categoryFiles/reviews_Video_Games_5.json.gz",
-        "amazon/categoryFiles/meta_Video_Games.json.gz",
-        "He and McAuley (2014 edition)",
+        PublishedFile("amazon/categoryFiles/reviews_Video_Games_5.json.gz"),
+        PublishedFile("amazon/categoryFiles/meta_Video_Games.json.gz"),
+        "Amazon reviews by He and McAuley (2014 edition)",
     ),
     "amazon-games-2018": Published(
-        "amazon_v2/categoryFilesSmall/Video_Games_5.json.gz",
-        "amazon_v2/metaFiles2/meta_Video_Games.json.gz",
-        "Ni, Li and McAuley (2018 edition)",
+        PublishedFile("amazon_v2/categoryFilesSmall/Video_Games_5.json.gz"),
+        PublishedFile("amazon_v2/metaFiles2/meta_Video_Games.json.gz"),
+        "Amazon reviews by Ni, Li and McAuley (2018 edition)",
     ),
     "amazon-games-2023": Published(
-        "amazon_2023/benchmark/5core/rating_only/Video_Games.csv.gz",
-        "amazon_2023/raw/meta_categories/meta_Video_Games.jsonl.gz",
-        "Hou et al. (2023 edition)",
+        PublishedFile("amazon_2023/benchmark/5core/rating_only/Video_Games.csv.gz"),
+        PublishedFile("amazon_2023/raw/meta_categories/meta_Video_Games.jsonl.gz"),
+        "Amazon reviews by Hou et al. (2023 edition)",
     ),
 }
 
@@ -51,12 +60,12 @@ def fetch(
             f"No data set is called {name}. Choose one of: {', '.join(DATASETS)}"
         )
     published = DATASETS[name]
-    base_url = mirror_url("GRAPHREC_DATASET_URL") or PUBLISHER.rstrip("/")
+    mirror = mirror_url("GRAPHREC_DATASET_URL")
     files = [
-        _fetch_file(f"{base_url}/{path}", cache / name, progress)
-        for path in (published.reviews, published.games)
+        _fetch_file(f"{mirror or file.publisher}/{file.path}", cache / name, progress)
+        for file in (published.reviews, published.games)
     ]
-    return files, f"Amazon reviews by {published.authors}, from {PUBLISHER}"
+    return files, f"{published.credit}, from {MCAULEY_LAB}/"
 
 
 def _fetch_file(url: str, folder: Path, progress: Progress) -> Path:

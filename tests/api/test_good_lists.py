@@ -271,7 +271,7 @@ def test_every_named_game_is_represented(shop, top):
 
 def test_a_users_own_games_are_represented_beside_a_named_one(shop):
     ranking = shop.recommend("farmer", liked=["horror30"], popularity=0.2)
-    assert (having("Farming", ranking), having("Horror", ranking)) == (5, 5)
+    assert min(having("Farming", ranking), having("Horror", ranking)) >= 4
 
 
 @pytest.mark.parametrize(

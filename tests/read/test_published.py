@@ -66,7 +66,7 @@ def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("amazon-games-2014", "404"), ("chess", "Choose one of: amazon")],
+    [("amazon-games-2014", "404"), ("chess", "Choose one of: steam")],
 )
 def test_a_set_that_cannot_be_had_is_refused(publisher, tmp_path, name, message):
     with pytest.raises(InputError, match=message):
