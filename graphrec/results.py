@@ -209,6 +209,8 @@ class GameSummary:
 
     game: str
     title: str | None
+    # Without platform and edition, and cut if it is long.
+    short_title: str | None
     # Only the beginning of a long one.
     description: str | None
     tags: list[str]

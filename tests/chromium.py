@@ -21,10 +21,10 @@ FLAGS = [
 
 @dataclass
 class Visit:
-    """`errors` are the console's and uncaught ones. `outside` are the URLs asked of other hosts, which are blocked."""
-
     page: Page
+    # The console's errors, and uncaught ones.
     errors: list[str] = field(default_factory=list)
+    # The URLs asked of other hosts, which are blocked.
     outside: list[str] = field(default_factory=list)
 
 
@@ -43,7 +43,10 @@ def chromium():
 
 @contextmanager
 def visit(browser=None, **options):
-    """A new page, in `browser` or one of its own. `options` are `new_context`'s, such as viewport and color_scheme."""
+    """A new page, in `browser` or one of its own.
+
+    `options` are `new_context`'s, such as viewport and color_scheme.
+    """
     if browser is None:
         with chromium() as own, visit(own, **options) as seen:
             yield seen

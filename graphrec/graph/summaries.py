@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+from graphrec.core.reasons import cited_title
 from graphrec.core.tastes import is_platform, is_taste
 from graphrec.errors import NotFoundError
 from graphrec.graph.database import Database
@@ -55,6 +56,7 @@ def _summary(
     return GameSummary(
         game=game,
         title=title,
+        short_title=cited_title(title) if title else None,
         description=_shortened(description) if description else None,
         tags=list(filter(is_taste, others)),
         platforms=list(filter(is_platform, others)),

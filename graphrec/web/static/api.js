@@ -1,55 +1,55 @@
-// Calling the server's routes, and asking the visitor for a token if it wants one.
+// Calling the server's routes. Each call resolves to the route's JSON. If the server
+// refuses, the error has its `status`.
+//
+// Routes are relative to the page, so that a proxy can serve both under a prefix.
 
-const UNAUTHORIZED = 401;
+import { token, tokenWasRefused } from "./token.js";
 
-const dialog = document.querySelector("#unlock");
-// Set while the dialog is open, so that requests refused together share one dialog.
-let tokenEntered = null;
+export const UNAUTHORIZED = 401;
+// The statuses that blame what was asked, so that asking again would not help.
+const BAD_REQUEST_STATUSES = [400, 404, 413, 414, 422];
 
-// Resolves to the route's JSON. If the server refuses, the error has its `status`.
-export async function get(route, parameters) {
-  const url = `${route}?${new URLSearchParams(parameters)}`;
-  while (true) {
-    const token = sessionStorage.getItem("token");
-    const response = await send(url, token);
-    if (response.status !== UNAUTHORIZED) return bodyOf(response);
-    // If the visitor has entered another token meanwhile, try that one first.
-    if (token === sessionStorage.getItem("token")) {
-      tokenEntered ??= askForToken({ wasRefused: token !== null });
-      await tokenEntered;
-    }
-  }
+export function isBadRequest(error) {
+  return BAD_REQUEST_STATUSES.includes(error.status);
 }
 
-async function send(url, token) {
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+export function get(route, parameters) {
+  return call(`${route}?${new URLSearchParams(parameters)}`, {});
+}
+
+export function post(route, body) {
+  return call(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
+}
+
+async function call(url, request) {
+  const sentToken = token();
+  const response = await send(url, request, sentToken);
+  if (response.status === UNAUTHORIZED) {
+    // The visitor may have entered another token meanwhile.
+    if (sentToken !== token()) return call(url, request);
+    tokenWasRefused();
+    throw refusal("This server needs a token.", response);
+  }
+  const body = await response.json().catch(() => null);
+  if (response.ok && body) return body;
+  const fallback = `The server answered with status ${response.status}.`;
+  throw refusal(body?.error ?? fallback, response);
+}
+
+async function send(url, request, bearer) {
+  const headers = { ...request.headers };
+  if (bearer) headers.Authorization = `Bearer ${bearer}`;
   try {
-    return await fetch(url, { headers });
+    return await fetch(url, { ...request, headers });
   } catch {
     throw new Error("The server cannot be reached.");
   }
 }
 
-async function bodyOf(response) {
-  const body = await response.json().catch(() => null);
-  if (response.ok && body) return body;
-  const message = body?.error ?? `The server answered with status ${response.status}.`;
-  throw Object.assign(new Error(message), { status: response.status });
-}
-
-function askForToken({ wasRefused }) {
-  const input = dialog.querySelector("input");
-  input.value = "";
-  // It stays empty if the visitor closes the dialog with Escape.
-  dialog.returnValue = "";
-  dialog.querySelector(".wrong").hidden = !wasRefused;
-  dialog.showModal();
-  return new Promise((resolve, reject) => {
-    dialog.onclose = () => {
-      tokenEntered = null;
-      if (!dialog.returnValue) return reject(new Error("This server needs a token."));
-      sessionStorage.setItem("token", input.value.trim());
-      resolve();
-    };
-  });
+function refusal(message, response) {
+  return Object.assign(new Error(message), { status: response.status });
 }

@@ -1,3 +1,9 @@
+// Finding and making elements.
+
+export function $(selector, within = document) {
+  return within.querySelector(selector);
+}
+
 // A new element. Strings among `children` become text nodes, so nothing from the store
 // is ever read as markup.
 export function element(tag, properties, ...children) {

@@ -2,12 +2,14 @@
 
 import { element } from "./element.js";
 
+// How many options to offer.
+export const SUGGESTIONS = 8;
 // How long typing must pause before the server is asked.
 const PAUSE_MS = 120;
 const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
 // `find(text)` resolves to the options, each a { value, label, note }.
-// `choose(option)` is called with the one that the visitor takes.
+// `choose(value)` is called with the one that the visitor takes.
 export function finder(input, find, choose) {
   const listbox = element("ul", {
     id: `${input.id}-options`,
@@ -75,7 +77,7 @@ export function finder(input, find, choose) {
   function take(option) {
     input.value = "";
     close();
-    choose(option);
+    choose(option.value);
   }
 
   async function search(text) {
