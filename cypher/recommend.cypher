@@ -5,8 +5,12 @@ CYPHER 5
 //
 // Every key of $ask is optional. Games are given by id, and keywords in lower case.
 //   user              a stored user
+//   library           reviews of {game, liked, hours, order}, newer than the user's
 //   liked, disliked   games to go by, and to steer away from
 //   wished            keywords to favour
+//   wish_weights      a map from a wished-for keyword to how much it counts (1)
+//   favoured          a map from a game to what it gains in the part `keywords`
+//   only_wished       true lists only games that are favoured or have such a keyword
 //   weights           a map from a liked or disliked game to how much it counts (1)
 //   any_platform      true takes the platform of those games out of the taste
 //   reviews           false leaves the user's good reviews out of the taste
@@ -39,8 +43,18 @@ WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 // ---- 1. Reviews.
 // Each has a weight: more for long play, less for none, and below 0 for a bad rating.
 CALL (model, user) {
-  MATCH (user)-[review:REVIEWED]->(game:Game)
-  WITH game, review.order AS order, review.liked AS liked, review.hours AS hours
+  CALL (user) {
+    MATCH (user)-[review:REVIEWED]->(game:Game)
+    RETURN game, review.order AS order, review.liked AS liked, review.hours AS hours
+    UNION ALL
+    UNWIND $ask.library AS review
+    WITH review, review.game AS id
+    MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
+    // The user's own review of a game wins.
+    WHERE user IS NULL OR NOT EXISTS { (user)-[:REVIEWED]->(game) }
+    RETURN game, 1e9 + review.order AS order, review.liked AS liked,
+           review.hours AS hours
+  }
   WITH *, CASE WHEN hours IS NULL THEN 1.0
                ELSE sqrt(log(1 + hours) / log(1 + model.usual_hours)) END AS played
   WITH game, order, CASE
@@ -344,9 +358,11 @@ CALL (model, query, searches, nextWeight, togetherWeight, textWeight, keywordsWe
       MATCH (keyword)<-[:HAS_KEYWORD]-(game)
       RETURN game
       UNION ALL
-      // The games that came after training or, in an exact query, those in `among`.
-      UNWIND CASE WHEN NOT query.exact THEN model.unseen_games
-                  WHEN $ask.within IS NULL THEN $ask.among END AS id
+      // The favoured games, and those that came after training or, in an exact query,
+      // those in `among`.
+      UNWIND keys(coalesce($ask.favoured, {})) + coalesce(
+        CASE WHEN NOT query.exact THEN model.unseen_games
+             WHEN $ask.within IS NULL THEN $ask.among END, []) AS id
       MATCH (game:Game {id: id}) USING INDEX SEEK game:Game(id)
       RETURN game
       UNION ALL
@@ -428,7 +444,8 @@ CALL (model, query, shortlist) {
     CASE WHEN rules.wished = [] THEN [] ELSE [
       (game)-[link:HAS_KEYWORD]->(keyword) WHERE keyword IN rules.wished
       | {name: keyword.name,
-         bonus: model.wish_bonus * (1 + coalesce(link.taste_weight, 0))}
+         bonus: model.wish_bonus * coalesce($ask.wish_weights[keyword.key], 1)
+                * (1 + coalesce(link.taste_weight, 0))}
     ] END AS granted,
     // `vector` + `quality` + `popular`. A game that came after training has no vector,
     // and takes the priors in `model.unseen`.
@@ -442,12 +459,14 @@ CALL (model, query, shortlist) {
         paddedVector, coalesce(embedding.target, embedding.extra_target)
       ) - 1)
     END AS fromTarget
+  WITH *, reduce(sum = coalesce($ask.favoured[id], 0.0), wish IN granted
+                 | sum + wish.bonus) AS bonus
+  WHERE $ask.only_wished IS NULL OR bonus > 0
   WITH listed.keywordEstimate AS keywordEstimate, {
     id: id, game: game, work: work, embedding: embedding, barredBy: barredBy,
-    granted: granted, fromTarget: fromTarget,
+    granted: granted, bonus: bonus, fromTarget: fromTarget,
     next: listed.next, together: listed.together, text: listed.text,
-    score: listed.next + listed.together + listed.text + fromTarget
-           + reduce(sum = 0.0, wish IN granted | sum + wish.bonus)
+    score: listed.next + listed.together + listed.text + fromTarget + bonus
   } AS candidate
   ORDER BY candidate.score + keywordEstimate DESC
   RETURN collect(candidate) AS allowed,
@@ -580,8 +599,7 @@ RETURN candidate.id AS game, game.title AS title, score,
     next: candidate.next, together: candidate.together, text: candidate.text,
     vector: CASE WHEN query.hasVector THEN candidate.fromTarget - popular - quality
                  ELSE 0.0 END,
-    keywords: reduce(sum = paths, wish IN candidate.granted | sum + wish.bonus),
-    quality: quality, popular: popular
+    keywords: paths + candidate.bonus, quality: quality, popular: popular
   } AS parts,
   evidence,
   [wish IN candidate.granted | wish.name] AS granted,

@@ -23,6 +23,7 @@ from graphrec.progress import Progress
 from graphrec.results import (
     Account,
     Explanation,
+    LibraryMatch,
     Listing,
     ModelInfo,
     Ranking,
@@ -40,6 +41,7 @@ __all__ = [
     "FileError",
     "GraphrecError",
     "InputError",
+    "LibraryMatch",
     "Listing",
     "ModelInfo",
     "NotFoundError",

@@ -21,4 +21,24 @@ class Progress:
         yield lambda amount: None
 
 
+class RecordingProgress(Progress):
+    """Keeps each distinct note, and passes everything on."""
+
+    def __init__(self, target: Progress) -> None:
+        self._target = target
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+        self._target.note(text)
+
+    @contextmanager
+    def step(
+        self, label: str, total: int | None = None
+    ) -> Iterator[Callable[[int], None]]:
+        with self._target.step(label, total) as advance:
+            yield advance
+
+
 SILENT = Progress()

@@ -1,6 +1,6 @@
 """What questions to a store return."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
 
@@ -29,6 +29,14 @@ LIST_DETAILS = tuple(
 )
 
 
+@dataclass(frozen=True)
+class LibraryMatch:
+    """How many games a library has, and how many of those the store knows."""
+
+    games: int
+    known: int
+
+
 @dataclass(slots=True)
 class Ranking:
     """A list, best first, and the model that made it."""
@@ -37,6 +45,11 @@ class Ranking:
     # 0 for a classic method, which has no stored model.
     model: int
     games: list[Recommendation]
+    # The names of the keywords that the words of `about` ask for, the strongest first.
+    understood: list[str] = field(default_factory=list)
+    library: LibraryMatch | None = None
+    # What `Progress.note` was told while this list was made.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

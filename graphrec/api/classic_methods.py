@@ -9,6 +9,7 @@ import polars as pl
 from graphrec.api.connection import Connection
 from graphrec.api.evaluate import read_evaluation_data
 from graphrec.api.names import match_liked_and_disliked
+from graphrec.api.recommend import Taste
 from graphrec.core.histories import Histories
 from graphrec.core.shape import Shape, need_few
 from graphrec.errors import InputError
@@ -25,37 +26,39 @@ from graphrec.results import Ranking
 NO_MODEL = 0
 # The entries of all lists in one batch. Finding their reasons takes memory for each.
 BATCH_ENTRIES = 2560
+LIBRARY_COLUMNS = {"game": pl.String, "liked": pl.Float64, "hours": pl.Float64}
 
 
 def recommend_by(
-    connection: Connection,
-    name: str,
-    shape: Shape,
-    user: str | None,
-    liked: Sequence[str],
-    disliked: Sequence[str],
-    keywords: Sequence[str],
+    connection: Connection, name: str, shape: Shape, taste: Taste
 ) -> Ranking:
     method = parse(name)
-    need_few(liked, disliked, keywords)
-    if keywords:
+    user = taste.user
+    need_few(taste.liked, taste.disliked, taste.keywords)
+    if taste.keywords or taste.about is not None:
         raise InputError(
-            f"Only the hybrid can favour a keyword. "
+            f"Only the hybrid can favour a keyword or go by words. "
             f"With {name}, filter instead: --with KEYWORD"
         )
-    named = _as_reviews(connection, liked, disliked)
+    named = _as_reviews(connection, taste.liked, taste.disliked)
     need_user(connection.database, user)
     data = _fit(connection, method, name, shape)
 
     # The query is a batch of one user. A named game replaces their own review of it.
     users = pl.Series([user or ""])
     stored = data.dataset.reviews.filter(pl.col("user").eq_missing(user))
+    excluded = shape.excluded(user)
+    if taste.library:
+        owned = pl.DataFrame(taste.library.reviews, LIBRARY_COLUMNS)
+        owned = owned.join(stored, on="game", how="anti", maintain_order="left")
+        stored = pl.concat([stored, owned], how="diagonal")
+        excluded += taste.library.namesakes
     stored = stored.join(named, on="game", how="anti")
     reviews = pl.concat([stored, named], how="diagonal")
     reviews = reviews.with_columns(user=pl.lit(users.item()))
 
     histories = Histories.of(reviews, users, data.catalogue.ids)
-    own_shape = replace(shape, exclude=shape.excluded(user))
+    own_shape = replace(shape, exclude=excluded)
     rules = Rules(data.catalogue, histories, users, own_shape)
     ranker = MethodRanker(method, rules, shape)
     (games,) = ranker.lists(data.batch_of(reviews, users), np.arange(1))

@@ -2,6 +2,8 @@
 
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import neo4j
@@ -9,7 +11,7 @@ import neo4j
 from graphrec.errors import file_errors
 from graphrec.graph.database import Database, open_driver
 from graphrec.graph.state import is_older_format
-from graphrec.progress import Progress
+from graphrec.progress import Progress, RecordingProgress
 from graphrec.server import PrivateServer
 from graphrec.server.browser_jar import Guide
 from graphrec.system.folders import home_folder
@@ -30,7 +32,8 @@ class Connection:
         progress: Progress,
     ) -> None:
         self.home = home_folder(home)
-        self.progress = progress
+        self._progress = progress
+        self._of_thread = threading.local()
         is_private = not (driver or os.environ.get("GRAPHREC_URI"))
         self.server = PrivateServer(self.home) if is_private else None
         self._name = database or os.environ.get("GRAPHREC_DATABASE") or None
@@ -40,6 +43,24 @@ class Connection:
             self._database = Database(driver, database, "the driver's server")
         self._opening = threading.RLock()
         self._is_format_checked = False
+
+    @property
+    def progress(self) -> Progress:
+        return getattr(self._of_thread, "recorder", None) or self._progress
+
+    @progress.setter
+    def progress(self, progress: Progress) -> None:
+        self._progress = progress
+
+    @contextmanager
+    def recording_notes(self) -> Iterator[list[str]]:
+        """Yields a list that also gets the notes of this thread, and of no other."""
+        recorder = RecordingProgress(self._progress)
+        self._of_thread.recorder = recorder
+        try:
+            yield recorder.notes
+        finally:
+            self._of_thread.recorder = None
 
     @property
     def database(self) -> Database:
@@ -69,7 +90,7 @@ class Connection:
 
     @file_errors()
     def _open_private(self, server: PrivateServer) -> Database:
-        server.start(browser_guide, self.progress)
+        server.start(browser_guide, self._progress)
         # The port is looked up for each new connection, as a restart can move it.
         driver = open_driver(
             server.uri,

@@ -17,7 +17,7 @@ from graphrec.core.shape import Shape
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry
 from graphrec.graph.matching import Match
-from graphrec.graph.ranking import Query
+from graphrec.graph.ranking import Query, has_reviews
 
 # In the list for one liked game, the other liked games together count this much.
 BACKGROUND_WEIGHT = 0.3
@@ -44,7 +44,7 @@ def _list_for_each_taste(
     background = listing_weights(liked, BACKGROUND_WEIGHT / max(len(liked) - 1, 1))
 
     lists = []
-    if query["user"] is not None:
+    if has_reviews(query):
         lists.append(ranked_entries(database, query, shape))
     for match in liked:
         own = listing_weights([match])

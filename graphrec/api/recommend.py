@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphrec.api.connection import Connection
 from graphrec.api.interleaving import interleaved_entries
@@ -10,27 +11,49 @@ from graphrec.api.one_list import ranked_entries
 from graphrec.core.ids import keyword_key
 from graphrec.core.shape import Shape, need_few
 from graphrec.graph.database import Database
-from graphrec.graph.entries import recommendation
+from graphrec.graph.entries import Entry, recommendation
 from graphrec.graph.games import kind_of
 from graphrec.graph.matching import Match, find_games
-from graphrec.graph.ranking import Query, query_for
+from graphrec.graph.ranking import Query, has_reviews, query_for
 from graphrec.graph.state import read_state
 from graphrec.results import Ranking
 
+if TYPE_CHECKING:
+    from graphrec.api.library import Library
 
-def recommend(
-    connection: Connection,
-    shape: Shape,
-    user: str | None = None,
-    liked: Sequence[str] = (),
-    disliked: Sequence[str] = (),
-    keywords: Sequence[str] = (),
-) -> Ranking:
-    need_few(liked, disliked, keywords)
-    wished = list(dict.fromkeys(map(keyword_key, keywords)))
-    good, bad = match_liked_and_disliked(connection, liked, disliked)
-    query = query_for(shape, user, wished)
-    return _ranking(connection.database, query, good, bad, shape)
+
+class Taste(NamedTuple):
+    """What a list goes by."""
+
+    user: str | None
+    liked: Sequence[str]
+    disliked: Sequence[str]
+    keywords: Sequence[str]
+    about: str | None
+    library: "Library | None" = None
+
+
+def recommend(connection: Connection, shape: Shape, taste: Taste) -> Ranking:
+    need_few(taste.liked, taste.disliked, taste.keywords)
+    wished = list(dict.fromkeys(map(keyword_key, taste.keywords)))
+    good, bad = match_liked_and_disliked(connection, taste.liked, taste.disliked)
+    query = query_for(shape, taste.user, wished)
+    if taste.library:
+        query["library"] = taste.library.reviews
+        query["exclude"] = [*query.get("exclude", []), *taste.library.namesakes]
+    if taste.about is None:
+        entries = _entries(connection.database, query, good, bad, shape)
+        return _as_ranking(connection.database, taste.user, entries)
+
+    # This is slow to import, and most lists do without it.
+    from graphrec.api import about
+
+    wishes = about.understand(connection, taste.about, shape)
+    query = about.with_wishes(query, wishes, has_games=has_reviews(query) or bool(good))
+    entries = _entries(connection.database, query, good, bad, shape)
+    entries = [about.citing_wishes(entry, wishes) for entry in entries]
+    ranking = _as_ranking(connection.database, taste.user, entries)
+    return replace(ranking, understood=about.understood(wishes))
 
 
 def similar(connection: Connection, name: str, shape: Shape) -> Ranking:
@@ -43,18 +66,17 @@ def similar_to(database: Database, match: Match, shape: Shape) -> Ranking:
     game = match.editions[0].game
     shape = replace(shape, exclude=shape.excluded(game))
     shape = shape.for_similar(kind_of(database, game))
-    ranking = _ranking(database, query_for(shape, None), [match], [], shape)
-    return replace(ranking, user=game)
+    entries = _entries(database, query_for(shape, None), [match], [], shape)
+    return _as_ranking(database, game, entries)
 
 
-def _ranking(
+def _entries(
     database: Database,
     query: Query,
     liked: list[Match],
     disliked: list[Match],
     shape: Shape,
-) -> Ranking:
-    user = query["user"]
+) -> list[Entry]:
     if liked or disliked:
         good, bad = listing_weights(liked), listing_weights(disliked)
         names_no_platform = all(match.means_any_platform for match in liked)
@@ -62,13 +84,15 @@ def _ranking(
             "liked": list(good),
             "disliked": list(bad),
             "weights": good | bad,
-            "any_platform": user is None and names_no_platform,
+            "any_platform": names_no_platform and not has_reviews(query),
         }
-    tastes = len(liked) + (user is not None)
+    tastes = len(liked) + has_reviews(query)
     if 1 < tastes <= shape.top:
-        entries = interleaved_entries(database, query, liked, shape)
-    else:
-        entries = ranked_entries(database, query, shape)
+        return interleaved_entries(database, query, liked, shape)
+    return ranked_entries(database, query, shape)
+
+
+def _as_ranking(database: Database, user: str | None, entries: list[Entry]) -> Ranking:
     model = entries[0].model if entries else read_state(database).need_model()
     games = [recommendation(entry, rank) for rank, entry in enumerate(entries, 1)]
     return Ranking(user, model, games)

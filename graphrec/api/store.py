@@ -52,6 +52,7 @@ from graphrec.server import PrivateServer
 
 if TYPE_CHECKING:
     from graphrec.read import Source
+    from graphrec.read.libraries import LibrarySource
 
 
 def connect(
@@ -119,25 +120,40 @@ class Store:
         liked: Sequence[Id] = (),
         disliked: Sequence[Id] = (),
         keywords: Sequence[str] = (),
+        about: str | None = None,
+        library: LibrarySource | None = None,
         method: str = HYBRID,
         **shape: Unpack[ShapeOptions],
     ) -> Ranking:
-        """The best games for a user, for some games and keywords, or for both.
+        """The best games for any of a user, a library, games, keywords and words.
 
-        With neither, they are the most popular. Any `method` but the hybrid, such as
+        With none, they are the most popular. `about` is a text such as "relaxing
+        farming game". `library` is a path, a binary file, a frame, or a list of titles
+        and ids, and is not stored. Any `method` but the hybrid, such as
         "user-knn:similarity=pearson", is fitted on the spot.
         """
-        query = (
+        taste = recommend.Taste(
             as_id(user),
             as_ids("liked", liked),
             as_ids("disliked", disliked),
             as_ids("keywords", keywords),
+            about,
         )
-        if method != HYBRID:
-            from graphrec.api.classic_methods import recommend_by
+        connection = self._connection
+        with connection.recording_notes() as notes:
+            if library is not None:
+                from graphrec.api.library import match_library
 
-            return recommend_by(self._connection, method, self._shape(shape), *query)
-        return recommend.recommend(self._connection, self._shape(shape), *query)
+                taste = taste._replace(library=match_library(connection, library))
+            if method == HYBRID:
+                ranking = recommend.recommend(connection, self._shape(shape), taste)
+            else:
+                from graphrec.api.classic_methods import recommend_by
+
+                ranking = recommend_by(connection, method, self._shape(shape), taste)
+        ranking.library = taste.library.match if taste.library else None
+        ranking.notes = notes
+        return ranking
 
     def recommend_all(
         self, *, method: str = HYBRID, **shape: Unpack[ShapeOptions]
@@ -155,7 +171,11 @@ class Store:
     @_naming_invalid_values
     def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
         """The products most like one, and of its kind. Its id is the list's `user`."""
-        return recommend.similar(self._connection, as_id(game), self._shape(shape))
+        connection = self._connection
+        with connection.recording_notes() as notes:
+            ranking = recommend.similar(connection, as_id(game), self._shape(shape))
+        ranking.notes = notes
+        return ranking
 
     def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
         """What `similar` gives, for every game."""

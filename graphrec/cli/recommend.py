@@ -1,6 +1,7 @@
 """The commands recommend, similar and explain."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +18,7 @@ from graphrec.cli.output import (
 from graphrec.cli.terminal import say
 from graphrec.evaluation import HYBRID
 from graphrec.options import ShapeOptions
-from graphrec.results import Explanation
+from graphrec.results import Explanation, Ranking
 from graphrec.system.text import printable
 
 if TYPE_CHECKING:
@@ -49,6 +50,16 @@ def recommend(
     keywords: Annotated[
         list[str] | None, repeated("--keyword", "KEYWORD", "A keyword to favour.")
     ] = None,
+    about: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help='Such as "relaxing farming game".'),
+    ] = None,
+    library: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Steam's owned games, or a list of titles or ids."
+        ),
+    ] = None,
     everyone: Annotated[
         bool, typer.Option("--all", help="A list for every user.")
     ] = False,
@@ -57,13 +68,16 @@ def recommend(
     ] = HYBRID,
     output: ListFormat = None,
 ) -> None:
-    """List the best games for a user, or for some games and keywords, with reasons.
+    """List the best games for a user, a library, some games or words, with reasons.
 
     Example: graphrec recommend --liked "Portal 2" --liked Braid --with PC
     """
-    has_query = user is not None or bool(liked or disliked or keywords)
+    tastes = (user, liked or None, disliked or None, keywords or None, about, library)
+    has_query = any(taste is not None for taste in tastes)
     if everyone == has_query:
-        raise typer.BadParameter("Give a USER, --liked or --keyword, or else --all.")
+        raise typer.BadParameter(
+            "Give a USER, --liked, --keyword, --about or --library, or else --all."
+        )
     if everyone:
         rankings = store.recommend_all(method=method, **shape)
         print_rankings(rankings, output or Output.csv)
@@ -73,10 +87,22 @@ def recommend(
             liked=liked or (),
             disliked=disliked or (),
             keywords=keywords or (),
+            about=about,
+            library=library,
             method=method,
             **shape,
         )
+        _say_what_counted(ranking)
         print_ranking(ranking, output or Output.table)
+
+
+def _say_what_counted(ranking: Ranking) -> None:
+    if library := ranking.library:
+        say(
+            f"Games of the library that are known: {library.known:,} of {library.games:,}."
+        )
+    if ranking.understood:
+        say(f"Understood: {', '.join(ranking.understood)}.")
 
 
 def similar(

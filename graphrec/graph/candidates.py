@@ -66,7 +66,15 @@ def searches(database: Database, query: dict[str, Any]) -> Iterator[Search]:
     else:
         rarest_group = None
 
-    if not keywords and "among" not in query:
+    if query.get("only_wished"):
+        wished = query["wished"]
+        has_facet = any(keywords[key].is_facet for key in wished)
+        # Without a facet, a steered search would score all of their games anyway.
+        if has_facet and min(most_passing, games_with(wished)) > NARROW:
+            yield from _steered(query, keywords, _catalogue_size(database, keywords))
+        if games_with(wished) < most_passing:
+            rarest_group = wished
+    elif not keywords and "among" not in query:
         yield Search()
         yield Search(WIDER)
     elif most_passing > NARROW:
@@ -92,7 +100,12 @@ def _steered(
     unwanted = query.get("without", [])
     facets = {key for key, keyword in keywords.items() if keyword.is_facet}
 
-    bonuses = {key: CONSTANTS.wish_bonus for key in wished if key in facets}
+    weights = query.get("wish_weights", {})
+    bonuses = {
+        key: CONSTANTS.wish_bonus * weights.get(key, 1)
+        for key in wished
+        if key in facets
+    }
     bonuses |= {key: -REQUIRED_BONUS for key in unwanted if key in facets}
     combinations = _facet_combinations(groups, facets)
     seek = [

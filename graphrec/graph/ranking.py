@@ -41,6 +41,11 @@ def query_for(shape: Shape, user: str | None, wished: Sequence[str] = ()) -> Que
     return query
 
 
+def has_reviews(query: Query) -> bool:
+    """Whether the query has a stored user, or a library in place of one."""
+    return query["user"] is not None or "library" in query
+
+
 def rank(database: Database, query: Query) -> list[Entry]:
     """Search ever more widely until the list is full, or holds all that qualifies."""
     for search in searches(database, query):
