@@ -26,7 +26,6 @@ WITHOUT_KEYWORDS_FACTOR = 5
 NEIGHBOURS = 30
 EXAMPLES = 12
 NEIGHBOUR_WEIGHT = 0.3
-DIAL = 0.35
 
 
 def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
@@ -72,7 +71,7 @@ def with_wishes(query: Query, wishes: Wishes, has_games: bool) -> Query:
     if not wishes.keywords:
         bonus *= WITHOUT_KEYWORDS_FACTOR
     if not has_games:
-        query.setdefault("popularity", DIAL)
+        query.setdefault("popularity", CONSTANTS.dial_for_named)
     return query | {
         "wished": list(weights),
         "wish_weights": weights,

@@ -25,15 +25,18 @@ if TYPE_CHECKING:
 class Taste(NamedTuple):
     """What a list goes by."""
 
-    user: str | None
-    liked: Sequence[str]
-    disliked: Sequence[str]
-    keywords: Sequence[str]
-    about: str | None
+    user: str | None = None
+    liked: Sequence[str] = ()
+    disliked: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    about: str | None = None
     library: "Library | None" = None
 
 
-def recommend(connection: Connection, shape: Shape, taste: Taste) -> Ranking:
+NOBODY = Taste()
+
+
+def recommend(connection: Connection, shape: Shape, taste: Taste = NOBODY) -> Ranking:
     need_few(taste.liked, taste.disliked, taste.keywords)
     wished = list(dict.fromkeys(map(keyword_key, taste.keywords)))
     good, bad = match_liked_and_disliked(connection, taste.liked, taste.disliked)

@@ -98,9 +98,7 @@ def recommend(
 
 def _say_what_counted(ranking: Ranking) -> None:
     if library := ranking.library:
-        say(
-            f"Games of the library that are known: {library.known:,} of {library.games:,}."
-        )
+        say(f"Known: {library.known:,} of the library's {library.games:,} games.")
     if ranking.understood:
         say(f"Understood: {', '.join(ranking.understood)}.")
 

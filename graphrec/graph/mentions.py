@@ -1,8 +1,9 @@
 """What the graph knows of words: keywords' names, and the games that mention them."""
 
-import os
 import re
 from collections.abc import Sequence
+
+from rapidfuzz.distance import Prefix
 
 from graphrec.core.about.evidence import Mentions
 from graphrec.core.about.phrases import relatives
@@ -42,7 +43,7 @@ def _sought(topic: Topic) -> dict[str, object]:
     alternatives = "|".join(map(re.escape, forms))
     return {
         "query": " ".join(f'"{form}"' for form in forms),
-        "prefix": os.path.commonprefix(forms),
+        "prefix": forms[0][: Prefix.similarity(forms[0], forms[-1])],
         "pattern": rf"(?sU).*\b(?:{alternatives})\b.*",
         "keywords": [term.key for term in topic.terms],
     }

@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from graphrec.core.about.evidence import Evidence
 from graphrec.core.about.topics import Term, Topic, Vocabulary, are_related, name_words
 
@@ -126,9 +129,6 @@ def _wholly_said(terms: list[Term], said: Sequence[str]) -> list[Term]:
 
 
 def _misspelt(word: str, vocabulary: Vocabulary) -> list[Term]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     names = {
         term: "".join(name_words(term.name))
         for term in vocabulary.terms.values()

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+import snowballstemmer
+
 from graphrec.core.titles.plain_titles import words
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?!\d)|\s-\s")
@@ -79,8 +81,6 @@ def content_words(typed: list[str]) -> list[str]:
 @lru_cache(2**16)
 def stem(word: str) -> str:
     """What "build", "builder" and "building" have in common."""
-    import snowballstemmer
-
     if agent := _AGENT.fullmatch(word):
         word = f"{agent[1]}ing"
     # A stemmer holds the word that it works on, so threads cannot share one.

@@ -1,10 +1,11 @@
 """The topics of a request: runs of words that name a keyword, and the other words."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from graphrec.core.about.phrases import (
     FUNCTION_WORDS,
@@ -157,7 +158,7 @@ def are_related(typed: str, word: str) -> bool:
     """Whether one word comes from the other, as "violent" does from "violence"."""
     if typed[0] != word[0]:
         return False
-    shared = len(os.path.commonprefix([typed, word]))
+    shared = Prefix.similarity(typed, word)
     shorter = min(len(typed), len(word))
     if shared >= max(SHARED_LETTERS, shorter - OTHER_LETTERS):
         return True
