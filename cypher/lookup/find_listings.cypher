@@ -10,7 +10,11 @@ CALL (name) {
   WITH DISTINCT titled.work AS work
   MATCH (game:Game {work: work}) USING INDEX SEEK game:Game(work)
   WITH game, COUNT { (game)<-[:REVIEWED]-() } AS reviews
-  ORDER BY game.plain_title = name.plain DESC, reviews DESC, game.id
+  // A longer title than the work's names an edition, whose listings come first. A
+  // shorter one ("Skyrim") is just another name for the work.
+  ORDER BY game.plain_title = name.plain
+    OR game.plain_title = game.work AND size(name.plain) <= size(game.work) DESC,
+    reviews DESC, game.id
   RETURN collect([game.id, game.title, reviews, game.hidden IS NOT NULL]) AS work
 }
 RETURN CASE WHEN exact IS NOT NULL THEN [

@@ -41,7 +41,7 @@ def review(
     with changing_data(database):
         scale = Scale(read_state(database).scale or Scale.stars)
         _need_on_scale(rating, scale)
-        game = pick_game(connection, name)
+        game = pick_game(connection, name, exact=True)
         values = {"user": user, "game": game.game, "rating": rating, "hours": hours}
         row = pl.DataFrame([values | {"at": clock.now()}], REVIEWS)
         write_review(database, row.with_columns(liked=liking(pl.lit(scale.value))))
@@ -71,7 +71,7 @@ def remove_review(connection: Connection, user: str, name: str) -> list[Listing]
     database = connection.database
     with changing_data(database):
         need_user(database, user)
-        (match,) = find_games(database, [name], connection.progress)
+        (match,) = find_games(database, [name], connection.progress, exact=True)
         listings = match.listings
         removed = delete_reviews(database, user, [each.game for each in listings])
     if not removed:
@@ -82,7 +82,7 @@ def remove_review(connection: Connection, user: str, name: str) -> list[Listing]
 def hide(connection: Connection, name: str) -> list[Listing]:
     database = connection.database
     with changing_data(database):
-        (match,) = find_games(database, [name], connection.progress)
+        (match,) = find_games(database, [name], connection.progress, exact=True)
         hiding.hide(database, match)
     return [replace(listing, hidden=True) for listing in match.editions]
 
@@ -91,7 +91,7 @@ def unhide(connection: Connection, name: str) -> list[Listing]:
     database = connection.database
     with changing_data(database):
         try:
-            (match,) = find_games(database, [name], connection.progress)
+            (match,) = find_games(database, [name], connection.progress, exact=True)
         except NotFoundError:
             if hiding.unhide_absent(database, name):
                 return [Listing(name, None, 0, hidden=False)]

@@ -9,9 +9,9 @@ from graphrec.graph.matching import Match, find_games
 from graphrec.results import Listing
 
 
-def pick_game(connection: Connection, name: str) -> Listing:
-    """One listing for an id or a title, with a note if there was a choice."""
-    (match,) = find_games(connection.database, [name], connection.progress)
+def pick_game(connection: Connection, name: str, exact: bool = False) -> Listing:
+    """One listing for a name, with a note if there was a choice."""
+    (match,) = find_games(connection.database, [name], connection.progress, exact)
     first, *others = match.listings
     if others:
         connection.progress.note(

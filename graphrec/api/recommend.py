@@ -13,6 +13,7 @@ from graphrec.core.shape import Shape, need_few
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry, recommendation
 from graphrec.graph.games import kind_of
+from graphrec.graph.keywords import keywords_meant
 from graphrec.graph.matching import Match, find_games
 from graphrec.graph.ranking import Query, has_reviews, query_for
 from graphrec.graph.state import read_state
@@ -38,7 +39,8 @@ NOBODY = Taste()
 
 def recommend(connection: Connection, shape: Shape, taste: Taste = NOBODY) -> Ranking:
     need_few(taste.liked, taste.disliked, taste.keywords)
-    wished = list(dict.fromkeys(map(keyword_key, taste.keywords)))
+    keywords = keywords_meant(connection.database, taste.keywords, connection.progress)
+    wished = list(dict.fromkeys(map(keyword_key, keywords)))
     good, bad = match_liked_and_disliked(connection, taste.liked, taste.disliked)
     query = query_for(shape, taste.user, wished)
     if taste.library:

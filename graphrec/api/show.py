@@ -13,7 +13,7 @@ from graphrec.core.titles.product import ALL_KINDS, Kind
 from graphrec.errors import NotReadyError
 from graphrec.graph.communities import read_community_of
 from graphrec.graph.games import kind_of, read_game
-from graphrec.graph.keywords import find_keywords
+from graphrec.graph.keywords import find_keywords, keywords_meant
 from graphrec.graph.matching import Match
 from graphrec.results import KeywordView, PlacedGame
 
@@ -48,6 +48,7 @@ def show_game(connection: Connection, name: str, top: int) -> PlacedGame:
 
 
 def show_keyword(connection: Connection, name: str, top: int) -> KeywordView:
+    (name,) = keywords_meant(connection.database, [name], connection.progress)
     (keyword,) = find_keywords(connection.database, [keyword_key(name)]).values()
     shape = Shape.of(top=top, with_=[escaped(keyword.key)])
     try:

@@ -23,7 +23,7 @@ from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
 from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
 from graphrec.graph.invalid_values import naming_invalid_values
-from graphrec.graph.keywords import commonest_keywords, with_whole_keywords
+from graphrec.graph.keywords import commonest_keywords, with_keywords_meant
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.search import search
 from graphrec.graph.state import read_state
@@ -182,7 +182,8 @@ class Store:
         return self._rank_all(self._shape(shape), of_games=True)
 
     def _shape(self, options: ShapeOptions) -> Shape:
-        return with_whole_keywords(self._connection.database, Shape.of(**options))
+        connection, shape = self._connection, Shape.of(**options)
+        return with_keywords_meant(connection.database, shape, connection.progress)
 
     def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
         from graphrec.api.recommend_all import rank_all
@@ -201,12 +202,12 @@ class Store:
     def search(
         self, text: str, top: int = 10, *, hidden: bool = False
     ) -> list[Listing]:
-        """Find games by title, forgiving typos. `hidden` includes hidden ones."""
+        """Find games by a name as people say it. `hidden` includes hidden ones."""
         need_in_range("top", top)
         return search(self._connection.database, as_id(text), top, hidden)
 
     def keywords(self, text: str = "", top: int = 10) -> list[KeywordCount]:
-        """The commonest keywords whose name holds `text`."""
+        """The commonest keywords whose name holds `text`, and those like it."""
         need_in_range("top", top)
         return commonest_keywords(self._connection.database, text, top)
 
@@ -238,7 +239,7 @@ class Store:
     @_naming_invalid_values
     def keyword(self, keyword: str, top: int = 10) -> KeywordView:
         """A keyword, and its best games."""
-        return show.show_keyword(self._connection, keyword, top)
+        return show.show_keyword(self._connection, as_id(keyword), top)
 
     @file_errors()
     def load(

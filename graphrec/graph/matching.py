@@ -1,4 +1,4 @@
-"""Which games a name means, where the name is an id or an exact title.
+"""Which games a name means: by id, by exact title, or as people say it.
 
 A *work* is a game in all its editions and on all platforms, and a *listing* is one of
 those. A *plain title* has no platform or edition in it.
@@ -7,10 +7,16 @@ those. A *plain title* has no platform or edition in it.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphrec.core.titles.plain_titles import plain_title, words
+from graphrec.core.titles.plain_titles import plain_title, short_title, words
 from graphrec.errors import NotFoundError
 from graphrec.graph.database import Database
-from graphrec.graph.search import SUGGESTIONS, need_short, search, suggesting
+from graphrec.graph.search import (
+    SUGGESTIONS,
+    clearly_meant,
+    need_short,
+    search,
+    suggesting,
+)
 from graphrec.progress import Progress
 from graphrec.results import Listing
 
@@ -68,8 +74,24 @@ class Match:
         return self.with_title or self.work
 
 
+@dataclass(frozen=True)
+class LooseMatch(Match):
+    """A name that is no title, but clearly means the listings in `work`."""
+
+    # Whether it names a platform or an edition, and so only some of a work's listings.
+    names_packaging: bool
+
+    @property
+    def with_title(self) -> list[Listing]:
+        return []
+
+    @property
+    def means_any_platform(self) -> bool:
+        return not self.names_packaging
+
+
 def match_names(database: Database, names: Sequence[str]) -> list[Match]:
-    """A match for each name, even one that means nothing."""
+    """A match for each id or exact title, even one that means nothing."""
     if not names:
         return []
     need_short(names)
@@ -86,19 +108,55 @@ def match_names(database: Database, names: Sequence[str]) -> list[Match]:
 
 
 def find_games(
-    database: Database, names: Sequence[str], progress: Progress
+    database: Database, names: Sequence[str], progress: Progress, exact: bool = False
 ) -> list[Match]:
-    """A match for each name. An unknown name is an error; an ambiguous one is noted."""
-    matches = match_names(database, names)
-    for match in matches:
+    """A match for each name. An unknown name is an error; an ambiguous one is noted.
+
+    Unless `exact`, a name such as "gta 5" is taken for the work that it clearly means.
+    """
+    matches = []
+    for match in match_names(database, names):
+        name = match.name
+        if not match.listings and not exact:
+            match = _match_loosely(database, name) or match
         if not match.listings:
-            near = search(database, match.name, SUGGESTIONS, hidden=False)
-            nearest = suggesting([listing.name for listing in near])
-            raise NotFoundError(f'No game has the id or title "{match.name}".{nearest}')
+            raise _unknown(database, name, exact)
         if match.namesakes:
             ids = ", ".join(listing.game for listing in match.namesakes)
             progress.note(
-                f'"{match.name}" was taken as the id of {match.listings[0].name}. '
+                f'"{name}" was taken as the id of {match.listings[0].name}. '
                 f"For the game of that title, give its id: {ids}"
             )
+        elif _goes_by_another_title(match):
+            title = match.listings[0].title or ""
+            shown = short_title(title) if match.means_any_platform else title
+            progress.note(f'"{name}" was taken as {shown}.')
+        matches.append(match)
     return matches
+
+
+def _goes_by_another_title(match: Match) -> bool:
+    if match.by_id:
+        return False
+    return plain_title(match.listings[0].title or "") != plain_title(match.name)
+
+
+def _match_loosely(database: Database, name: str) -> Match | None:
+    """The match of the title that a name clearly means, if there is one."""
+    found = clearly_meant(database, name)
+    if found is None:
+        return None
+    title = found.listings[0].title or ""
+    if found.candidate.fit.names_packaging:
+        return LooseMatch(name, None, found.listings, names_packaging=True)
+    # The work may have listings whose titles lack a word of the name.
+    (match,) = match_names(database, [title])
+    work = sorted(match.work, key=lambda each: (-each.reviews, each.game))
+    return LooseMatch(name, None, work or found.listings, names_packaging=False)
+
+
+def _unknown(database: Database, name: str, exact: bool) -> NotFoundError:
+    near = search(database, name, SUGGESTIONS, hidden=False)
+    nearest = suggesting([listing.name for listing in near])
+    advice = " A change to the store needs an exact one." if exact else ""
+    return NotFoundError(f'No game has the id or title "{name}".{advice}{nearest}')

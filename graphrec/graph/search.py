@@ -1,36 +1,37 @@
-"""Searching titles, forgiving typos. Lucene finds them, and this module ranks them."""
+"""Searching titles by names as people say them.
 
-import math
+Lucene finds the titles that may fit, and core/titles/name_choice.py ranks them.
+"""
+
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from graphrec.core.titles.plain_titles import words
+from graphrec.core.titles.name_choice import Candidate, is_clear
+from graphrec.core.titles.name_fit import Name, parse_title
 from graphrec.errors import InputError
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
+from graphrec.graph.title_queries import TitleQuery, with_all_words, with_some_words
 from graphrec.options import LONGEST_NAME
 from graphrec.results import Listing
 
 # How many near names an error offers in place of an unknown one.
 SUGGESTIONS = 3
-MOST_WORDS = 12
-LONGEST_WORD = 100
-# Lucene is asked for three hits for each result, and for no fewer than this.
-FEWEST_HITS = 150
-# How long a word must be to be forgiven one typo, and two.
-ONE_TYPO_LENGTH = 4
-TWO_TYPOS_LENGTH = 6
-# How similar a typed word counts to a word that it is the beginning of.
-PREFIX_SIMILARITY = 0.9
-# What the typed words and the number of reviews weigh in a title's relevance.
-WORDS_WEIGHT = 12
-REVIEWS_WEIGHT = 0.5
+# How many hits of a query Neo4j looks at.
+MOST_HITS = 5000
+# How many of those are ranked: three for each result, and no fewer than this.
+FEWEST_KEPT = 60
+# What a rating that the catalogue reports adds to fame, where a review adds 1.
+RATING_WEIGHT = 0.01
+# From this many games, initials and typos fit some obscure title by chance.
+LARGE_CATALOGUE = 1000
+SHORTEST_NAME = 3
 
 
-class Hit(NamedTuple):
-    listing: Listing
-    # The words of its title, as they are indexed.
-    words: str
+class FoundWork(NamedTuple):
+    candidate: Candidate
+    # Its listings that have all of the name, or else any. The most reviewed is first.
+    listings: list[Listing]
 
 
 def search(database: Database, text: str, top: int, hidden: bool) -> list[Listing]:
@@ -40,16 +41,35 @@ def search(database: Database, text: str, top: int, hidden: bool) -> list[Listin
     """
     need_short([text])
     read_state(database).need_games()
-    typed = words(text).split()[:MOST_WORDS]
-    limit = max(FEWEST_HITS, 3 * top)
-    for needs_all in True, False:
-        works = _find_works(database, _lucene_query(typed, needs_all), text, limit)
-        if not hidden:
-            works = [[hit for hit in hits if not hit.listing.hidden] for hits in works]
-        if any(works):
-            break
-    relevance = dict(_rated(hits, text, typed) for hits in works if hits)
-    return sorted(relevance, key=lambda each: (-relevance[each], each.game))[:top]
+    name = Name(text)
+    keep = max(FEWEST_KEPT, 3 * top)
+    works = _find_works(database, text, name, with_all_words(name), keep, hidden)
+    works = [
+        work
+        for work in works
+        if work.candidate.fit.is_complete or work.listings[0].game == text
+    ]
+    if not works:
+        works = _find_works(database, text, name, with_some_words(name), keep, hidden)
+    return [work.listings[0] for work in works[:top]]
+
+
+def clearly_meant(database: Database, text: str) -> FoundWork | None:
+    """The work that a name clearly means, if there is one and it is not hidden."""
+    state = read_state(database)
+    state.need_games()
+    name = Name(text)
+    letters = "".join(name.tokens)
+    if letters.isdigit() or (letters.isascii() and len(letters) < SHORTEST_NAME):
+        return None  # It may well be a mistaken id.
+    # Hidden games compete, or else the name of one would go to the next best.
+    queries = with_all_words(name)
+    works = _find_works(database, text, name, queries, FEWEST_KEPT, hidden=True)
+    well_known = state.reviews / state.games if state.games >= LARGE_CATALOGUE else 0
+    if not is_clear([work.candidate for work in works], well_known):
+        return None
+    shown = [listing for listing in works[0].listings if not listing.hidden]
+    return FoundWork(works[0].candidate, shown) if shown else None
 
 
 def suggesting(names: Sequence[str]) -> str:
@@ -63,55 +83,54 @@ def need_short(names: Iterable[str]) -> None:
 
 
 def _find_works(
-    database: Database, query: str, text: str, limit: int
-) -> list[list[Hit]]:
-    """The hits of each work, the most reviewed first."""
-    (row,) = database.read("lookup/search", query=query, text=text, limit=limit)
-    return [
-        [Hit(Listing(*fields), title_words) for *fields, title_words in hits]
-        for hits in row["works"]
-    ]
-
-
-def _lucene_query(typed: list[str], needs_all: bool) -> str:
-    operator = "+" if needs_all else ""
-    return " ".join(f"{operator}({_spellings(word)})" for word in typed) or '""'
-
-
-def _spellings(word: str) -> str:
-    """Lucene's syntax for a word, its completions and its typos."""
-    # `words` leaves only letters, digits and +, so nothing else needs escaping.
-    term = word[:LONGEST_WORD].replace("+", r"\+")
-    exact_or_completed = f"{term}^2 {term}*"
-    if len(word) < ONE_TYPO_LENGTH or word.isdigit():
-        return exact_or_completed
-    typos = 1 if len(word) < TWO_TYPOS_LENGTH else 2
-    return f"{exact_or_completed} {term}~{typos}"
-
-
-def _rated(hits: list[Hit], text: str, typed: list[str]) -> tuple[Listing, float]:
-    """The listing that stands for a work, and the work's relevance."""
-    for hit in hits:
-        if hit.listing.game == text:
-            return hit.listing, math.inf
-    reviews = sum(hit.listing.reviews for hit in hits)
-    return hits[0].listing, _relevance(typed, hits[0].words.split(), reviews)
-
-
-def _relevance(typed: list[str], title: list[str], reviews: int) -> float:
-    """Mostly how well the words match, then how few others there are, and fame."""
-    from rapidfuzz.distance import OSA
-
-    def similarity(word: str, other: str) -> float:
-        as_prefix = PREFIX_SIMILARITY if other.startswith(word) else 0
-        return max(OSA.normalized_similarity(word, other), as_prefix)
-
-    matched_letters = sum(
-        len(word) * max(similarity(word, other) for other in title) ** 2
-        for word in typed
+    database: Database,
+    text: str,
+    name: Name,
+    queries: list[TitleQuery],
+    keep: int,
+    hidden: bool,
+) -> list[FoundWork]:
+    """The works that have anything of the name, the most relevant first."""
+    (row,) = database.read(
+        "lookup/search",
+        text=text,
+        plain=name.plain or None,
+        queries=[query for query in queries if query["lucene"]],
+        most_hits=MOST_HITS,
+        keep=keep,
+        rating_weight=RATING_WEIGHT,
     )
-    return (
-        WORDS_WEIGHT * matched_letters / len("".join(typed))
-        - math.log1p(abs(len(title) - len(typed)))
-        + REVIEWS_WEIGHT * math.log1p(reviews)
-    )
+    works = []
+    for fame, hits in row["works"]:
+        if work := _as_work(text, name, fame, hits, hidden):
+            works.append(work)
+
+    def order(work: FoundWork) -> tuple[bool, bool, float, str]:
+        game = work.listings[0].game
+        is_complete = work.candidate.fit.is_complete
+        return game != text, not is_complete, -work.candidate.relevance, game
+
+    return sorted(works, key=order)
+
+
+def _as_work(
+    text: str, name: Name, fame: float, hits: list[list[Any]], hidden: bool
+) -> FoundWork | None:
+    """A work is as relevant as the listing whose title fits best."""
+    candidates = {}
+    for *fields, plain, is_game in hits:
+        listing = Listing(*fields)
+        if listing.hidden and not hidden:
+            continue
+        fit = name.fit(parse_title(listing.title or "", plain))
+        candidate = Candidate(fit, max(fame, 0), is_game)
+        if listing.game == text:
+            return FoundWork(candidate, [listing])
+        if fit.links:
+            candidates[listing] = candidate
+    if not candidates:
+        return None
+    complete = [each for each in candidates if candidates[each].fit.is_complete]
+    listings = complete or list(candidates)
+    best = max(map(candidates.__getitem__, listings), key=lambda each: each.relevance)
+    return FoundWork(best, listings)

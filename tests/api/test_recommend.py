@@ -199,8 +199,8 @@ def test_an_explanation_says_why_a_game_is_missing(sample, game, shape, why):
     ("arguments", "status", "says"),
     [
         (["recommend", "nobody"], 1, 'No user has the id "nobody"'),
-        (["recommend", "--liked", "Portl 2"], 1, "Nearest: Portal 2 (portal-2)"),
-        (["recommend", "u1", "--with", "Puzle"], 1, "Nearest: Puzzle"),
+        (["recommend", "--liked", "Portal 3"], 1, "Nearest: Portal"),
+        (["recommend", "u1", "--with", "Puz"], 1, "Nearest: Puzzle"),
         (["recommend", "u1", "--among", "missing.csv"], 1, "missing.csv"),
         (
             ["recommend", "--liked", "Braid", "--disliked", "braid"],

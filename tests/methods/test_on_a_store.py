@@ -59,7 +59,7 @@ def test_with_nobody_named_the_list_is_the_most_popular(shop):
     ("ask", "error", "message"),
     [
         ({"user": "zed"}, NotFoundError, "No user has the id"),
-        ({"user": "ann", "with_": ["Gulf"]}, NotFoundError, "Nearest: Golf"),
+        ({"user": "ann", "with_": ["Gol"]}, NotFoundError, "Nearest: Golf"),
         ({"keywords": ["RPG"]}, InputError, "Only the hybrid can favour a keyword"),
         (
             {"liked": ["a"], "disliked": ["Alpha"]},
