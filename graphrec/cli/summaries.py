@@ -6,10 +6,15 @@ from graphrec.results import Account, FileSummary, HeldOut, ModelInfo
 from graphrec.system.text import counted, printable
 
 IGNORED_SHOWN = 12
+FILES_SHOWN = 20
 
 
 def summary_lines(summary: Account) -> str:
-    lines = [line for file in summary.files for line in _file_lines(file)]
+    shown = summary.files[:FILES_SHOWN]
+    lines = [line for file in shown for line in _file_lines(file)]
+    if others := summary.files[FILES_SHOWN:]:
+        rows = counted(sum(file.rows for file in others), "row")
+        lines.append(f"And {len(others):,} more with {rows}: --format json lists all.")
     lines += _total_lines(summary)
     return "\n".join(map(printable, lines))
 

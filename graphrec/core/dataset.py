@@ -22,6 +22,10 @@ REVIEWS = pl.Schema(
     }
 )
 
+# A `liked` with no rating was implied by an event. This one is that of a game that was
+# only looked at, which counts as little as a middling review.
+VIEWED = 0.5
+
 # A game has one list of keywords of each kind. A null, here or in a detail, says
 # nothing; an empty list says "none".
 KINDS = ("category", "tag", "maker")

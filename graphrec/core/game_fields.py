@@ -43,7 +43,7 @@ TITLE = GameField(
     str,
     Cells.LINE,
     "gametitle gamename producttitle productname itemtitle itemname lineitemname "
-    "appname title name",
+    "appname movietitle title name",
     is_shown=False,
 )
 GAME_FIELDS = (
@@ -61,10 +61,18 @@ GAME_FIELDS = (
         str,
         Cells.ADDRESS,
         "image imageurlhighres imageurl imurl images imagesrc headerimage cover "
-        "thumbnail",
+        "thumbnail backgroundimage",
     ),
-    GameField("price", float, Cells.PRICE, "price variantprice unitprice regularprice"),
-    GameField("year", int, Cells.YEAR, "releaseyear releasedate released year"),
+    GameField(
+        "price",
+        float,
+        Cells.PRICE,
+        "price variantprice unitprice regularprice lineitemprice itemprice pricefinal "
+        "priceoverviewfinalformatted",
+    ),
+    GameField(
+        "year", int, Cells.YEAR, "releaseyear releasedate daterelease released year"
+    ),
     GameField("edition_of", str, Cells.ID, "editionof", is_shown=False),
     GameField(
         "add_on_of",
@@ -93,7 +101,7 @@ GAME_FIELDS = (
         int,
         Cells.COUNT,
         "ratingcount ratingscount ratingnumber numratings userreviews reviewcount "
-        "numreviews",
+        "numreviews recommendationstotal",
     ),
     GameField(
         "average_rating",

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.core.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset, keyword_links
+from graphrec.core.dataset import (
+    DETAILS,
+    GAMES,
+    KINDS,
+    REVIEWS,
+    VIEWED,
+    Dataset,
+    keyword_links,
+)
 from graphrec.results import Changes
 from graphrec.system.clock import latest_credible
 
@@ -33,9 +41,15 @@ def merge_reviews(*arrivals: pl.DataFrame, latest: int | None = None) -> pl.Data
 def _combined(repeats: pl.DataFrame, date: pl.Expr) -> pl.DataFrame:
     """One row for each user and game. The latest wins, and any date beats none.
 
-    What the winner leaves blank is kept from the others.
+    What the winner leaves blank is kept from the others. A view gives way to any other
+    row, and a `liked` that an event implied gives way to a rating.
     """
     hours = pl.col("hours")
+    is_rated = pl.col("rating").is_not_null()
+    is_view = ~is_rated & hours.is_null() & pl.col("liked").eq_missing(VIEWED)
+    if repeats.select(is_view.any()).item():
+        repeats = repeats.filter(~is_view | is_view.all().over(REVIEW))
+    liked = pl.col("liked")
     # A purchase has 0 hours, and does not undo the play before it.
     played = hours.filter(hours > 0).last()
     return (
@@ -43,7 +57,8 @@ def _combined(repeats: pl.DataFrame, date: pl.Expr) -> pl.DataFrame:
         .with_columns(pl.col("arrival").min().over(*REVIEW, date))
         .group_by(REVIEW)
         .agg(
-            pl.col("arrival", "rating", "liked", "at").drop_nulls().last(),
+            pl.col("arrival", "rating", "at").drop_nulls().last(),
+            liked=pl.coalesce(liked.filter(is_rated).last(), liked.drop_nulls().last()),
             hours=pl.coalesce(played, hours.max()),
         )
     )

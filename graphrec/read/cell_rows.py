@@ -5,38 +5,74 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from graphrec.read import limits
-from graphrec.read.column_names import ColumnChooser, headerless
-from graphrec.read.raw_table import RawTable, as_text, text
+from graphrec.read import layouts, limits
+from graphrec.read.column_choices import ColumnChooser
+from graphrec.read.column_names import Roles
+from graphrec.read.raw_table import (
+    HOPELESS_ROWS,
+    Destination,
+    RawTable,
+    check_width,
+    column_name,
+    text,
+)
 
-SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
-TOP = 50
+SEPARATORS = {
+    ",": "CSV",
+    "\t": "TSV",
+    ";": "CSV with semicolons",
+    "|": "CSV with bars",
+    "::": "CSV with ::",
+}
+# The header and the separator are looked for in so many rows and characters.
+TOP_ROWS = 50
+TOP_CHARACTERS = 500_000
+CELLS_AT_ONCE = 20_000
+# A line's number, and its cells.
 Row = tuple[int, Sequence[Any]]
+# The number of each line that could not be split, and the cause.
+Unsplit = list[tuple[int, str]]
 
 
-def from_csv(chooser: ColumnChooser, head: str, lines: Iterable[str]) -> RawTable:
+class Header(NamedTuple):
+    names: list[str]
+    line: int
+    # How many rows at the top are no data.
+    rows_above_data: int
+    layout: Roles | None = None
+
+
+def from_csv(destination: Destination, head: str, lines: Iterable[str]) -> None:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
-    top = head[:500_000].split("\n")[:TOP]
-    separator = max(SEPARATORS, key=lambda separator: _fit(chooser, top, separator))
-    table = RawTable(chooser, SEPARATORS[separator])
-    return from_rows(table, _split(table, lines, separator))
+    top = head[:TOP_CHARACTERS].split("\n", TOP_ROWS)[:TOP_ROWS]
+    chooser = destination.chooser()
+    shown = [each for each in SEPARATORS if any(each in line for line in top)]
+    separator = max(shown or ",", key=lambda each: _fit(chooser, top, each))
+    unsplit: Unsplit = []
+    rows = _split(lines, separator, unsplit)
+    table = from_rows(destination, SEPARATORS[separator], rows)
+    for line, error in unsplit:
+        table.reject(line, "stray quote", error)
 
 
-def _fit(
-    chooser: ColumnChooser, top: list[str], separator: str
-) -> tuple[int, int, int]:
-    """The right separator shows the most known names or, failing that, gives the most rows of one width."""
-    rows = list(csv.reader(top, delimiter=separator, skipinitialspace=True))
+def _fit(chooser: ColumnChooser, top: list[str], separator: str) -> tuple[int, ...]:
+    """The right separator shows the most known names, or else most rows of a width."""
+    if separator == "::":
+        rows = [line.split("::") for line in top]
+    else:
+        rows = list(csv.reader(top, delimiter=separator, skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    count, width = max(
-        ((count, width) for width, count in widths.items()), default=(0, 0)
-    )
-    return max(map(chooser.score, rows), default=0), count, width
+    count, width = max(((n, width) for width, n in widths.items()), default=(0, 0))
+    # Two colons on every row are no chance, as the bars between genres may be.
+    return max(map(chooser.score, rows), default=0), count, len(separator), width
 
 
-def _split(table: RawTable, lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _split(lines: Iterable[str], separator: str, unsplit: Unsplit) -> Iterator[Row]:
+    if separator == "::":
+        yield from enumerate((line.split("::") for line in lines), 1)
+        return
     # Without `strict`, one stray quote swallows the rows after it and says nothing.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     done = 0
@@ -48,96 +84,113 @@ def _split(table: RawTable, lines: Iterable[str], separator: str) -> Iterator[Ro
                 done = reader.line_num
             return
         except csv.Error as error:
-            for line in range(done + 1, reader.line_num + 1):
-                table.reject(
-                    line,
-                    "stray quote",
-                    f"in the row that starts on line {done + 1}: {error}",
-                )
+            cause = f"in the row that starts on line {done + 1}: {error}"
+            unsplit += [(line + 1, cause) for line in range(done, reader.line_num)]
             done = reader.line_num
+            if len(unsplit) > max(HOPELESS_ROWS, done / 2):
+                raise ValueError(f"most rows have stray quotes, as {cause}") from error
 
 
-def from_rows(table: RawTable, rows: Iterator[Row]) -> RawTable:
-    top = list(islice((row for row in rows if not _blank(row[1])), TOP))
+def from_rows(
+    destination: Destination, format: str, rows: Iterator[Row], part: str = ""
+) -> RawTable:
+    top = list(islice((row for row in rows if not _is_blank(row[1])), TOP_ROWS))
     if not top:
-        return table
-    table.check_width(max(len(cells) for _, cells in top))
-    start = _find_header(
-        table,
-        [(line, [(text(cell) or "").strip() for cell in cells]) for line, cells in top],
-    )
+        return destination.table(format, part)
+    check_width(destination.file, max(len(cells) for _, cells in top))
+    texts = [(at, [(text(cell) or "").strip() for cell in cells]) for at, cells in top]
+    chooser = destination.chooser(part)
+    header = _find_header(chooser, texts, f"{format} {destination.file}")
+    names = header.names
+    rows = chain(top[header.rows_above_data :], rows)
+    data = [cells for _, cells in texts[header.rows_above_data :]]
+    if header.layout is None and (inner := layouts.matrix_of(chooser, names, data)):
+        format = f"{format}, with a column for each {inner}"
+        rows = layouts.melted(rows, names)
+        names = [names[0], inner, "rating"]
+    table = destination.table(format, part, shape=tuple(names))
+    table.header = names
+    table.header_line = header.line
+    table.layout = header.layout
+    _add_rows(table, rows)
+    return table
+
+
+def _add_rows(table: RawTable, rows: Iterable[Row]) -> None:
     width = len(table.header)
-    wanted = table.wanted()
     lines: list[int] = []
+    # One flat list is sliced into columns far faster than a list of rows is turned.
     flat: list[Any] = []
 
     def flush() -> None:
-        table.add(
-            lines, {name: as_text(flat[at::width]) for name, at in wanted.items()}
-        )
+        kept = {name: at for at, name in enumerate(table.header) if table.keeps(name)}
+        table.add(lines, {name: flat[at::width] for name, at in kept.items()})
         lines.clear()
         flat.clear()
 
-    # One flat list of cells is sliced into columns far faster than a list of rows is turned.
-    for line, cells in chain(top[start:], rows):
+    for line, cells in rows:
         if len(cells) != width:
-            if len(cells) < width or not _blank(cells[width:]):
-                _reject(table, line, cells, show=len(wanted) == width)
+            if len(cells) < width or not _is_blank(cells[width:]):
+                _reject(table, line, cells)
                 continue
             cells = cells[:width]
         lines.append(line)
         flat += cells
-        if len(flat) > 100_000:
+        if len(flat) > CELLS_AT_ONCE:
             flush()
     flush()
-    return table
 
 
-def _blank(cells: Sequence[Any]) -> bool:
+def _is_blank(cells: Sequence[Any]) -> bool:
     return not "".join(map(str, cells)).strip()
 
 
-def _reject(table: RawTable, line: int, cells: Sequence[Any], show: bool) -> None:
-    """Cells are shown only if the file has no unread column, which might hold a review's text."""
-    if not _blank(cells) and not str(cells[0]).startswith("```"):
-        reason = "too few cells" if len(cells) < len(table.header) else "too many cells"
-        shown = ": " + ", ".join(map(str, cells)) if show else ""
-        table.reject(
-            line, reason, f"{len(cells)} cells, not {len(table.header)}{shown}"
-        )
+def _reject(table: RawTable, line: int, cells: Sequence[Any]) -> None:
+    if _is_blank(cells) or str(cells[0]).startswith("```"):
+        return
+    width = len(table.header)
+    reason = "too few cells" if len(cells) < width else "too many cells"
+    detail = f"{len(cells)} cells, not {width}"
+    # An unknown column might hold a review's text.
+    if table.layout or all(map(table.chooser.role_of, table.header)):
+        detail += ": " + ", ".join(map(str, cells)).rstrip()
+    table.reject(line, reason, detail)
 
 
-def _find_header(table: RawTable, top: list[tuple[int, list[str]]]) -> int:
-    """Set the table's header, and give the index in `top` of its first row of data."""
+def _find_header(
+    chooser: ColumnChooser, top: list[tuple[int, list[str]]], origin: str
+) -> Header:
+    """The row with most known names, or else the first of the commonest width."""
     rows = [cells for _, cells in top]
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
-    scores = [table.chooser.score(row) for row in rows]
+    scores = [chooser.score(row) for row in rows]
     first = next(at for at, row in enumerate(rows) if len(row) == width)
     at = scores.index(max(scores)) if max(scores) > 1 else first
-    layout = None if scores[at] > 1 else headerless(rows[first:])
-    table.header_line = top[at][0]
-    if not layout and (scores[at] or _words_above_numbers(rows[at:])):
-        table.header = _distinct(
-            rows[at][: max(end for end, name in enumerate(rows[at], 1) if name)]
-        )
-        return at + 1
-    table.header = _distinct([""] * width)
-    table.layout = {
-        role: [name] for role, name in zip(layout or (), table.header, strict=False)
-    }
-    return 0 if len(rows[0]) > 1 else first
+    line = top[at][0]
+    known = None if scores[at] > 1 else layouts.headerless(rows[first:], origin)
+    if not known and (scores[at] or _has_words_above_numbers(rows[at:])):
+        last_named = max(end for end, name in enumerate(rows[at], 1) if name)
+        return Header(_distinct(rows[at][:last_named]), line, at + 1)
+    names = _distinct([column.name for column in known] if known else [""] * width)
+    layout: Roles = {}
+    for name, column in zip(names, known or (), strict=False):
+        if column.role:
+            layout.setdefault(column.role, []).append(name)
+    return Header(names, line, 0 if len(rows[0]) > 1 else first, layout)
 
 
-def _words_above_numbers(rows: list[list[str]]) -> bool:
-    columns = zip(*(row for row in rows[1:] if len(row) == len(rows[0])), strict=True)
-    numbered = any(all(re.search(r"\d", cell) for cell in column) for column in columns)
-    return numbered and not re.search(r"\d", "".join(rows[0]))
+def _has_words_above_numbers(rows: list[list[str]]) -> bool:
+    first, *others = rows
+    columns = zip(*(row for row in others if len(row) == len(first)), strict=True)
+    numbered = any(all(re.search(r"\d", cell) for cell in cells) for cells in columns)
+    # A matrix that was saved with its index has nothing in the corner.
+    has_empty_corner = not first[0] and all(first[1:]) and all(row[0] for row in others)
+    return (numbered and not re.search(r"\d", "".join(first))) or has_empty_corner
 
 
 def _distinct(names: list[str]) -> list[str]:
     """Call a column by its position if it has no name of its own."""
-    first = {name: at for at, name in reversed(list(enumerate(names, 1)))}
-    return [
-        name if name and first[name] == at else f"column {at}"
-        for at, name in enumerate(names, 1)
-    ]
+    distinct: dict[str, None] = {}
+    for position, name in enumerate(map(column_name, names), 1):
+        distinct[name if name and name not in distinct else f"column {position}"] = None
+    return list(distinct)

@@ -1,215 +1,129 @@
-"""Which column plays which role: the usual names, the published layouts with no header, and `--column`."""
+"""What a column's name says of its role. column_roles.py checks it by the values."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from pathlib import PurePath
+from collections.abc import Iterable
+from functools import lru_cache
 
-from graphrec.core.game_fields import GAME_FIELDS, TITLE
-from graphrec.errors import InputError
+from graphrec.core.game_fields import GAME_FIELDS
 
+# The columns that are read for each role.
 Roles = dict[str, list[str]]
 
 THUMB_NAMES = "recommended recommend isrecommended votedup thumbsup thumbs liked"
-# Names are compared in lower case with only their letters and digits. Where a file has several, the first here wins.
-_USUAL = {
-    "user": "userid reviewerid customerid playerid steamid authorsteamid accountid memberid clientid buyerid authorid "
-    "uid user customer player customeremail useremail buyeremail billingemail email emailaddress username "
-    "reviewer buyer client member author",
-    "game": "parentasin gameid productid itemid appid movieid asin sku productsku itemsku lineitemsku variantsku "
-    "productcode stockcode game product item movie id",
-    TITLE.role: TITLE.usual_columns,
-    "rating": "rating overall stars starrating userrating reviewrating reviewscore score "
-    + THUMB_NAMES,
-    "hours": "hours hoursplayed playtimehours playhours hoursonrecord",
+# These stand in for the id of a user who has no account.
+GUEST_NAMES = (
+    "customeremail useremail buyeremail billingemail email emailaddress "
+    "userpseudoid anonymousid visitorid"
+)
+# Spelled as `plain_name` leaves them. Where a file has several, the first here wins.
+_USUAL_NAMES = {
+    "user": "userid reviewerid customerid playerid steamid authorsteamid accountid "
+    f"memberid clientid buyerid authorid uid user customer player {GUEST_NAMES} "
+    "username reviewer buyer client member author",
+    "game": "parentasin gameid productid itemid appid steamappid movieid asin sku "
+    "productsku itemsku lineitemsku variantsku productcode stockcode game product "
+    "item movie id",
+    "title": "",
+    "rating": "rating overall stars starrating userrating reviewrating reviewscore "
+    f"score {THUMB_NAMES}",
+    "hours": "hours hoursplayed playtimehours playtimeh playhours hoursonrecord",
+    "minutes": "minutes minutesplayed playtimeminutes playtimemin playtimeforever "
+    "authorplaytimeforever playtimeatreview authorplaytimeatreview",
     "action": "behavior behaviour behaviorname",
-    "date": "unixreviewtime timestamp datetime reviewdate reviewedat orderdate orderedat purchasedate purchasedat "
-    "playedat ratedat date createdat created timestampcreated dateposted posted reviewtime time at lastplayed",
-    "category": "keywords keyword category categories categoryraw genre genres platform platforms producttype specs",
+    "date": "unixreviewtime timestamp datetime reviewdate reviewedat orderdate "
+    "orderedat purchasedate purchasedat playedat ratedat date createdat created "
+    "timestampcreated dateposted posted reviewtime time at eventtimestamp lastplayed "
+    "rtimelastplayed",
+    "category": "keywords keyword category categories categoryraw itemcategory genre "
+    "genres themes gamemodes platform platforms producttype specs",
     "tag": "tags tag steamspytags populartags usertags producttags",
-    "maker": "developer developers publisher publishers brand maker makers studio manufacturer vendor store",
-    **{each.role: each.usual_columns for each in GAME_FIELDS},
-}
-NAMES = {role: names.split() for role, names in _USUAL.items()}
+    "maker": "developer developers publisher publishers brand itembrand maker makers "
+    "studio manufacturer vendor store",
+} | {each.role: each.usual_columns for each in GAME_FIELDS}
+NAMES = {role: names.split() for role, names in _USUAL_NAMES.items()}
 ROLE_OF = {name: role for role, names in NAMES.items() for name in names}
-MANY = ("category", "tag", "maker")
-OF_REVIEWS = ("user", "rating", "hours", "action", "date")
-SYNONYMS = {
-    "keywords": "category",
-    "keyword": "category",
-    "tags": "tag",
-    "timestamp": "date",
-    "id": "game",
-}
-# Beside a user, these name the row, the reviewer the shop's branch and the review's tone.
-NOT_OF_THE_GAME = {"id", "name", "store", "images", "positive", "negative", "sentiment"}
 
-_ASIN, _REVIEWER, _NUMBER = (
-    r"B[0-9A-Z]{9}|\d{9}[\dX]",
-    r"A[0-9A-Z]{6,}(_\d+)*",
-    r"[\d.,]+",
-)
-HEADERLESS = (
-    {"user": _REVIEWER, "game": _ASIN, "rating": _NUMBER, "date": _NUMBER},
-    {"game": _ASIN, "user": _REVIEWER, "rating": _NUMBER, "date": _NUMBER},
-    {
-        "user": r"\d+",
-        "title": ".+",
-        "action": "purchase|play",
-        "hours": _NUMBER,
-        "ignore": "0",
-    },
-    {"user": r"\d+", "title": ".+", "action": "purchase|play", "hours": _NUMBER},
-)
+# All columns of these roles are read, and not only the best.
+ROLES_WITH_MANY = ("category", "tag", "maker", "action")
+REVIEW_ROLES = ("user", "rating", "hours", "minutes", "action", "date")
+
+# A column such as "Cancelled at" is named for an event, which happened if it is filled.
+EVENT_NAME = re.compile(r"^(is )?(cancell?ed|refunded|returned)( at| on| date)?$")
+# Words that only suggest a role, in a table of reviews and in a catalogue. Such a
+# column is read if no other has the role and its values fit.
+SUGGESTED_IN_REVIEWS = {
+    "action": rf"{EVENT_NAME.pattern}|^(?!refund|return|user|customer|account).*"
+    r"\b(event|action|interaction|activity|feedback|status|state|type)( name)?$",
+    "date": r"^(?!.*(birth|join|regist|sign|login|account|releas))"
+    r".*\b(date|time|timestamp|ts|day|when|posted|added|at|on)\b",
+    "rating": r"\b(rating|stars)$|^(value|(my|user) score)$",
+}
+SUGGESTED_IN_CATALOGUES = {
+    "title": r"^(?!.*(developer|publisher|file|first|last)).*\b(title|name)$",
+    "year": r"releas|launch",
+    "description": r"^(summary|overview|about)$",
+    "category": r"^class$",
+}
+# Objects whose fields count as those of the record that holds them.
+WRAPPERS = {"data", "response", "result", "properties", "attributes", "fields", "node"}
+GAME_LISTS = {"games", "items", "products", "apps", "library", "lineitems"}
+# The column for the JSON key that a list of records lay under.
+KEY = "outer key"
+# After a dot, as in "user.name", these say nothing of the review or its game.
+VAGUE_NAMES = {"id", "name", "title", "type", "url", "description", "date", "score"}
+# RecBole's headers state a type, as in "user_id:token".
+TYPE_SUFFIX = re.compile(r":(token|float)(_seq)?$")
+
+
+@lru_cache(4096)
+def words_of(name: str) -> str:
+    """A name such as "postedDate" or "POSTED_DATE" as "posted date"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", TYPE_SUFFIX.sub("", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
 @lru_cache(4096)
 def plain_name(name: str) -> str:
-    """A column's name without its case, punctuation, or unit in brackets."""
-    return re.sub(r"\(.*\)\s*$|[\W_]", "", name.casefold())
+    """A name without case or punctuation, spelled as a usual name if it is one."""
+    whole = words_of(name).replace(" ", "")
+    without_unit = words_of(re.sub(r"\(.*\)\s*$", "", name)).replace(" ", "")
+    for spelling in (whole, without_unit):
+        if spelling in ROLE_OF:
+            return spelling
+    # A flattened object's field, such as "properties.sku" or "author.hours".
+    if path := re.fullmatch(r"(?:\w+\.)*(\w+)\.(\w+)", name):
+        owner = plain_name(path[1])
+        field = plain_name(path[2])
+        if field not in VAGUE_NAMES and ROLE_OF.get(field) in _roles_within(owner):
+            return field
+    return without_unit
 
 
-def covers(file: str, table: str) -> bool:
-    """The FILE of an option may be any whole part of a table's name, such as the archive that holds it."""
-    return (
-        not file
-        or f"/{PurePath(file).as_posix()}/" in f"/{PurePath(table).as_posix()}/"
-    )
+def _roles_within(owner: str) -> set[str]:
+    """The roles that the fields of an object of this name can have."""
+    if ROLE_OF.get(owner) == "user":
+        return {"user", "hours", "minutes"}
+    if ROLE_OF.get(owner) == "game" or owner in GAME_LISTS:
+        return NAMES.keys() - REVIEW_ROLES
+    return set(NAMES) if owner in WRAPPERS else set()
 
 
-@dataclass
-class ColumnChoice:
-    """One `--column`."""
-
-    typed: str
-    file: str
-    role: str
-    column: str
-    used: bool = False
-
-    @classmethod
-    def parse(cls, typed: str) -> "ColumnChoice":
-        found = re.fullmatch(r"(?:(.+?):)?\s*(\w+)\s*=(.+)", typed)
-        role = found[2].lower() if found else ""
-        role = SYNONYMS.get(role, role)
-        if not found or role not in (*NAMES, "ignore"):
-            raise InputError(
-                f"--column {typed}: write ROLE=COLUMN or FILE:ROLE=COLUMN, where ROLE is {', '.join(NAMES)} or ignore."
-            )
-        return cls(typed, found[1] or "", role, found[3].strip())
-
-    def names(self, column: str) -> bool:
-        return self.column.casefold() == column.casefold()
+def usual_role(column: str) -> str | None:
+    return ROLE_OF.get(plain_name(column))
 
 
-@dataclass
-class ColumnChooser:
-    """Chooses the columns of one table."""
-
-    table: str
-    choices: Sequence[ColumnChoice]
-    chosen: set[str] = field(default_factory=set)
-
-    @cached_property
-    def mine(self) -> list[ColumnChoice]:
-        """Those for this table alone come first, and so win."""
-        return sorted(
-            (c for c in self.choices if covers(c.file, self.table)),
-            key=lambda choice: not choice.file,
-        )
-
-    def within(self, part: str) -> "ColumnChooser":
-        return ColumnChooser(f"{self.table}/{part}", self.choices)
-
-    def wants(self, column: str, position: int) -> bool:
-        """Only these columns are kept, so review text never piles up in memory."""
-        return plain_name(column) in ROLE_OF or any(
-            c.names(column) or c.column == str(position) for c in self.mine
-        )
-
-    def score(self, cells: Iterable[str]) -> int:
-        """How much a row looks like a header: the number of different known names in it."""
-        return len(
-            {
-                plain_name(cell)
-                for cell in cells
-                if len(cell) < 100
-                and not cell.isdigit()
-                and self.wants(cell.strip(), -1)
-            }
-        )
-
-    def roles(
-        self,
-        header: Sequence[str],
-        layout: Roles | None,
-        empty: Sequence[str],
-        titles: Sequence[str],
-    ) -> Roles:
-        """The columns of each role: those that `--column` names, then those of the layout or with a usual name.
-
-        An `empty` column gives way to another. `titles` are the columns that are named like ids but hold words.
-        """
-        named = self._named(header)
-        self.chosen = {column for columns in named.values() for column in columns}
-        free = [column for column in header if column not in self.chosen]
-        if "rating" not in named and not any(
-            ROLE_OF.get(plain_name(column)) == "rating" for column in free
-        ):
-            free = [
-                column for column in free if plain_name(column) != "author"
-            ]  # Of the game, as in a catalogue.
-        if "user" in named or any(
-            ROLE_OF.get(plain_name(column)) == "user" for column in free
-        ):
-            free = [
-                column for column in free if plain_name(column) not in NOT_OF_THE_GAME
-            ]
-        if "title" not in named and not any(
-            ROLE_OF.get(plain_name(column)) == "title" for column in free
-        ):
-            named["title"] = [column for column in titles if column in free][:1]
-            free = [column for column in free if column not in named["title"]]
-        roles = {}
-        for role, names in NAMES.items():
-            known = (
-                layout.get(role, [])
-                if layout
-                else [c for name in names for c in free if plain_name(c) == name]
-            )
-            columns = named.get(role, []) + sorted(
-                (c for c in known if c in free), key=empty.__contains__
-            )
-            if columns:
-                roles[role] = columns if role in MANY else columns[:1]
-        return roles
-
-    def _named(self, header: Sequence[str]) -> Roles:
-        named: Roles = {}
-        for choice in self.mine:
-            by_position = [
-                column
-                for at, column in enumerate(header, 1)
-                if choice.column == str(at)
-            ]
-            for column in (
-                [column for column in header if choice.names(column)] or by_position
-            )[:1]:
-                named.setdefault(choice.role, []).append(column)
-                choice.used = True
-        return named
+def usual_roles(columns: Iterable[str]) -> Roles:
+    """The columns that have a usual name for each role, best first."""
+    roles: Roles = {}
+    for column in columns:
+        if role := usual_role(column):
+            roles.setdefault(role, []).append(column)
+    for role, found in roles.items():
+        found.sort(key=lambda column: NAMES[role].index(plain_name(column)))
+    return roles
 
 
-def headerless(rows: Sequence[Sequence[str]]) -> list[str] | None:
-    """The roles by position, if nine rows in ten fit a published layout."""
-    for layout in HEADERLESS:
-        patterns = list(layout.values())
-        fitting = [
-            row
-            for row in rows
-            if len(row) == len(layout) and all(map(re.fullmatch, patterns, row))
-        ]
-        if fitting and len(fitting) >= 0.9 * len(rows):
-            return list(layout)
-    return None
+def suggested_role(column: str, in_reviews: bool) -> str | None:
+    patterns = SUGGESTED_IN_REVIEWS if in_reviews else SUGGESTED_IN_CATALOGUES
+    words = words_of(column[:100])
+    return next((role for role in patterns if re.search(patterns[role], words)), None)

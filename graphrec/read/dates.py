@@ -1,16 +1,19 @@
 """Dates in any usual spelling, as milliseconds since 1970 in UTC."""
 
+from datetime import UTC, datetime
 from functools import partial
 
 import polars as pl
 
 from graphrec.errors import InputError
+from graphrec.read import limits
 from graphrec.read.numbers import TEXT, Place, keep_where, per_value
 
 SECONDS_PER_DAY = 86_400
 # A spreadsheet counts days from 1900. This is its number for 1 January 1970.
 SPREADSHEET_1970 = 25_569
 SPREADSHEET_DAYS = (20_000, 80_000)
+LEAST_UNIX_TIME = 100_000_000
 # Ranges of numbers that spell out a date, and the digits that complete it to a second.
 SPELLED_NUMBERS = (
     (1970, 2100, "0101000000"),
@@ -41,11 +44,23 @@ DAY_FORMATS = {
     r" \d\d$": ("%d %b %y", "%b %d %y"),
 }
 NUMERIC_DAY = r"^\d\d? \d\d? \d\d(\d\d)?$"
+# What scraped pages put before a date.
+LEAD_IN = r"^(posted|updated|added|last edited|reviewed( in .*)? on):? +"
+# Steam writes 0 for never, and leaves out the year of this year's reviews.
+NO_DATE = r"(?i)^0$|^(posted:? )?([a-z]{3,9} \d\d?|\d\d? [a-z]{3,9})\.?$"
+# The year of 3-Jan-00, Jan-00, Jan 3, 00, 1/3/00 and '00.
+SHORT_YEAR = r"(?:\d\W\p{L}{3,9}\W|\p{L}-|\d, |\d[/.]\d\d?[/.]|^'?)(\d\d)$"
+# A two-digit year is of this century, unless that is further ahead than this.
+YEARS_AHEAD = 5
 
 
 def timestamps(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
     """Null where a cell is no date. `order` is "dmy", "mdy", or None to work it out."""
-    found = _from_numbers(cells.cast(pl.Float64, strict=False))
+    numbers = cells.cast(pl.Float64, strict=False)
+    # Among Unix times 0 means never, but among small numbers it is the first.
+    if (numbers >= LEAST_UNIX_TIME).any() or not (numbers != 0).any():
+        numbers = keep_where(numbers, numbers != 0)
+    found = _from_numbers(numbers)
     readers = [partial(_from_format, format=format) for format in ISO_FORMATS]
     from_words = partial(_from_words, order=order, place=place)
     readers.append(partial(per_value, convert=from_words))
@@ -62,7 +77,12 @@ def years(cells: pl.Series) -> pl.Series:
     written = cells.str.extract(r"(?:^|\D)((?:18|19|20)\d\d)(?:\D|$)").cast(pl.Int64)
     numbers = cells.cast(pl.Float64, strict=False)
     times = _from_numbers(keep_where(numbers, numbers >= 10_000))
-    return times.cast(pl.Datetime("ms")).dt.year().cast(pl.Int64).fill_null(written)
+    counted = times.cast(pl.Datetime("ms")).dt.year().cast(pl.Int64)
+    short = 2000 + cells.str.extract(SHORT_YEAR).cast(pl.Int64, strict=False)
+    is_too_late = short > datetime.now(UTC).year + YEARS_AHEAD
+    return counted.fill_null(written).fill_null(
+        short - 100 * is_too_late.cast(pl.Int64)
+    )
 
 
 def _from_format(cells: pl.Series, format: str) -> pl.Series:
@@ -93,10 +113,10 @@ def _from_numbers(numbers: pl.Series) -> pl.Series:
 
 
 def _from_words(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
-    lower = cells.str.normalize("NFKC").str.to_lowercase()
+    lower = cells.str.normalize("NFKC").str.to_lowercase().str.replace(LEAD_IN, "")
     parts = lower.str.extract_groups(DAY_AND_TIME).struct.unnest()
     days = per_value(parts["day"] + parts["year"].fill_null(""), _plain_days)
-    order = order or _order(days, cells, place)
+    order = _order(days, cells, order, place)
     midnights = per_value(days, partial(_midnights, order=order))
     return midnights + parts.select(_time_of_day()).to_series()
 
@@ -123,7 +143,7 @@ def _plain_days(days: pl.Series) -> pl.Series:
     return days.str.replace_all(r"[-/.,\s年月日]+", " ").str.strip_chars()
 
 
-def _order(days: pl.Series, cells: pl.Series, place: Place) -> str:
+def _order(days: pl.Series, cells: pl.Series, given: str | None, place: Place) -> str:
     """Whether the day or the month is first. One day past the 12th settles it."""
     numeric = pl.DataFrame({"day": days, "cell": cells})
     numeric = numeric.filter(pl.col("day").str.contains(NUMERIC_DAY))
@@ -132,7 +152,16 @@ def _order(days: pl.Series, cells: pl.Series, place: Place) -> str:
     day_first = numeric.filter(first.is_between(13, 31), second <= 12)["cell"]
     month_first = numeric.filter(second.is_between(13, 31), first <= 12)["cell"]
     unsure = numeric.filter(first != second, first <= 12, second <= 12)["cell"]
-    if len(day_first) and len(month_first):
+    against = {"dmy": len(month_first), "mdy": len(day_first)}
+    fitting = [
+        order
+        for order, count in against.items()
+        if count <= limits.MALFORMED_SHARE * len(cells)
+    ]
+    # The option may be meant for another file of the load.
+    if given and (given in fitting or all(against.values())):
+        return given
+    if all(against.values()):
         cell = month_first[0]
         cause = f"has the month first, but {day_first[0]} has the day first"
     elif len(month_first):
@@ -142,9 +171,9 @@ def _order(days: pl.Series, cells: pl.Series, place: Place) -> str:
     else:
         cell = unsure[0]
         cause = "may have the day or the month first, and no other date tells"
-    raise InputError(
-        f"{place(cell)}: {cell} {cause}.\nSay which with --dates dmy or --dates mdy"
-    )
+    options = " or ".join(f"--dates {order}" for order in fitting)
+    advice = f"Say which with {options}" if options else "Write all in one order."
+    raise InputError(f"{place(cell)}: {cell} {cause}.\n{advice}")
 
 
 def _midnights(days: pl.Series, order: str) -> pl.Series:

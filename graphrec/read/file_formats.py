@@ -11,26 +11,24 @@ from python_calamine import CalamineWorkbook
 
 from graphrec.errors import InputError
 from graphrec.read import cell_rows, limits, records
-from graphrec.read.column_names import ColumnChooser
 from graphrec.read.files import HEAD, Note, check_unpacked
-from graphrec.read.raw_table import RawTable
+from graphrec.read.raw_table import Destination
 
 WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
 # A few bytes of Parquet can stand for a billion equal rows, each this big in memory.
 LEAST_ROW_BYTES = 16
 
 
-def tables(
-    chooser: ColumnChooser, stream: io.BufferedReader, encoding: str | None, note: Note
-) -> Iterator[RawTable]:
+def read(
+    into: Destination, stream: io.BufferedReader, encoding: str | None, note: Note
+) -> None:
     head = stream.peek(HEAD)
     if head.startswith(b"PAR1"):
-        yield _parquet(chooser, _whole(chooser.table, stream))
+        _parquet(into, _whole(into.file, stream))
     elif head[:4] in WORKBOOKS:
-        yield from _sheets(chooser, WORKBOOKS[head[:4]], _whole(chooser.table, stream))
+        _sheets(into, WORKBOOKS[head[:4]], _whole(into.file, stream))
     else:
-        encoding = encoding or _encoding(chooser.table, head, note)
-        yield from _text(chooser, stream, head, encoding)
+        _text(into, stream, head, encoding or _encoding(into.series, head, note))
 
 
 def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
@@ -42,28 +40,27 @@ def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
     return data
 
 
-def _parquet(chooser: ColumnChooser, data: io.BytesIO) -> RawTable:
+def _parquet(into: Destination, data: io.BytesIO) -> None:
     limit = limits.unpacked(len(data.getvalue()))
     frame = pl.scan_parquet(data)
     rows = frame.select(pl.len()).collect().item()
-    check_unpacked(chooser.table, rows * LEAST_ROW_BYTES, limit)
-    return records.from_frame(RawTable(chooser, "Parquet"), frame)
+    check_unpacked(into.file, rows * LEAST_ROW_BYTES, limit)
+    shape = tuple(frame.collect_schema())
+    records.from_frame(into.table("Parquet", shape=shape), frame)
 
 
-def _sheets(
-    chooser: ColumnChooser, format: str, data: io.BytesIO
-) -> Iterator[RawTable]:
+def _sheets(into: Destination, format: str, data: io.BytesIO) -> None:
     if format == "xlsx":
-        _check_workbook(chooser.table, data)
+        _check_workbook(into.file, data)
     data.seek(0)
     book = CalamineWorkbook.from_filelike(data)
     several = len(book.sheet_names) > 1
     for name in book.sheet_names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = sheet.to_python(skip_empty_area=False)
-        own_chooser = chooser.within(name) if several else chooser
-        table = RawTable(own_chooser, format, optional=several)
-        yield cell_rows.from_rows(table, enumerate(rows, 1))
+        part = name if several else ""
+        table = cell_rows.from_rows(into, format, enumerate(rows, 1), part)
+        table.may_be_notes = several
 
 
 def _check_workbook(name: str, data: io.BytesIO) -> None:
@@ -94,6 +91,8 @@ def _encoding(name: str, head: bytes, note: Note) -> str:
     if len(head) >= HEAD:
         # A head that ends within a character would not pass for UTF-8.
         head = head[: max(head.rfind(b"\n"), head.rfind(b","))]
+    if head.isascii():
+        return "utf-8"
     guess = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"])
     encoding = guess.original_encoding or "utf-8"
     if not encoding.startswith("utf"):
@@ -105,29 +104,34 @@ def _encoding(name: str, head: bytes, note: Note) -> str:
 
 
 def _text(
-    chooser: ColumnChooser, stream: io.BufferedReader, head: bytes, encoding: str
-) -> Iterator[RawTable]:
+    into: Destination, stream: io.BufferedReader, head: bytes, encoding: str
+) -> None:
     file = io.TextIOWrapper(stream, encoding)
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
     start = re.sub("\r\n?", "\n", start)
     if start[:200].count("\0") > 20:
-        raise InputError(
-            f"{chooser.table} is not a table, or is UTF-16 with no mark. "
-            "For that, add --encoding utf-16le"
-        )
+        for order, spare_bytes in (("le", head[1:200:2]), ("be", head[:200:2])):
+            if not any(spare_bytes[:8]) and not encoding.startswith("utf-16"):
+                raise InputError(
+                    f"{into.file} seems to be UTF-16 with no mark. "
+                    f"To read it so, add --encoding utf-16{order}"
+                )
+        raise InputError(f"{into.file} is not a table.")
     try:
         if not records.is_json(start):
-            yield cell_rows.from_csv(chooser, start, _lines(chooser.table, file))
+            cell_rows.from_csv(into, start, _lines(into.file, file))
         elif records.is_json_lines(start):
-            yield records.from_json_lines(chooser, _lines(chooser.table, file))
+            records.from_json_lines(into, _lines(into.file, file))
         else:
-            yield from records.from_json(chooser, _document(chooser.table, file))
+            records.from_json(into, _document(into.file, file))
     except UnicodeDecodeError as error:
         before = error.object[max(0, error.start - 20) : error.end]
         near = before.decode(encoding, "replace").splitlines()[-1]
+        # Latin-1, unlike Windows-1252, has a character for every byte.
+        guess = "windows-1252" if encoding.startswith("utf") else "latin-1"
         raise InputError(
-            f'{chooser.table} is not {encoding} throughout: see "{near}".\n'
-            "Name its encoding, as in --encoding windows-1252"
+            f'{into.file} is not {encoding} throughout: see "{near}".\n'
+            f"Name its encoding, for example with --encoding {guess}"
         ) from error
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -9,28 +10,28 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from graphrec.errors import InputError
 from graphrec.read import limits
+from graphrec.read.file_series import series_names
 
 # A file's first bytes, which decide its format and encoding.
 HEAD = 4_000_000
-DATA_SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".parquet",
-    ".xlsx",
-    ".xls",
-    ".zip",
-}
+DATA_SUFFIX = re.compile(
+    r"\.(csv|tsv|tab|txt|json|jsonl|ndjson|parquet|xlsx|xls|zip|dat|data|item|inter)"
+)
 DOCUMENTATION = ("readme", "license", "licence", "copying", "changelog")
 Note = Callable[[str], None]
+
+
+class Member(NamedTuple):
+    """A file, or one member of an archive."""
+
+    name: str
+    # Its own name, or the pattern that it shares with many like it.
+    series: str
+    stream: io.BufferedReader
 
 
 class _Metered(io.RawIOBase):
@@ -54,10 +55,12 @@ class _Metered(io.RawIOBase):
         return len(data)
 
 
+def name_of(path: Path) -> str:
+    return "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
+
+
 def listed(path: Path, note: Note) -> list[Path]:
-    """The file itself, or the data files in and below a folder."""
-    if not path.is_dir():
-        return [path]
+    """The data files in and below a folder."""
     files = [file for file in sorted(path.rglob("*")) if not file.is_dir()]
     names = _data_files(
         str(path), [str(file.relative_to(path)) for file in files], note
@@ -85,7 +88,7 @@ def _data_files(place: str, names: list[str], note: Note) -> list[str]:
 def _is_data(path: PurePath) -> bool:
     hidden = any(part.startswith((".", "~$", "__macosx")) for part in path.parts)
     return (
-        path.suffix in DATA_SUFFIXES
+        bool(DATA_SUFFIX.fullmatch(path.suffix))
         and not hidden
         and not path.name.startswith(DOCUMENTATION)
     )
@@ -108,9 +111,9 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def unpacked(
-    name: str, file: IO[bytes], advance: Callable[[int], None], note: Note
-) -> Iterator[tuple[str, io.BufferedReader]]:
-    """The name and contents of the file or, for a zip archive, of each member."""
+    name: str, series: str, file: IO[bytes], advance: Callable[[int], None], note: Note
+) -> Iterator[Member]:
+    """The file itself or, for a zip archive, each of its data files."""
     reached = 0
 
     def on_read(done: int) -> None:
@@ -125,18 +128,16 @@ def unpacked(
     archive = zipfile.ZipFile(file) if zipped else None
     if archive is None or "xl/workbook.xml" in archive.namelist():
         file.seek(0)
-        yield name, _gunzipped(file, on_read)
+        yield Member(name, series, _gunzipped(file, on_read))
         return
-    check_unpacked(
-        name,
-        sum(m.file_size for m in archive.infolist()),
-        limits.unpacked(file.seek(0, io.SEEK_END)),
-    )
-    for member in _data_files(
-        name, [m.filename for m in archive.infolist() if not m.is_dir()], note
-    ):
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    limit = limits.unpacked(file.seek(0, io.SEEK_END))
+    check_unpacked(name, sum(entry.file_size for entry in entries), limit)
+    members = _data_files(name, [entry.filename for entry in entries], note)
+    for member, pattern in zip(members, series_names(members), strict=True):
         with archive.open(member) as stream:
-            yield f"{name}/{member}", _gunzipped(stream, on_read)
+            contents = _gunzipped(stream, on_read)
+            yield Member(f"{name}/{member}", f"{series}/{pattern}", contents)
 
 
 def _gunzipped(stream: IO[bytes], on_read: Callable[[int], None]) -> io.BufferedReader:

@@ -29,7 +29,7 @@ def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
     pieces = [MENTIONS.to_frame()]
     for table in tables:
         details = [name for name in GAMES if name in table.rows]
-        rows = table.rows.select(pl.col("game").alias("id"), *details)
+        rows = table.rows.select(pl.col("game").alias("id"), "by_title", *details)
         is_log = "user" in table.roles
         for piece in rows.iter_slices(ROWS_AT_ONCE):
             if is_log:
@@ -38,7 +38,7 @@ def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
                 piece = piece.unique(
                     keep="last" if keep_last else "first", maintain_order=True
                 )
-            pieces.append(piece.with_columns(by_title=table.titled, reviewed=is_log))
+            pieces.append(piece.with_columns(reviewed=is_log))
     return pl.concat(pieces, how="diagonal")
 
 
@@ -109,20 +109,33 @@ def merge_mentions(mentions: pl.DataFrame) -> pl.DataFrame:
     for kind in KINDS:
         keywords = _keywords(mentions, kind)
         games = games.join(keywords, on="id", how="left", maintain_order="left")
-    count = pl.sum_horizontal(pl.col(KINDS).list.len())
-    lengths = pl.col(KINDS).list.eval(pl.element().str.len_chars())
-    longest = pl.max_horizontal(lengths.list.max())
-    most = limits.KEYWORDS_PER_GAME
-    for failed, cause in (
-        (count > most, f"more than {most:,} keywords"),
-        (longest > LONGEST_ID, f"a keyword longer than {LONGEST_ID} characters"),
-    ):
-        for game in games.filter(failed)["id"]:
-            raise InputError(
-                f"Game {game} has {cause}. "
-                "If a column holds no keywords, add --column ignore=COLUMN"
-            )
     return games
+
+
+def check_keywords(games: pl.DataFrame, tables: Sequence[ParsedTable]) -> None:
+    """Refuse too many keywords or too long a one, which come from a column of text."""
+    most = limits.KEYWORDS_PER_GAME
+    is_crowded = pl.sum_horizontal(pl.col(KINDS).list.len()) > most
+    largest = pl.max_horizontal(pl.col(KINDS).list.len())
+    for kind in KINDS:
+        longest = pl.col(kind).list.eval(pl.element().str.len_chars()).list.max()
+        for failed, cause in (
+            (
+                is_crowded & (pl.col(kind).list.len() == largest),
+                f"more than {most:,} keywords",
+            ),
+            (longest > LONGEST_ID, f"a keyword longer than {LONGEST_ID} characters"),
+        ):
+            for game in games.filter(failed)["id"]:
+                hints = [
+                    table.raw.chooser.hint("ignore", column)
+                    for table in tables
+                    for column in table.roles.get(kind, ())
+                ]
+                raise InputError(
+                    f"Game {game} has {cause}.\n"
+                    f"To do without them, add {' '.join(hints)}"
+                )
 
 
 def _keywords(mentions: pl.DataFrame, kind: str) -> pl.DataFrame:

@@ -7,11 +7,12 @@ from pathlib import Path
 import polars as pl
 
 from graphrec.errors import InputError
-from graphrec.progress import SILENT
 from graphrec.read import numbers
-from graphrec.read.column_names import ColumnChoice, ColumnChooser, plain_name
-from graphrec.read.parsed_table import as_ids
-from graphrec.read.pipeline import DEFAULTS, file_tables
+from graphrec.read.column_choices import ColumnChoice
+from graphrec.read.column_names import plain_name, usual_roles
+from graphrec.read.files import name_of
+from graphrec.read.numbers import as_ids
+from graphrec.read.pipeline import TableReader
 from graphrec.read.raw_table import LINE, RawTable
 
 # A code is the game's id if no column has a usual name for that.
@@ -69,11 +70,11 @@ def _tables(path: Path) -> Iterator[tuple[RawTable, pl.DataFrame]]:
         ColumnChoice.parse("ignore=2"),
         _CodeOrStock("", "", "ignore", ""),
     ]
-    for table in file_tables(path, kept, DEFAULTS, SILENT, SILENT.note):
-        for line, reason, text in table.broken:
-            raise InputError(f"{table.name}, line {line}: {reason} ({text}).")
+    for table in TableReader(kept).read_series(name_of(path), [path]):
+        if table.broken:
+            raise InputError(table.first_broken)
         if table.header:
-            yield table, table.take_cells()
+            yield table, table.cells
 
 
 def _ids(table: RawTable, cells: pl.DataFrame, may_be_pairs: bool) -> pl.DataFrame:
@@ -94,8 +95,12 @@ def _ids(table: RawTable, cells: pl.DataFrame, may_be_pairs: bool) -> pl.DataFra
 
 def _id_columns(table: RawTable, may_be_pairs: bool) -> dict[str, str]:
     header = table.header
-    roles = ColumnChooser(table.name, []).roles(header, table.layout, [], [])
-    user = {"user": roles["user"][0]} if "user" in roles else {}
+    roles = table.layout or usual_roles(header)
+    users = [name for name in roles.get("user", ()) if plain_name(name) != "author"]
+    user = {"user": users[0]} if users else {}
+    if user and plain_name(roles.get("game", [""])[0]) == "id":
+        # Beside a user, it is the row's.
+        del roles["game"]
     codes = [column for column in header if _is(CODE_NAME, column)]
     if named := roles.get("game") or codes:
         return user | {"game": named[0]}

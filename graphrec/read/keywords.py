@@ -7,11 +7,12 @@ from itertools import pairwise, takewhile
 
 import polars as pl
 
-from graphrec.read.column_names import plain_name
+from graphrec.read.column_names import plain_name, usual_role
 from graphrec.read.markup import ENTITY, clean, listed
-from graphrec.read.numbers import per_value
+from graphrec.read.numbers import per_text, per_value
 
-NO_KEYWORD = {"", "(no genres listed)", "n/a", "#n/a"}
+NO_KEYWORD = {"", "(no genres listed)", "n/a", "#n/a", "(not set)"}
+FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 SENTENCE = re.compile(r"(\S+ ){4}.*[.!]$|.{81}|</\w+>", re.DOTALL)
 # A word of a category's name: capitalised, like "iPhone", or a small linking word.
 LABEL_WORD = re.compile(r"(?:[^\sa-z:!?*.][^\s:!?*]*(?<!\.)|i[A-Z]\w+|and|of|for|the)")
@@ -25,6 +26,11 @@ PATHS_PER_ROOT = 20
 
 def keywords(cells: pl.Series, kind: str) -> pl.Series:
     """A list of keywords for each cell, and an empty one for an empty cell."""
+    if not usual_role(cells.name) and cells.str.to_lowercase().is_in(list(FLAGS)).all():
+        # A column of flags, such as "Action", gives its own name.
+        cells = per_text(
+            cells, lambda flag: cells.name if FLAGS[flag.lower()] else None
+        )
 
     def convert(distinct: pl.Series) -> pl.Series:
         lists = {}
@@ -39,7 +45,9 @@ def keywords(cells: pl.Series, kind: str) -> pl.Series:
         split = {cell: list(map(tidy, entries)) for cell, entries in lists.items()}
         if _is_scraped(cells.name, list(filter(None, lists.values()))):
             split = _pruned(split, Counter(cells))
-        separators = _separators(texts, kind)
+        # RecBole's header says where spaces separate.
+        has_spaces = cells.name.endswith(":token_seq") and kind != "maker"
+        separators = " " if has_spaces else _separators(texts, kind)
         split |= {cell: _split(cell, separators) for cell in texts}
         # Building one string per cell is many times faster than building one list.
         joined = [

@@ -75,6 +75,10 @@ def _texts(value: Any) -> list[str]:
         for key in TEXT_KEYS:
             if key in value:
                 return _texts(value[key])
+        # An entry may wrap the named thing, as in {"platform": {"name": "PC"}}.
+        for inner in value.values():
+            if isinstance(inner, dict) and "name" in inner:
+                return _texts(inner)
         # Steam's tags come as {"Action": 2681}, and its platforms as {"mac": false}.
         return _texts([key for key, count in value.items() if count])
     if isinstance(value, list | tuple | set):

@@ -24,6 +24,7 @@ SCALE_ENDINGS = {
 # What may stand before or after a number of each role.
 UNITS = {
     "hours": r"h|hrs?|hours?",
+    "minutes": r"m|mins?|minutes?",
     "price": r"\p{L}{0,2}\p{Sc}|\p{L}{1,3}\.?",
     "rating": r"points?|pts",
 }
@@ -60,6 +61,15 @@ def keep_where(cells: pl.Series, condition: pl.Series) -> pl.Series:
 def filled(cells: pl.Series) -> pl.Series:
     """A column of numbers or dates, with null for each way of saying "no value"."""
     return keep_where(cells, ~cells.str.contains(BLANK))
+
+
+def as_ids(cells: pl.Series) -> pl.Series:
+    """A column of whole numbers that a program held as floats has ".0" on every one."""
+    if cells.str.contains(r"^\d+\.0$").all():
+        return cells.str.strip_suffix(".0")
+    if cells.str.contains("[^[:ascii:]]").any():
+        return cells.str.normalize("NFC")
+    return cells
 
 
 def decimal_mark(columns: Iterable[pl.Series]) -> str | None:

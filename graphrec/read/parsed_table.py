@@ -1,236 +1,329 @@
-"""What a table means: its cells as values, and the rows that have to be left out."""
+"""A table's cells as values, and the rows that have to be left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from graphrec.core.dataset import KINDS, LONGEST_ID
 from graphrec.core.game_fields import GAME_FIELDS, Cells
+from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
-from graphrec.read import dates, game_details, limits, markup, numbers
-from graphrec.read.column_names import Roles
-from graphrec.read.column_roles import roles_of
-from graphrec.read.files import Note
+from graphrec.read import dates, events, game_details, limits, markup, numbers
+from graphrec.read.column_names import Roles, plain_name, usual_role
+from graphrec.read.column_roles import TableRoles, is_guest
+from graphrec.read.events import Event
 from graphrec.read.keywords import keywords
+from graphrec.read.numbers import as_ids, keep_where, per_text
 from graphrec.read.raw_table import LINE, RawTable
 from graphrec.system.clock import latest_credible
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
-TOTALS = "totals row"
-FUTURE = "date in the future"
-
-
-@dataclass(frozen=True)
-class ParsedTable:
-    """A table understood. `rows` has a column for each role."""
-
-    name: str
-    format: str
-    roles: Roles
-    header: list[str]
-    rows: pl.DataFrame
-    skipped: pl.DataFrame
-
-    @property
-    def titled(self) -> bool:
-        """Whether its games have no ids, and go by their titles."""
-        return "game" not in self.roles
-
-    @property
-    def ratings(self) -> int:
-        return self.rows["rating"].count() if "rating" in self.roles else 0
-
-
-def parse_table(table: RawTable, options: ReadOptions, note: Note) -> ParsedTable:
-    cells = table.take_cells()
-    if cells.width > 1 and table.format != "JSON Lines":
-        cells = cells.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
-    roles = roles_of(table, cells, note)
-    rows = _values(table.name, cells, roles, options)
-    if "price" in roles and (
-        lost := numbers.filled(cells[roles["price"][0]]).count() - rows["price"].count()
-    ):
-        note(f"{table.name}: prices left out, as they are not numbers: {lost:,}.")
-    reason = (
-        rows.with_columns(cells.select(pl.exclude(LINE).name.prefix("cell ")))
-        .select(_reason(roles))
-        .to_series()
-    )
-    used = list(
-        dict.fromkeys(column for columns in roles.values() for column in columns)
-    )
-    longest = {
-        c: LONGEST_ID if c in roles.get("user", ()) else 80 for c in used
-    }  # `forget` needs the whole id.
-    shown = pl.concat_str(
-        [pl.lit(f"{c}=") + _col(c).fill_null("").str.head(longest[c]) for c in used],
-        separator=", ",
-    )
-    bad = cells.filter(reason.is_not_null()).select(
-        line=LINE, reason=reason.drop_nulls(), text=shown
-    )
-    skipped = pl.concat(
-        [pl.DataFrame(table.broken, SKIPPED, orient="row"), bad.cast(SKIPPED)]
-    ).sort("line")
-    parsed = ParsedTable(
-        table.name,
-        table.format,
-        roles,
-        table.header,
-        rows.filter(reason.is_null()),
-        skipped,
-    )
-    check_malformed(parsed)
-    return parsed
-
-
-def check_malformed(parsed: ParsedTable) -> None:
-    malformed, total = (
-        parsed.skipped.filter(pl.col("reason") != TOTALS),
-        len(parsed.rows) + len(parsed.skipped),
-    )
-    if len(malformed) > limits.MALFORMED_SHARE * total:
-        examples = "".join(
-            f"  line {line}: {reason} ({text})\n"
-            for line, reason, text in malformed.head(3).rows()
-        )
-        options = dict.fromkeys(("bad date", FUTURE), "--dates or --column")
-        options["rating off the scale"] = "--scale or --column"
-        raise InputError(
-            f"{parsed.name}: {len(malformed):,} of {total:,} rows are malformed, over {limits.MALFORMED_SHARE:.0%}.\n"
-            f"{examples}Mend the file or, if it is misread, say how with "
-            f"{options.get(malformed['reason'][0], '--column ROLE=COLUMN or --column ignore=COLUMN')}"
-        )
-
-
-def _col(name: str) -> pl.Expr:
-    """pl.col would take a column called * or ^id$ for a pattern."""
-    return pl.selectors.by_name(name).as_expr()
-
-
-def as_ids(cells: pl.Series) -> pl.Series:
-    """A column of whole numbers that a program held as floats has ".0" on every one."""
-    if cells.str.contains(r"^\d+\.0$").all():
-        return cells.str.strip_suffix(".0")
-    return (
-        cells.str.normalize("NFC")
-        if cells.str.contains("[^[:ascii:]]").any()
-        else cells
-    )
-
-
-def _values(
-    name: str, cells: pl.DataFrame, roles: Roles, options: ReadOptions
-) -> pl.DataFrame:
-    """A column for each role, null where a cell is empty or cannot be read."""
-    raw = {role: cells[columns[0]] for role, columns in roles.items()}
-    raw |= {
-        role: numbers.filled(raw[role])
-        for role in ("rating", "hours", "price", "date")
-        if role in raw
-    }
-    values = {"line": cells[LINE]}
-
-    def place(role: str) -> Callable[[str], str]:
-        return lambda cell: f"{name}, line {cells[LINE].filter(raw[role] == cell)[0]}"
-
-    if "rating" in raw:
-        raw["rating"], values["stated"] = numbers.split_ratings(raw["rating"])
-    if "price" in raw:
-        raw["price"] = raw["price"].str.replace(r"(?i)^free\b.*", "0")
-    numeric = [role for role in numbers.UNITS if role in raw]
-    decimal = options.get("decimal") or numbers.decimal_mark(
-        raw[role] for role in numeric
-    )
-    for role, column in raw.items():
-        if role in numeric:
-            values[role] = numbers.numbers(column, role, decimal, place(role))
-        elif role in KINDS:
-            values[role] = pl.select(
-                pl.concat_list([keywords(cells[c], role) for c in roles[role]])
-            ).to_series()
-        elif role == "date":
-            values[role] = dates.timestamps(column, options.get("dates"), place(role))
-        else:
-            values[role] = READERS[role](column)
-    rows = pl.DataFrame(values).rename(
-        {each.role: each.name for each in GAME_FIELDS}, strict=False
-    )
-    if "action" in rows and "hours" in rows:
-        rows = rows.with_columns(
-            hours=pl.when(pl.col("action") == "purchase").then(0.0).otherwise("hours")
-        )
-    return rows if "game" in rows else rows.with_columns(game="title")
-
+# Rows that are left out for these reasons are not malformed.
+SOUND_REASONS = ("totals row", "cancelled", "no user", "no game")
+# The role whose column is to blame for each other reason.
+BLAMED_ROLE = {
+    "bad rating": "rating",
+    "rating off the scale": "rating",
+    "bad hours": "hours",
+    "bad minutes": "minutes",
+    "bad date": "date",
+    "date in the future": "date",
+}
+LONGEST_SHOWN = 80
+EXAMPLES_SHOWN = 3
+# For these roles a note counts any lost cells. For others it comes if all are lost.
+COUNTED_LOSSES = {
+    "price": "prices left out, as they are not numbers",
+    "year": "years left out, as they are not dates",
+    "date": "dates left out, as they have no year",
+}
 
 Reader = Callable[[pl.Series], pl.Series]
-# Prices are read along with the other numbers.
 _CELL_READERS: dict[Cells, Reader] = {
     Cells.ID: as_ids,
-    Cells.LINE: lambda cells: numbers.per_text(cells, markup.clean),
-    Cells.PARAGRAPHS: lambda cells: numbers.per_text(cells, markup.description),
-    Cells.ADDRESS: lambda cells: numbers.per_text(cells, markup.address),
+    Cells.LINE: partial(per_text, convert=markup.clean),
+    Cells.PARAGRAPHS: partial(per_text, convert=markup.description),
+    Cells.ADDRESS: partial(per_text, convert=markup.address),
     Cells.YEAR: dates.years,
     Cells.COUNT: game_details.counts,
     Cells.SCORE: game_details.averages,
     Cells.KIND: game_details.kinds,
     Cells.SENTIMENT: game_details.sentiments,
 }
-READERS: dict[str, Reader] = {
-    "user": as_ids,
-    "game": as_ids,
-    "action": lambda cells: cells.str.to_lowercase(),
-    **{
-        each.role: _CELL_READERS[each.cells]
-        for each in GAME_FIELDS
-        if each.cells is not Cells.PRICE
-    },
+# Prices are read along with the other numbers.
+READERS: dict[str, Reader] = {"user": as_ids, "game": as_ids} | {
+    each.role: _CELL_READERS[each.cells]
+    for each in GAME_FIELDS
+    if each.cells is not Cells.PRICE
 }
 
 
-def _reason(roles: Roles) -> pl.Expr:
-    """Why a row is left out, or null. A detail of a game that cannot be read costs only that detail."""
-    cell = {role: _col(f"cell {columns[0]}") for role, columns in roles.items()}
-    total = pl.any_horizontal(
-        pl.selectors.starts_with("cell ")
-        .as_expr()
-        .last()
-        .str.contains(r"(?i)^(grand )?totals?:?$")
+@dataclass(frozen=True)
+class ParsedTable:
+    # Without its cells, which are freed.
+    raw: RawTable
+    roles: Roles
+    # A column for each role, named as in a `Dataset`. Also the `line`, the `event`, a
+    # rating's `stated` scale, and `by_title` where a game goes by its title.
+    rows: pl.DataFrame
+    skipped: pl.DataFrame
+
+    @property
+    def name(self) -> str:
+        return self.raw.name
+
+    @property
+    def ratings(self) -> int:
+        return self.rows["rating"].count() if "rating" in self.rows else 0
+
+
+def parse_table(table: TableRoles, options: ReadOptions) -> ParsedTable:
+    raw, roles = table.raw, table.roles
+    texts = {role: _texts(table, role) for role in roles}
+    rows = _values(table, texts, options)
+    rows = _with_games(rows, roles)
+    if "action" in roles:
+        rows = _with_events(rows, table)
+    reasons = _reasons(rows, texts, table)
+    is_kept = reasons.is_null()
+    _note_lost_cells(table, texts, rows, is_kept)
+    left_out = table.cells.filter(~is_kept).select(
+        line=LINE, reason=reasons.drop_nulls(), text=_shown(roles)
     )
-    checks = [
-        (TOTALS, (pl.col("line") == pl.col("line").last()) & total.fill_null(False))
+    broken = pl.DataFrame(raw.broken, SKIPPED, orient="row")
+    skipped = pl.concat([broken, left_out.cast(SKIPPED)]).sort("line")
+    rows = rows.rename({each.role: each.name for each in GAME_FIELDS}, strict=False)
+    parsed = ParsedTable(raw, roles, rows.filter(is_kept), skipped)
+    check_malformed(parsed)
+    _check_nameless(parsed, table)
+    # The text of all tables is held at once, so each is let go when it is done with.
+    table.cells = raw.cells = raw.sample = pl.DataFrame()
+    return parsed
+
+
+def check_malformed(table: ParsedTable, hints: Sequence[str] = ()) -> None:
+    """Refuse a table with many malformed rows. `hints` are options that would help."""
+    malformed = table.skipped.filter(~pl.col("reason").is_in(SOUND_REASONS))
+    total = len(table.rows) + len(table.skipped)
+    if len(malformed) <= limits.MALFORMED_SHARE * total:
+        return
+    lines = [
+        f"{table.name}: {len(malformed):,} of {total:,} rows are malformed, "
+        f"over {limits.MALFORMED_SHARE:.0%}."
     ]
-    for role in ("user", "game") if "user" in roles else ("game",):
-        checks += [
-            (f"no {role}", pl.col(role).is_null()),
-            (
-                f"{role} id longer than {LONGEST_ID} characters",
-                pl.col(role).str.len_chars() > LONGEST_ID,
-            ),
-            (
-                f"a list in place of one {role}",
-                pl.col(role).str.contains(r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$'),
-            ),
-            (
-                f"{role} id rounded by a spreadsheet",
-                pl.col(role).str.contains(r"^\d[.,]\d+[Ee]\+\d\d$"),
-            ),
-        ]
-    for role in ("rating", "hours", "date"):
-        if role in roles:
-            unread = pl.col(role).is_null() & ~cell[role].str.contains(numbers.BLANK)
-            if role == "hours":
-                unread = (
-                    unread & (pl.col("action") != "purchase")
-                    if "action" in roles
-                    else unread
-                ) | (pl.col(role) < 0)
-            checks.append((f"bad {role}", unread))
-    if "date" in roles:
-        checks.append((FUTURE, pl.col("date") > latest_credible()))
-    reasons = pl.Enum([reason for reason, _ in checks])
-    return pl.coalesce(
-        pl.when(failed).then(pl.lit(reason, reasons)) for reason, failed in checks
+    for line, reason, text in malformed.head(EXAMPLES_SHOWN).rows():
+        place = table.raw.place(line).removeprefix(f"{table.name}, ")
+        lines.append(f"  {place}: {reason} ({text})")
+    reasons = malformed["reason"].unique(maintain_order=True)
+    blamed = dict.fromkeys(BLAMED_ROLE.get(reason) for reason in reasons)
+    if None not in blamed:
+        columns = [table.roles[role or ""][0] for role in blamed]
+        ignoring = " ".join(table.raw.chooser.hint("ignore", name) for name in columns)
+        hints = [*hints, ignoring]
+    advice = f", or add {' or '.join(hints)}" if hints else "."
+    raise InputError("\n".join([*lines, f"Mend the file{advice}"]))
+
+
+def _check_nameless(parsed: ParsedTable, table: TableRoles) -> None:
+    """Rows without an id are no fault, but many may mean that the column is wrong."""
+    total = len(parsed.rows) + len(parsed.skipped)
+    for role in ("user", "game"):
+        count = (parsed.skipped["reason"] == f"no {role}").sum()
+        column = parsed.roles.get(role, [table.game])[0]
+        if count == total > 0:
+            raise InputError(
+                f"{parsed.name}: no row names a {role}: {column} is empty."
+            )
+        if count > limits.MALFORMED_SHARE * total:
+            table.note(
+                f"rows skipped, as they have no {column}: {count:,} of {total:,}."
+            )
+
+
+def _texts(table: TableRoles, role: str) -> pl.Series:
+    """The cells of a role's first column, with null for each way of saying "none"."""
+    cells, *others = map(table.column, table.roles[role])
+    if role == "user":
+        cells = keep_where(cells, ~is_guest(cells, *others))
+        if others:
+            table.note(f"users with no {cells.name} go by their {others[0].name}.")
+            return as_ids(cells).fill_null(others[0])
+    if role in (*numbers.UNITS, "date", "year"):
+        return numbers.filled(cells)
+    return cells
+
+
+def _values(
+    table: TableRoles, texts: dict[str, pl.Series], options: ReadOptions
+) -> pl.DataFrame:
+    """A column for each role, null where a cell is empty or cannot be read."""
+    lines = table.cells[LINE]
+    values = {"line": lines}
+    texts = dict(texts)
+    if "rating" in texts:
+        texts["rating"], values["stated"] = numbers.split_ratings(texts["rating"])
+    if "price" in texts:
+        texts["price"] = texts["price"].str.replace(r"(?i)^free\b.*", "0")
+    numeric = [texts[role] for role in numbers.UNITS if role in texts]
+    decimal = options.get("decimal") or numbers.decimal_mark(numeric)
+
+    def place(cells: pl.Series, cell: str) -> str:
+        return table.raw.place(lines.filter(cells == cell)[0])
+
+    for role, cells in texts.items():
+        if role in numbers.UNITS:
+            values[role] = numbers.numbers(cells, role, decimal, partial(place, cells))
+        elif role == "date":
+            order = options.get("dates")
+            values[role] = dates.timestamps(cells, order, partial(place, cells))
+        elif role in KINDS:
+            lists = [keywords(table.column(name), role) for name in table.roles[role]]
+            values[role] = pl.select(pl.concat_list(lists)).to_series()
+        elif role in READERS:
+            values[role] = READERS[role](cells)
+    return _in_usual_units(pl.DataFrame(values), table)
+
+
+def _in_usual_units(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
+    """Turn minutes into hours, and cents into prices."""
+    for role in ("hours", "minutes"):
+        if role not in rows or (role == "minutes" and "hours" in table.roles):
+            continue
+        column = table.roles[role][0]
+        is_whole = (rows[role] % 1 == 0).all()
+        is_named_so = usual_role(column) == "minutes"
+        # Steam counts whole minutes, so fractions under its names are hours already.
+        is_converted = plain_name(column).endswith("forever") and not is_whole
+        in_minutes = (role == "minutes" or is_named_so) and not is_converted
+        rows = rows.with_columns(hours=pl.col(role) / (60 if in_minutes else 1))
+    # Steam's own prices are in cents, and come with the one before the discount.
+    is_steams = "initialprice" in table.raw.header and "price" in rows
+    if is_steams and (rows["price"] % 1 == 0).all():
+        table.note("prices are read as cents.")
+        rows = rows.with_columns(pl.col("price") / 100)
+    return rows
+
+
+def _with_games(rows: pl.DataFrame, roles: Roles) -> pl.DataFrame:
+    """Let games go by title if there are no ids, or where a review or SKU is blank."""
+    if "game" not in roles:
+        return rows.with_columns(game="title", by_title=True)
+    is_optional = "user" in roles or "sku" in plain_name(roles["game"][0])
+    if "title" not in roles or not is_optional:
+        return rows.with_columns(by_title=False)
+    by_title = pl.col("game").is_null()
+    return rows.with_columns(game=pl.coalesce("game", "title"), by_title=by_title)
+
+
+def _with_events(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
+    """Add each row's event, and the thumb that it amounts to if it has no rating."""
+    columns = [table.column(name) for name in table.roles["action"]]
+    rows = rows.with_columns(event=events.events_of(columns, rows))
+    if meanings := events.describe(columns, rows["event"]):
+        ignoring = " ".join(table.hint("ignore", cells.name) for cells in columns)
+        table.note(f"{meanings}. To count all rows alike, add {ignoring}")
+    if "hours" in rows:
+        # In steam-200k, the 1 on the row of a purchase is no hour of play.
+        is_purchase = columns[0].str.to_lowercase() == "purchase"
+        is_unplayed = (pl.col("hours").fill_null(1) == 1) & is_purchase
+        rows = rows.with_columns(
+            hours=pl.when(is_unplayed).then(0.0).otherwise("hours")
+        )
+    thumbs = {Event.LIKED.value: 1.0, Event.DISLIKED.value: 0.0}
+    if not rows["event"].is_in(list(thumbs)).any():
+        return rows
+    if "rating" not in rows:
+        rows = rows.with_columns(
+            rating=pl.lit(None, pl.Float64), stated=pl.lit(None, pl.Enum(Scale))
+        )
+    thumb = pl.col("event").replace_strict(
+        thumbs, default=None, return_dtype=pl.Float64
     )
+    is_thumb = pl.col("rating").is_null() & thumb.is_not_null()
+    thumbs_scale = pl.lit(Scale.thumbs, pl.Enum(Scale))
+    return rows.with_columns(
+        rating=pl.coalesce("rating", thumb),
+        stated=pl.when(is_thumb).then(thumbs_scale).otherwise("stated"),
+    )
+
+
+def _reasons(
+    rows: pl.DataFrame, texts: dict[str, pl.Series], table: TableRoles
+) -> pl.Series:
+    """Why each row is left out, or null. A game's unreadable detail costs no row."""
+    checks = {"totals row": pl.col("line").is_in(_totals_lines(table))}
+    if "event" in rows:
+        checks["cancelled"] = pl.col("event") == Event.CANCELLED
+    for role in ("user", "game") if "user" in texts else ("game",):
+        ids = pl.col(role)
+        checks |= {
+            f"no {role}": ids.is_null(),
+            f"{role} id longer than {LONGEST_ID} characters": (
+                ids.str.len_chars() > LONGEST_ID
+            ),
+            f"a list in place of one {role}": ids.str.contains(
+                r'^(\[(["{\[]|\d+, ).*\]|\[\]|\{".*\})$'
+            ),
+            f"{role} id rounded by a spreadsheet": ids.str.contains(
+                r"^\d[.,]\d+[Ee]\+\d\d$"
+            ),
+        }
+    for role in ("rating", "hours", "minutes", "date"):
+        if role in texts:
+            is_unread = rows[role].is_null() & texts[role].is_not_null()
+            if role == "date" and is_unread.any():
+                is_unread &= ~texts[role].str.contains(dates.NO_DATE)
+            elif role in ("hours", "minutes"):
+                is_unread |= rows[role] < 0
+            checks[f"bad {role}"] = pl.lit(is_unread)
+    if "date" in rows:
+        checks["date in the future"] = pl.col("date") > latest_credible()
+    names = pl.Enum(list(checks))
+    cases = (
+        pl.when(failed).then(pl.lit(name, names)) for name, failed in checks.items()
+    )
+    return rows.select(pl.coalesce(cases)).to_series()
+
+
+def _totals_lines(table: TableRoles) -> list[int]:
+    """The last lines of the table's files, where they say "Total"."""
+    last_lines = [*table.raw.offsets, *table.cells[LINE].tail(1)]
+    last_rows = table.cells.filter(pl.col(LINE).is_in(last_lines))
+    says_total = pl.exclude(LINE).str.contains(r"(?i)^(grand )?totals?:?$")
+    return last_rows.filter(pl.any_horizontal(says_total))[LINE].to_list()
+
+
+def _note_lost_cells(
+    table: TableRoles,
+    texts: dict[str, pl.Series],
+    rows: pl.DataFrame,
+    is_kept: pl.Series,
+) -> None:
+    barren = []
+    for role, cells in texts.items():
+        if role in ("user", "game", "action") or not is_kept.any():
+            continue
+        found = rows[role].list.first() if role in KINDS else rows[role]
+        is_lost = found.is_null() & cells.is_not_null() & is_kept
+        if role == "date" and is_lost.any():
+            is_lost &= cells != "0"
+        if role in COUNTED_LOSSES and (lost := is_lost.sum()):
+            table.note(f"{COUNTED_LOSSES[role]}: {lost:,}.")
+        elif not found.count():
+            barren += table.roles[role]
+    if barren:
+        table.note(f"nothing could be read from {', '.join(barren)}.")
+
+
+def _shown(roles: Roles) -> pl.Expr:
+    """A skipped row as text. It has only columns with a role, and so no review text."""
+    pairs = []
+    for column in dict.fromkeys(name for names in roles.values() for name in names):
+        # `forget` needs a user's whole id.
+        longest = LONGEST_ID if column in roles.get("user", ()) else LONGEST_SHOWN
+        cell = pl.col(column).fill_null("").str.head(longest)
+        pairs.append(pl.lit(f"{column}=") + cell)
+    return pl.concat_str(pairs, separator=", ")

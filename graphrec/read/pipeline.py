@@ -1,11 +1,19 @@
-"""The one way in: sources to bytes, bytes to tables, tables to reviews and games."""
+"""The one way in. A load takes these steps:
+
+files.py, file_formats.py   paths to bytes, and bytes to a `RawTable` of text
+column_roles.py             the role of each column of a table
+table_roles.py              which tables are reviews, and which games
+parsed_table.py             text to values, and the rows to skip
+reading.py                  all tables to one `Dataset` that fits the store
+"""
 
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,12 +23,15 @@ from python_calamine import CalamineError
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
 from graphrec.progress import SILENT, Progress
-from graphrec.read import file_formats, files, records
-from graphrec.read.column_names import ColumnChoice, ColumnChooser, covers
+from graphrec.read import file_formats, files, limits, records
+from graphrec.read.column_choices import ColumnChoice, covers
+from graphrec.read.file_series import series_names
 from graphrec.read.parsed_table import parse_table
 from graphrec.read.rating_scales import ScaleChoice
-from graphrec.read.raw_table import RawTable
+from graphrec.read.raw_table import Destination, RawTable
 from graphrec.read.reading import Reading
+from graphrec.read.table_roles import assign_roles
+from graphrec.system.text import counted
 
 
 @dataclass(frozen=True)
@@ -48,136 +59,182 @@ def read(
     options: ReadOptions = DEFAULTS,
     progress: Progress = SILENT,
 ) -> Reading:
-    """Read and check files, folders, "-" for standard input, frames and rows. Memory grows only with what is kept."""
-    _check_encoding(options.get("encoding"))
+    """Read and check files, folders, "-" for standard input, frames and rows."""
+    if isinstance(sources, str | Path | pl.DataFrame | Rows):
+        sources = [sources]
     choices = [ColumnChoice.parse(typed) for typed in options.get("columns", ())]
-    scale = options.get("scale") or ()
-    typed_scales = [scale] if isinstance(scale, str) else scale
-    scales = tuple(ScaleChoice.parse(typed) for typed in typed_scales)
-    notes: list[str] = []
-    parsed = []
-    for source in (
-        [sources] if isinstance(sources, str | Path | pl.DataFrame | Rows) else sources
-    ):
-        for table in _tables(source, choices, options, progress, notes.append):
-            with _explained(table.name):
-                parsed.append(parse_table(table, options, notes.append))
+    typed_scales = options.get("scale") or ()
+    if isinstance(typed_scales, str):
+        typed_scales = [typed_scales]
+    scales = tuple(map(ScaleChoice.parse, typed_scales))
+
+    reader = TableReader(choices, scales, options.get("encoding"), progress)
+    raw = reader.read_sources(sources)
+    _check_options_apply(raw, choices, scales)
+    tables = []
+    for table in assign_roles(raw, options.get("dates"), reader.notes.append):
+        with _explained(table.raw.name):
+            tables.append(parse_table(table, options))
+    return Reading(tuple(tables), scales, tuple(dict.fromkeys(reader.notes)))
+
+
+def _check_options_apply(
+    tables: Sequence[RawTable],
+    choices: Sequence[ColumnChoice],
+    scales: Sequence[ScaleChoice],
+) -> None:
+    used = [choice for t in tables for choice, _ in t.chooser.matches(t.header)]
     for choice in choices:
-        if not choice.used:
-            found = "; ".join(
-                f"{each.name} has {', '.join(each.header)}" for each in parsed
-            )
+        if choice not in used:
+            found = "; ".join(f"{t.name} has {', '.join(t.header)}" for t in tables)
             raise InputError(
                 f"--column {choice.typed} matches no column of any file. {found}"
             )
-    for file, chosen in scales:
-        if not any(covers(file, each.name) for each in parsed):
-            names = ", ".join(each.name for each in parsed)
+    for file, scale in scales:
+        if not any(covers(file, table.name) for table in tables):
+            names = ", ".join(table.name for table in tables)
             raise InputError(
-                f"--scale {file}:{chosen} matches no file. The files are {names}"
+                f"--scale {file}:{scale} matches no file. The files are {names}"
             )
-    return Reading(tuple(parsed), scales, tuple(notes))
 
 
-def _check_encoding(encoding: str | None) -> None:
-    try:
-        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"--encoding {encoding}: no such encoding. Try utf-8, utf-16 or windows-1252."
-        ) from error
+class TableReader:
+    """Reads sources into raw tables, and gathers `notes` for the user."""
 
+    def __init__(
+        self,
+        choices: Sequence[ColumnChoice],
+        scales: Sequence[ScaleChoice] = (),
+        encoding: str | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                f"--encoding {encoding}: no such encoding. "
+                "Try utf-8, utf-16 or windows-1252."
+            ) from error
+        self.choices = choices
+        self.encoding = encoding
+        self.progress = progress
+        self.notes: list[str] = []
+        self._named_files = [each.file for each in choices if each.file]
+        self._named_files += [each.file for each in scales if each.file]
 
-def _tables(
-    source: Source,
-    choices: list[ColumnChoice],
-    options: ReadOptions,
-    progress: Progress,
-    note: files.Note,
-) -> Iterator[RawTable]:
-    if isinstance(source, pl.DataFrame):
-        yield records.from_frame(
-            RawTable(ColumnChooser("data frame", choices), "data frame"), source.lazy()
-        )
-    elif isinstance(source, Rows):
-        table = records.from_records(
-            RawTable(ColumnChooser(source.name, choices), "rows"),
-            enumerate(source.rows, 1),
-        )
-        yield from _with_data(source.name, [table], note)
-    else:
+    def read_sources(self, sources: Iterable[Source]) -> list[RawTable]:
+        tables = []
+        # A shell may have spelled out a series as thousands of paths.
+        for are_files, run in groupby(sources, key=_is_file):
+            group = list(run)
+            if are_files:
+                for series, paths in _by_series([Path(str(each)) for each in group]):
+                    tables += self._with_data(series, self.read_series(series, paths))
+            else:
+                tables += [table for each in group for table in self._read_other(each)]
+        return tables
+
+    def _read_other(self, source: Source) -> list[RawTable]:
+        if isinstance(source, pl.DataFrame):
+            table = self._own_table("data frame", "data frame")
+            records.from_frame(table, source.lazy())
+            return self._with_data(table.name, [table])
+        if isinstance(source, Rows):
+            table = self._own_table(source.name, "rows")
+            records.from_records(table, enumerate(source.rows, 1))
+            return self._with_data(table.name, [table])
         with _explained(str(source)):
-            paths = files.listed(Path(source), note)
-        found = (
-            table
-            for path in paths
-            for table in file_tables(path, choices, options, progress, note)
+            groups = _by_series(files.listed(Path(source), self.notes.append))
+        tables = [table for group in groups for table in self.read_series(*group)]
+        return self._with_data(str(source), tables)
+
+    def _own_table(self, name: str, format: str) -> RawTable:
+        return Destination(name, name, self.choices, {}).table(format)
+
+    def read_series(self, series: str, paths: Sequence[Path]) -> list[RawTable]:
+        """The tables of one file or archive, or of many like files."""
+        tables: dict[Hashable, RawTable] = {}
+        failures = []
+        streams = 0
+        note = self.notes.append
+        size = sum(path.stat().st_size for path in paths if path.is_file())
+        with self.progress.step(
+            f"Reading {Path(series).name}", size or None
+        ) as advance:
+            for path in paths:
+                name = files.name_of(path)
+                with _explained(name), files.opened(path) as file:
+                    for member in files.unpacked(name, series, file, advance, note):
+                        streams += 1
+                        into = self._destination(member, tables)
+                        try:
+                            file_formats.read(into, member.stream, self.encoding, note)
+                        except records.BadDocumentError as error:
+                            if into.series == into.file:
+                                raise
+                            failures.append(error)
+        if len(failures) > limits.MALFORMED_SHARE * streams:
+            raise failures[0]
+        if failures:
+            note(f"Passed over {counted(len(failures), 'broken file')}: {failures[0]}")
+        for table in tables.values():
+            if table.in_series and len(table.files) == 1:
+                table.chooser.table = table.files[0]
+        return list(tables.values())
+
+    def _destination(
+        self, member: files.Member, tables: dict[Hashable, RawTable]
+    ) -> Destination:
+        """A file that an option singles out is read apart from its series."""
+        is_apart = any(
+            covers(file, member.name) and not covers(file, member.series)
+            for file in self._named_files
         )
-        yield from _with_data(str(source), found, note)
+        series = member.name if is_apart else member.series
+        return Destination(member.name, series, self.choices, tables)
+
+    def _with_data(self, source: str, tables: list[RawTable]) -> list[RawTable]:
+        """Pass over the tables that hold notes, unless the source has nothing else."""
+        if not tables:
+            raise InputError(f"{source} holds no table.")
+        kept = [table for table in tables if not _holds_notes(table)]
+        kept = kept or [max(tables, key=lambda table: len(table.header))]
+        for table in tables:
+            if table not in kept:
+                what = f"{table.name}: passed over, as it has"
+                if others := len(table.files) - 1:
+                    what = f"{table.files[0]} and {others:,} more: passed over, with"
+                self.notes.append(f"{what} no columns of reviews or games.")
+            elif not table.header and table.broken:
+                raise InputError(f"{table.first_broken} No row could be read.")
+            elif not table.header:
+                raise InputError(
+                    f"{table.name} is empty: it has no header and no rows."
+                )
+        return kept
 
 
-def file_tables(
-    path: Path,
-    choices: list[ColumnChoice],
-    options: ReadOptions,
-    progress: Progress,
-    note: files.Note,
-) -> Iterator[RawTable]:
-    name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
-    with (
-        _explained(name),
-        files.opened(path) as file,
-        progress.step(
-            f"Reading {Path(name).name}", file.seek(0, io.SEEK_END)
-        ) as advance,
-    ):
-        for member, stream in files.unpacked(name, file, advance, note):
-            for table in file_formats.tables(
-                ColumnChooser(member, choices), stream, options.get("encoding"), note
-            ):
-                table.optional |= member.lower().endswith(".txt")
-                yield table
+def _is_file(source: Source) -> bool:
+    return isinstance(source, str | Path) and not Path(source).is_dir()
 
 
-def _with_data(
-    source: str, tables: Iterable[RawTable], note: files.Note
-) -> Iterator[RawTable]:
-    """Pass over parsed and text files that hold notes, unless the source has nothing else."""
-    passed, found = [], False
-    for table in tables:
-        if (
-            table.optional
-            and not table.layout
-            and table.chooser.score(table.header) < 2
-            and not _named(table)
-        ):
-            passed.append(table)
-        else:
-            found = True
-            yield _filled(table)
-    if found:
-        for table in passed:
-            note(
-                f"{table.name}: passed over, as it has no columns of reviews or games."
-            )
-    elif passed:
-        yield _filled(max(passed, key=lambda table: len(table.header)))
-    else:
-        raise InputError(f"{source} holds no table.")
+def _by_series(paths: Sequence[Path]) -> list[tuple[str, list[Path]]]:
+    groups: dict[str, list[Path]] = {}
+    names = series_names([files.name_of(path) for path in paths])
+    for series, path in zip(names, paths, strict=True):
+        groups.setdefault(series, []).append(path)
+    return list(groups.items())
 
 
-def _named(table: RawTable) -> bool:
-    return any(choice.file for choice in table.chooser.mine)
-
-
-def _filled(table: RawTable) -> RawTable:
-    if table.header:
-        return table
-    for line, reason, text in table.broken:
-        raise InputError(
-            f"{table.name}, line {line}: {reason} ({text}). No row could be read."
-        )
-    raise InputError(f"{table.name} is empty: it has no header and no rows.")
+def _holds_notes(table: RawTable) -> bool:
+    """Whether it is a sheet or a text with no data, or an API's answer with none."""
+    is_named = any(choice.file for choice in table.chooser.choices)
+    if is_named or table.layout or table.chooser.score(table.header) > 1:
+        return False
+    file = table.files[0].lower()
+    is_answer = file.endswith(".json") or table.in_series
+    has_no_rows = len(table.cells) <= len(table.files)
+    return table.may_be_notes or file.endswith(".txt") or (is_answer and has_no_rows)
 
 
 @contextmanager
@@ -187,14 +244,13 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except RecursionError as error:
         raise InputError(
-            f"{name}: values are nested too deeply. The limit is several hundred levels."
+            f"{name}: values are nested too deeply. The limit is a few hundred levels."
         ) from error
     except DAMAGE as error:
         raise InputError(
             f"{name} is damaged or cut short ({error}). Download or export it again."
         ) from error
-    # zipfile raises RuntimeError for a password, and for a method of compression that it lacks.
+    # zipfile raises RuntimeError for a password, and for a compression that it lacks.
     except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(
-            f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
-        ) from error
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {cause}.") from error

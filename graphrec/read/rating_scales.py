@@ -11,7 +11,8 @@ from graphrec.core.dataset import on_scale
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.column_names import THUMB_NAMES, covers, plain_name
+from graphrec.read.column_choices import covers
+from graphrec.read.column_names import THUMB_NAMES, plain_name
 from graphrec.read.parsed_table import ParsedTable
 from graphrec.system.text import quoted
 
@@ -83,7 +84,7 @@ def _alone(table: ParsedTable, choices: Sequence[ScaleChoice]) -> _Rated:
     """Go by `--scale`, the ratings' words, the column's name, or else the numbers."""
     bare = table.rows.filter(pl.col("stated").is_null()).select("rating").drop_nulls()
     if chosen := [choice for choice in choices if covers(choice.file, table.name)]:
-        most_specific = max(chosen, key=lambda choice: len(choice.file))
+        most_specific = max(reversed(chosen), key=lambda choice: len(choice.file))
         return _Rated(table, bare.clear(), most_specific.scale)
     stated = table.rows["stated"].drop_nulls()
     if len(stated):
@@ -103,7 +104,8 @@ def _beside(rated: _Rated, load: Sequence[_Rated]) -> _Rated:
     alike = [
         other
         for other in load
-        if other.table.header == rated.table.header and _fits(rated.bare, other.scale)
+        if other.table.raw.header == rated.table.raw.header
+        and _fits(rated.bare, other.scale)
     ]
     series = [other for other in alike if _are_of_one_series(rated.table, other.table)]
     widest = max([rated, *(series or alike)], key=lambda each: each.scale.ends[1])
@@ -134,10 +136,20 @@ def _are_of_one_series(one: ParsedTable, other: ParsedTable) -> bool:
     return same_pattern and one.name != other.name
 
 
+def fitting_scale_hints(table: ParsedTable) -> list[str]:
+    """The option for the narrowest scale that the table's ratings fit, if any does."""
+    ratings = table.rows.select("rating").drop_nulls()
+    return [_hint(table, scale) for scale in Scale if _fits(ratings, scale)][:1]
+
+
+def _hint(table: ParsedTable, scale: Scale) -> str:
+    return f"--scale {quoted(f'{table.name}:{scale}')}"
+
+
 def _ambiguous(rated: _Rated, other: Scale, holder: str) -> InputError:
     name = rated.table.name
     ratings = rated.bare["rating"].sort()
-    hints = [f"--scale {quoted(f'{name}:{scale}')}" for scale in (rated.scale, other)]
+    hints = [_hint(rated.table, scale) for scale in (rated.scale, other)]
     return InputError(
         f"{name}: ratings from {ratings[0]:g} to {ratings[-1]:g} may be on the scale "
         f"{rated.scale}, or on {other} like those of {holder}.\n"

@@ -1,107 +1,205 @@
-"""The one shape that every format is read into: the wanted columns, as text, with line numbers."""
+"""The one shape that every format is read into: columns of text, with line numbers."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, TypeVar
+from bisect import bisect_left
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import polars as pl
 
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.column_names import ColumnChooser, Roles
+from graphrec.read.column_choices import ColumnChoice, ColumnChooser
+from graphrec.read.column_names import KEY, Roles, suggested_role, usual_roles
 
 # No file's column can have this name, as names are stripped of spaces.
 LINE = " line"
 PADDING = " \t\r\n\0\xa0\u200b\ufeff"
-T = TypeVar("T")
+SAMPLE_ROWS = 1000
+# A longer cell is no id, title or date.
+LONGEST_SHORT_CELL = 200
+# Python's values are turned into a frame so many rows at a time.
+BUFFERED_ROWS = 10_000
+# So many malformed rows, if they are most rows, end the reading early.
+HOPELESS_ROWS = 100_000
 _as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).encode
 
 
-@dataclass
 class RawTable:
-    """`broken` has the line, reason and text of each row that could not be split into cells.
+    """The rows of a file, a sheet, or a series of like files.
 
-    `layout` is None if the file names its columns. An `optional` table, such as one sheet of several, may be notes.
+    The `sample` has the first rows of every column. Later rows keep only the columns
+    that may have a role, so that review text never piles up in memory.
     """
 
-    chooser: ColumnChooser
-    format: str
-    optional: bool = False
-    header: list[str] = field(default_factory=list)
-    header_line: int = 1
-    layout: Roles | None = None
-    broken: list[tuple[int, str, str]] = field(default_factory=list)
-    parts: list[pl.DataFrame] = field(default_factory=list)
-    loose: list[pl.DataFrame] = field(default_factory=list)
+    def __init__(self, chooser: ColumnChooser, format: str) -> None:
+        self.chooser = chooser
+        self.format = format
+        self.header: list[str] = []
+        self.header_line = 1
+        # None if the file names its columns. Else the roles that their shape shows.
+        self.layout: Roles | None = None
+        # The line, reason and text of each row that could not be split into cells.
+        self.broken: list[tuple[int, str, str]] = []
+        # Whether it may hold notes and no data, as one sheet of several may.
+        self.may_be_notes = False
+        # Whether its files are of a series, and its name is their pattern.
+        self.in_series = False
+        self.sample = pl.DataFrame()
+        # Lines are numbered through a series. Each file's come after its offset.
+        self.files: list[str] = []
+        self.offsets: list[int] = []
+        self._last_line = 0
+        self._kept_by_sample: set[str] | None = None
+        self._lines: list[int] = []
+        self._buffer: dict[str, list[Any]] = {}
+        self._pieces: list[pl.DataFrame] = []
 
     @property
     def name(self) -> str:
         return self.chooser.table
 
-    def position(self, column: str) -> int:
-        """The column's position from 1. A new one joins the header, as any record may bring more names."""
+    def start_file(self, file: str) -> None:
+        if self.files[-1:] != [file]:
+            self.files.append(file)
+            self.offsets.append(self._last_line)
+
+    def locate(self, line: int) -> tuple[str, int]:
+        """The file that a line of the table is in, and its number there."""
+        if len(self.files) < 2:
+            return self.name, line
+        at = bisect_left(self.offsets, line) - 1
+        return self.files[at], line - self.offsets[at]
+
+    def place(self, line: int) -> str:
+        return "{}, line {}".format(*self.locate(line))
+
+    def keeps(self, column: str) -> bool:
+        """Whether `add` wants the column. A new one joins the header."""
         if column not in self.header:
             self.header.append(column)
-            self.check_width(len(self.header))
-        return self.header.index(column) + 1
+            check_width(self.name, len(self.header))
+        kept = self._kept_by_sample
+        return kept is None or column in kept or bool(self.chooser.role_of(column))
 
-    def check_width(self, width: int) -> None:
-        if width > limits.COLUMNS:
-            raise InputError(
-                f"{self.name} has more than {limits.COLUMNS:,} columns. Give it one review or game a row."
-            )
+    def add(self, lines: Sequence[int], columns: Mapping[str, Sequence[Any]]) -> None:
+        """Add rows of the present file, given as columns of Python values."""
+        for name, values in columns.items():
+            buffered = self._buffer.setdefault(name, [])
+            buffered += [None] * (len(self._lines) - len(buffered))
+            buffered += values
+        offset = self.offsets[-1]
+        self._lines += [line + offset for line in lines] if offset else lines
+        self._last_line = max([self._last_line, *self._lines[-1:]])
+        if len(self._lines) >= (BUFFERED_ROWS if self._pieces else SAMPLE_ROWS):
+            self._flush()
 
-    def wanted(self) -> dict[str, int]:
-        """The index of each column that may have a role."""
-        return {
-            name: at
-            for at, name in enumerate(self.header)
-            if self.layout or self.chooser.wants(name, at + 1)
-        }
-
-    def add(self, lines: Iterable[int], columns: dict[str, pl.Series]) -> None:
-        self.loose.append(
-            pl.DataFrame({LINE: pl.Series(lines, dtype=pl.UInt32), **columns})
-        )
-        if sum(map(len, self.loose)) >= 50_000:
-            self._pack()
+    def add_cells(self, cells: pl.DataFrame) -> None:
+        """Add a frame of LINE and columns of text."""
+        trimmed = pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
+        cells = cells.with_columns(trimmed)
+        self._last_line = max([self._last_line, *cells[LINE].tail(1)])
+        if self._kept_by_sample is None:
+            self.sample = cells.head(SAMPLE_ROWS)
+            self._kept_by_sample = self._promising_columns()
+        kept = [name for name in cells.columns if name == LINE or self.keeps(name)]
+        self._pieces.append(cells[kept])
 
     def reject(self, line: int, reason: str, text: str) -> None:
+        line += self.offsets[-1]
+        self._last_line = max(self._last_line, line)
         self.broken.append((line, reason, text[:500]))
-        if len(self.broken) % 100_000 == 0 and len(self.broken) > sum(
-            map(len, self.parts)
-        ):
-            line, reason, text = self.broken[0]
-            raise InputError(
-                f"{self.name}: most rows are malformed. The first is line {line}: {reason} ({text})."
-            )
+        broken = len(self.broken)
+        if broken % HOPELESS_ROWS == 0 and broken > sum(map(len, self._pieces)):
+            raise InputError(f"{self.first_broken} Most rows are malformed.")
 
-    def take_cells(self) -> pl.DataFrame:
-        """Hand over the cells, trimmed and null if empty."""
-        self._pack()
-        parts, self.parts = self.parts, []
-        return pl.concat(parts, how="diagonal", rechunk=False)
+    @property
+    def first_broken(self) -> str:
+        line, reason, text = self.broken[0]
+        return f"{self.place(line)}: {reason} ({text})."
 
-    def _pack(self) -> None:
-        """Trimming copies, so it is done a piece at a time and the table is never held twice."""
-        empty = pl.DataFrame(
-            schema={LINE: pl.UInt32, **dict.fromkeys(self.wanted(), pl.String)}
+    @cached_property
+    def cells(self) -> pl.DataFrame:
+        """The kept columns, trimmed and null if empty. Ask only after the last row."""
+        for name in filter(self.keeps, self.header):
+            self._buffer.setdefault(name, [])
+        self._flush()
+        pieces, self._pieces = self._pieces, []
+        return pl.concat(pieces, how="diagonal", rechunk=False)
+
+    def _flush(self) -> None:
+        columns = {LINE: pl.Series(self._lines, dtype=pl.UInt32)}
+        for name, values in self._buffer.items():
+            values += [None] * (len(self._lines) - len(values))
+            columns[name] = as_text(values)
+        self._lines = []
+        self._buffer = {}
+        self.add_cells(pl.DataFrame(columns))
+
+    def _promising_columns(self) -> set[str]:
+        """Those without a usual name that may yet get a role."""
+        given = [self.layout or {}, self.chooser.chosen(self.header)]
+        kept = {KEY}.union(*(columns for roles in given for columns in roles.values()))
+        taken = set(usual_roles(self.header)).union(*given)
+        is_log = "user" in taken
+        unknown = [name for name in self.header if not self.chooser.role_of(name)]
+        for name in unknown:
+            role = suggested_role(name, is_log)
+            is_needed = role == "action" or role not in (None, *taken)
+            # Any short column may be a catalogue's id, and a lone one a log's game.
+            may_be_id = not is_log or (len(unknown) == 1 and "game" not in taken)
+            if is_needed or (
+                may_be_id and name in self.sample and is_short(self.sample[name])
+            ):
+                kept.add(name)
+        return kept
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Gives one file the tables to write to, which it shares with its series."""
+
+    file: str
+    # The file's own name, or a pattern such as reviews/*.json.
+    series: str
+    choices: Sequence[ColumnChoice]
+    tables: dict[Hashable, RawTable]
+
+    def chooser(self, part: str = "") -> ColumnChooser:
+        name = f"{self.series}/{part}" if part else self.series
+        return ColumnChooser(name, self.choices)
+
+    def table(self, format: str, part: str = "", shape: Hashable = None) -> RawTable:
+        """`part` names a sheet or a JSON key. Files of one `shape` share a table."""
+        key = (self.series, format, part, shape)
+        if key not in self.tables:
+            self.tables[key] = RawTable(self.chooser(part), format)
+            self.tables[key].in_series = self.series != self.file
+        self.tables[key].start_file(self.file)
+        return self.tables[key]
+
+
+def column_name(key: Any) -> str:
+    """The key as text. It is quoted if polars would take it for a pattern."""
+    name = (text(key) or "").strip()
+    is_pattern = name == "*" or (name.startswith("^") and name.endswith("$"))
+    return f'"{name}"' if is_pattern else name
+
+
+def check_width(name: str, width: int) -> None:
+    if width > limits.COLUMNS:
+        raise InputError(
+            f"{name} has more than {limits.COLUMNS:,} columns. "
+            "Give it one review or game to a row."
         )
-        piece = pl.concat([empty, *self.loose], how="diagonal", rechunk=True)
-        self.parts.append(
-            piece.with_columns(
-                pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
-            )
-        )
-        self.loose.clear()
 
 
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
+def is_short(cells: pl.Series) -> bool:
+    """Whether each cell is one brief value, and no text, list or object."""
+    is_long = cells.str.len_bytes() > LONGEST_SHORT_CELL
+    return not (is_long | cells.str.contains(r'^(\[["{\[\]]|\{")')).any()
 
 
 def as_text(values: Sequence[Any]) -> pl.Series:
@@ -112,9 +210,8 @@ def as_text(values: Sequence[Any]) -> pl.Series:
             return series_as_text(pl.Series(values, dtype=types.pop()))
     except (TypeError, OverflowError, UnicodeError):
         pass  # Integers past 64 bits and halves of surrogate pairs need the slow way.
-    return pl.Series(
-        [None if value is None else text(value) for value in values], dtype=pl.String
-    )
+    texts = [None if value is None else text(value) for value in values]
+    return pl.Series(texts, dtype=pl.String)
 
 
 def series_as_text(series: pl.Series) -> pl.Series:
@@ -134,10 +231,8 @@ def text(value: Any) -> str | None:
         value = "[]" if value == [] else _as_json(value)
     elif isinstance(value, bytes):
         value = value.decode(errors="replace")
-    # Python 2 wrote characters past U+FFFF as two surrogates.
     written = str(value)
-    return (
-        written
-        if written.isascii()
-        else written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
+    if written.isascii():
+        return written
+    # Python 2 wrote characters past U+FFFF as two surrogates.
+    return written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,57 +1,90 @@
-"""Named values to a table: JSON, JSON Lines, Python literals, query rows and data frames."""
+"""Named values to a table: JSON, JSON Lines, Python literals, rows and data frames."""
 
 import ast
 import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
 import polars as pl
 
+from graphrec.core.dataset import KINDS
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.column_names import ROLE_OF, ColumnChooser, plain_name
-from graphrec.read.raw_table import RawTable, as_text, batches, series_as_text, text
+from graphrec.read.column_names import ROLE_OF, plain_name, usual_role
+from graphrec.read.nested_json import Unnester
+from graphrec.read.raw_table import (
+    LINE,
+    SAMPLE_ROWS,
+    Destination,
+    RawTable,
+    column_name,
+    series_as_text,
+)
 
-ASIDES = re.compile(r"\A(?:\s*(?://|```).*)*\s*")
+# Comments and Markdown fences at the start of a text.
+PREAMBLE = re.compile(r"(?:\s*(?://|```).*)*\s*")
+# A second object at the left margin and in no list, or a line after a whole object.
+SECOND_RECORD = re.compile(
+    r"\{.*[^\[\s]\s*\n(?s:.*?)^\{|\{.*\}\s*\n\s*[^\s\]}]", re.MULTILINE
+)
+# Small batches are freed before the garbage collector starts to revisit them.
+BATCH = 500
 _decode = msgspec.json.Decoder().decode
 
 
+class BadDocumentError(InputError):
+    """A JSON document gave no rows, so that a series can do without it."""
+
+
 def is_json(head: str) -> bool:
-    return bool(re.match(r"\{\s*(u?[\"'}]|$)|\[\s*[\[{\]]", ASIDES.sub("", head)))
+    return bool(re.match(r"\{\s*(u?[\"'}]|\d+:|$)|\[\s*[\[{\]]", _body(head)))
 
 
 def is_json_lines(head: str) -> bool:
-    """A single document has no second object at the left margin, unless it has opened a list first."""
-    return bool(
-        re.match(
-            r"\{.*[^\[\s]\s*\n(?s:.*?)^\{|\{.*\}\s*\n\s*[^\s\]}]",
-            ASIDES.sub("", head),
-            re.MULTILINE,
-        )
-    )
+    body = _body(head).rstrip()
+    return "\n" in body and bool(SECOND_RECORD.match(body))
+
+
+def _body(document: str) -> str:
+    preamble = PREAMBLE.match(document)
+    return document[preamble.end() if preamble else 0 :]
 
 
 def parsed(line: str) -> Any:
-    """The value of JSON, of JSON with NaN as Python writes it, or of a Python literal as older sets hold."""
+    """The value of JSON, even with NaN, or of a Python literal as older sets hold."""
     try:
         return json.loads(line)
     except ValueError as error:
+        if len(line) > limits.LITERAL_LINE:
+            raise
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(
-                    line.strip() if len(line) <= limits.LITERAL_LINE else ""
-                )
+                return ast.literal_eval(line.strip())
         except (ValueError, SyntaxError, TypeError, MemoryError):
             raise error from None
 
 
-def from_json_lines(chooser: ColumnChooser, lines: Iterable[str]) -> RawTable:
-    table = RawTable(chooser, "JSON Lines")
-    return from_records(table, _decoded(table, lines))
+def from_json_lines(destination: Destination, lines: Iterable[str]) -> None:
+    rest = iter(lines)
+    first_line = next(rest)
+    unnester = Unnester(destination.chooser())
+    try:
+        first_rows = unnester.rows(parsed(first_line), {})
+    except ValueError:
+        first_rows = []
+    table = destination.table("JSON Lines", shape=_shape(unnester, first_rows))
+    from_records(table, _decoded(table, chain([first_line], rest)))
+
+
+def _shape(unnester: Unnester, rows: list[Any]) -> tuple[bool, bool]:
+    """Whether rows name a user, and anything at all. A series is split by this."""
+    subjects = unnester.subjects(rows[0] if rows and isinstance(rows[0], dict) else ())
+    return "user" in subjects, bool(subjects)
 
 
 def _decoded(table: RawTable, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
@@ -59,7 +92,7 @@ def _decoded(table: RawTable, lines: Iterable[str]) -> Iterator[tuple[int, Any]]
         try:
             yield number, _decode(line)
         except msgspec.DecodeError:
-            if ASIDES.fullmatch(line):
+            if PREAMBLE.fullmatch(line):
                 continue
             try:
                 yield number, parsed(line.rstrip().removesuffix(","))
@@ -67,82 +100,94 @@ def _decoded(table: RawTable, lines: Iterable[str]) -> Iterator[tuple[int, Any]]
                 table.reject(number, "not JSON", str(error).replace("line 1 ", ""))
 
 
-def from_json(chooser: ColumnChooser, document: str) -> Iterator[RawTable]:
-    """A list of records, one record, or an object that holds such lists. A record's number serves as its line."""
+def from_json(destination: Destination, document: str) -> None:
+    """Read one document, in which a record's number serves as its line."""
+    body = _body(document)
+    # Empty lines in place of the preamble keep the line numbers of errors right.
+    blank_lines = "\n" * document.count("\n", 0, len(document) - len(body))
     try:
-        value = parsed(
-            ASIDES.sub(lambda aside: "\n" * aside[0].count("\n"), document).rstrip(
-                "`\n "
-            )
-        )
+        value = parsed(blank_lines + body.rstrip("`\n "))
     except ValueError as error:
-        raise InputError(
-            f"{chooser.table} is not valid JSON, or is cut short: {error}"
+        raise BadDocumentError(
+            f"{destination.file} is not valid JSON, or is cut short: {error}"
         ) from error
-    lists = {
-        key: rows
-        for key, rows in (value.items() if isinstance(value, dict) else ())
-        if isinstance(rows, list)
-        and rows
-        and isinstance(rows[0], dict)
-        and chooser.score(map(str, rows[0])) > 1
-    }
-    for key, rows in lists.items():
-        yield from_records(RawTable(chooser.within(key), "JSON"), enumerate(rows, 1))
-    if not lists:
-        yield from_records(
-            RawTable(chooser, "JSON"),
-            enumerate(value if isinstance(value, list) else [value], 1),
-        )
+    unnester = Unnester(destination.chooser())
+    for part, rows in unnester.parts(value).items():
+        table = destination.table("JSON", part, _shape(unnester, rows))
+        _add_rows(table, list(enumerate(rows, 1)))
 
 
-def from_records(table: RawTable, records: Iterable[tuple[int, Any]]) -> RawTable:
-    # Small batches are freed before the garbage collector starts to revisit them.
-    for batch in batches(records, 500):
-        kept = [
-            pair
-            for pair in batch
-            if isinstance(pair[1], dict | Mapping) or _reject(table, pair[0])
-        ]
-        rows = [row for _, row in kept]
-        table.add([line for line, _ in kept], dict(_columns(table, rows)))
-    return table
+def from_records(table: RawTable, records: Iterable[tuple[int, Any]]) -> None:
+    """Read records, each with its line."""
+    unnester = Unnester(table.chooser)
+    rest = iter(records)
+    while batch := list(islice(rest, BATCH)):
+        values = [value for _, value in batch]
+        are_dicts = set(map(type, values)) == {dict}
+        if not (are_dicts and unnester.is_flat(set().union(*values))):
+            batch = [(at, row) for at, each in batch for row in unnester.rows(each, {})]
+        _add_rows(table, batch)
 
 
-def _reject(table: RawTable, line: int) -> bool:
-    table.reject(line, "not a record", "expected an object with named values")
-    return False
+def _add_rows(table: RawTable, rows: list[tuple[int, Any]]) -> None:
+    for start in range(0, len(rows), BATCH):
+        lines, records = [], []
+        for line, row in rows[start : start + BATCH]:
+            if isinstance(row, (dict, Mapping)):
+                lines.append(line)
+                records.append(row)
+            else:
+                table.reject(line, "not a record", "expected named values")
+        table.add(lines, dict(_columns(table, records)))
 
 
 def _columns(
-    table: RawTable, rows: list[Mapping[Any, Any]], prefix: str = ""
-) -> Iterator[tuple[str, pl.Series]]:
-    """The wanted columns. The values of a user's or game's own object are columns too, as in `user.id`."""
-    for key in dict.fromkeys(chain.from_iterable(rows)):
-        name = prefix + (text(key) or "").strip()
-        if (
-            not prefix
-            and ROLE_OF.get(plain_name(name)) in ("user", "game")
-            and isinstance(rows[0].get(key), Mapping)
-        ):
-            inner: list[Mapping[Any, Any]] = [
-                row[key] if isinstance(row.get(key), Mapping) else {} for row in rows
-            ]
-            yield from _columns(table, inner, f"{name}.")
-        elif table.chooser.wants(name, table.position(name)):
-            yield name, as_text([row.get(key) for row in rows])
+    table: RawTable, records: list[Mapping[Any, Any]], prefix: str = ""
+) -> Iterator[tuple[str, list[Any]]]:
+    """The kept columns. Some objects' fields are columns too, as in `user.id`."""
+    for key in dict.fromkeys(chain.from_iterable(records)):
+        name = prefix + column_name(key)
+        if not prefix and _may_have_fields(name):
+            values = [record.get(key) for record in records]
+            if isinstance(next(filter(None, values), None), Mapping):
+                objects = [each if isinstance(each, Mapping) else {} for each in values]
+                if table.chooser.role_of(name) not in ("user", "game"):
+                    objects = [_usual_fields(name, each) for each in objects]
+                if any(objects):
+                    yield from _columns(table, objects, f"{name}.")
+                    continue
+        if table.keeps(name):
+            yield name, [record.get(key) for record in records]
 
 
-def from_frame(table: RawTable, frame: pl.LazyFrame) -> RawTable:
-    names = {name.strip(): name for name in frame.collect_schema()}
-    wanted = {
-        short: name
-        for short, name in names.items()
-        if table.chooser.wants(short, table.position(short))
-    }
-    cells = frame.select(wanted.values()).collect()
-    table.add(
-        range(1, len(cells) + 1),
-        {short: series_as_text(cells[name]) for short, name in wanted.items()},
+@lru_cache(4096)
+def _may_have_fields(name: str) -> bool:
+    """Whether it starts a usual name, as "metacritic" starts "metacritic.score"."""
+    # Keywords come as objects too, whose keys are the keywords.
+    if usual_role(name) in KINDS:
+        return False
+    return any(usual.startswith(plain_name(name)) for usual in ROLE_OF)
+
+
+def _usual_fields(name: str, fields: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    return {key: fields[key] for key in fields if usual_role(f"{name}.{key}")}
+
+
+def from_frame(table: RawTable, frame: pl.LazyFrame) -> None:
+    schema = frame.collect_schema()
+    scalars = [name for name, dtype in schema.items() if not dtype.is_nested()]
+    may_hold_records = any(
+        dtype.is_nested() and usual_role(name) in (None, "user", "game")
+        for name, dtype in schema.items()
     )
-    return table
+    if may_hold_records and not Unnester(table.chooser).is_flat(scalars):
+        from_records(table, enumerate(frame.collect().iter_rows(named=True), 1))
+        return
+    # The first rows show which columns are worth reading for the rest.
+    for first, length in ((0, SAMPLE_ROWS), (SAMPLE_ROWS, None)):
+        kept = [name for name in schema if table.keeps(column_name(name))]
+        rows = frame.slice(first, length).select(pl.selectors.by_name(kept)).collect()
+        first_line = table.offsets[-1] + first + 1
+        lines = pl.int_range(first_line, first_line + len(rows), eager=True)
+        cells = {column_name(each.name): series_as_text(each) for each in rows}
+        table.add_cells(pl.DataFrame({LINE: lines.cast(pl.UInt32), **cells}))

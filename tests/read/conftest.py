@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,16 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def load_folder(save, tmp_path):
+    """Save files by name, as JSON unless they are text, and read their folder."""
+
+    def load_folder(files, **options):
+        for name, content in files.items():
+            is_text = isinstance(content, str | bytes)
+            save(content if is_text else json.dumps(content), f"in/{name}")
+        return read([tmp_path / "in"], ReadOptions(**options)).settle()
+
+    return load_folder

@@ -10,9 +10,10 @@ def pairs(intake):
     return intake.dataset.reviews.select("user", "game").rows()
 
 
-def test_the_account_gives_the_role_of_each_column(load):
+def test_the_summary_gives_the_role_of_each_column(load):
     file = load(
-        "ID,Name,Email,SKU,Product name,Tags,Note\n1,Buyer,a@example.org,s1,Portal,Puzzle,x\n"
+        "ID,Name,Email,SKU,Product name,Tags,Note\n"
+        "1,Buyer,a@example.org,s1,Portal,Puzzle,x\n"
     ).files[0]
     assert (file.format, file.role, file.rows, file.ignored) == (
         "CSV",
@@ -141,3 +142,118 @@ def test_games_go_by_title_even_beside_a_review_title(load):
     assert load("user,game,title,review\nu1,Half Life,Loved it,x\n").dataset.games[
         "title"
     ].to_list() == ["Half Life"]
+
+
+def table(header, *rows):
+    return "\n".join([header, *rows])
+
+
+def test_ratings_that_agree_by_chance_stay_the_users(load):
+    rows = ["a,1,5", "b,1,5", "a,2,3", "b,2,3"]
+    assert load(table("user,game,rating", *rows)).dataset.reviews["rating"].count() == 4
+
+
+def test_the_next_rating_column_stands_in_for_a_games_average(load):
+    rows = [f"u{u},{g},4.{g},{(u + g) % 9 + 1}" for u in range(4) for g in range(4)]
+    columns = load(table("user,game,rating,score", *rows)).files[0].columns
+    assert (columns["rating"], columns["average_rating"]) == ("score", "rating")
+
+
+@pytest.mark.parametrize(
+    ("names", "titles"),
+    [
+        (["Moss Keep", "Tin Rally", "Moss Keep"], {"Moss Keep", "Tin Rally"}),
+        (["Ann Lee", "Ann Lee", "Bo Ek"], {None}),
+        (["#1001", "#1002", "#1003"], {None}),
+    ],
+)
+def test_a_name_beside_a_user_is_a_title_only_if_it_goes_with_the_game(
+    load, names, titles
+):
+    rows = map(",".join, zip("aab", "121", names, strict=True))
+    assert set(load(table("user,game,name", *rows)).dataset.games["title"]) == titles
+
+
+def test_a_reviewers_name_is_not_taken_as_the_user_unasked(load):
+    rows = ["Ann Lee,1,5", "Ann Lee,2,3", "Bo Ek,1,4"]
+    with pytest.raises(InputError, match="no column names the user"):
+        load(table("critic,game,stars", *rows))
+
+
+def test_a_games_platforms_may_differ_between_its_rows(load):
+    games = load(table("user,game,platform", "a,1,PC", "b,1,Wii")).dataset.games
+    assert games["category"].to_list() == [["PC", "Wii"]]
+
+
+def test_a_tag_on_a_single_order_is_not_the_games(load):
+    games = load(table("order_id,user,game,tags", "1,a,1,vip", "2,b,1,")).dataset.games
+    assert games["tag"].to_list() == [None]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "dated"),
+    [
+        ("bought_on", ["2020-01-01", "2020-01-02", "2020-01-03"], 3),
+        ("bought_on", ["2020-01-01", "2020-01-02", "Steam"], 0),
+        ("game_date", ["2020-01-01", "2020-01-02", "2020-01-01"], 0),
+        ("time_spent", ["30000", "40000", "35000"], 0),
+    ],
+)
+def test_a_name_that_suggests_a_date_needs_dates_of_reviews(load, column, cells, dated):
+    rows = map(",".join, zip("aab", "121", cells, strict=True))
+    reviews = load(table(f"user,game,{column}", *rows)).dataset.reviews
+    assert (len(reviews), reviews["at"].count()) == (3, dated)
+
+
+def test_columns_that_the_first_rows_confirm_are_read_to_the_end(load):
+    rows = [f"u{n},g{n % 7},{10**9 + n},{n % 5 + 1},Words" for n in range(12_000)]
+    reviews = load(table("user,game,ts,my_rating,text", *rows)).dataset.reviews
+    assert (reviews["at"].count(), reviews["rating"].count()) == (12_000, 12_000)
+
+
+def test_a_column_that_gives_nothing_gets_a_note(load):
+    intake = load(table("id,name,tags,metascore", "1,Moss,,tbd"))
+    assert intake.notes[0].endswith("nothing could be read from tags, metascore.")
+
+
+@pytest.mark.parametrize("guest", ["", "0", "Guest"])
+def test_guests_go_by_their_email(load, guest):
+    rows = ["7,a@x.org,g", f"{guest},b@x.org,g", f"{guest},c@x.org,g", ",,g"]
+    intake = load(table("customer_id,billing_email,sku", *rows))
+    assert intake.dataset.reviews["user"].to_list() == ["7", "b@x.org", "c@x.org"]
+    assert intake.files[0].skipped == {"no user": 1}
+
+
+def test_a_file_in_which_no_row_has_a_user_is_refused(load):
+    with pytest.raises(InputError, match="no row names a user: email is empty"):
+        load(table("email,sku", ",a", ",b"))
+
+
+def test_a_blank_sku_joins_the_game_of_its_name(load):
+    rows = ["a,S1,Moss Keep", "b,,Moss Keep", "b,,Tin Rally"]
+    assert pairs(load(table("user,sku,item name", *rows))) == [
+        ("a", "S1"),
+        ("b", "S1"),
+        ("b", "Tin Rally"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "title,Action,Puzzle,Racing\nMoss Keep,1,0,0\nTin Rally,0,0,1",
+        "title,Graphics,Sound,Story\nMoss Keep,7,8,9\nTin Rally,5,4,3",
+        "title,PS3,PS4,Xbox 360\nMoss Keep,1,0,0\nTin Rally,0,0,1",
+    ],
+)
+def test_a_catalogue_of_numbers_is_no_matrix_of_ratings(load, content):
+    assert load(content).files[0].role == "games"
+
+
+def test_a_matrix_that_holds_no_ratings_is_refused(load):
+    with pytest.raises(InputError, match="give it one review to a row"):
+        load("user,Moss Keep,Tin Rally,Star Orchard\np1,120,,30\np2,,55,\n")
+
+
+def test_a_column_may_be_called_like_a_pattern(load):
+    assert pairs(load("^who$,*,game\nu,x,g\n", columns=["user=1"])) == [("u", "g")]

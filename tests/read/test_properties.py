@@ -107,6 +107,12 @@ names = st.sampled_from(
         "price",
         "year",
         "image",
+        "id",
+        "name",
+        "games",
+        "data",
+        "event",
+        "7",
     ]
 )
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=6)
@@ -124,3 +130,9 @@ def test_any_json_values_are_read_soundly_or_refused(load, rows):
     assert_sound_or_refused(
         load, "\n".join(json.dumps({"game": n, **row}) for n, row in enumerate(rows))
     )
+
+
+@seeded
+@given(st.lists(values, min_size=1, max_size=2) | st.dictionaries(names, values))
+def test_any_json_document_is_read_soundly_or_refused(load, document):
+    assert_sound_or_refused(load, json.dumps(document))

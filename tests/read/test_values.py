@@ -182,7 +182,8 @@ def test_one_slip_does_not_change_the_scale():
 
 def test_prices_and_years_are_read_where_they_can_be(load):
     intake = load(
-        'id,price,released\n1,"$1,299.50",03/04/2020\n2,Free To Play,Nov 1998\n3,ask,soon\n'
+        'id,price,released\n1,"$1,299.50",03/04/2020\n'
+        "2,Free To Play,Nov 1998\n3,ask,soon\n"
     )
     assert intake.notes[0].endswith("prices left out, as they are not numbers: 1.")
     assert intake.dataset.games.select("price", "year").rows() == [
@@ -190,3 +191,16 @@ def test_prices_and_years_are_read_where_they_can_be(load):
         (0, 1998),
         (None, None),
     ]
+
+
+def test_a_release_year_may_have_two_digits(load):
+    cells = ["3-Jan-00", "12/31/89", "Mar-21", "'98", "Mar 21", "Q1"]
+    rows = "".join(f"{number},{cell}\n" for number, cell in enumerate(cells))
+    years = load(f"id,released\n{rows}").dataset.games["year"]
+    assert years.to_list() == [2000, 1989, 2021, 1998, None, None]
+
+
+def test_a_date_with_no_year_and_steams_never_are_no_dates():
+    intake = settle("posted", ["Posted March 14, 2020.", "Posted July 15.", "0"])
+    assert intake.dataset.reviews["at"].to_list() == [1584144000000, None, None]
+    assert intake.notes[0].endswith("dates left out, as they have no year: 1.")
