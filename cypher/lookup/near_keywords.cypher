@@ -1,13 +1,21 @@
 CYPHER 5
-// The keywords that a loosely typed name may mean, each with its number of games. They
-// are the commonest of those that hold the name's first letters, and of the others. Of
-// the others, makers are left out, as they are too many.
-// Parameters: start (in lower case), keep.
-MATCH (keyword:Keyword)
-WHERE keyword.kind <> 'maker' OR keyword.key CONTAINS $start
+// The commonest keywords that a loosely typed name may mean, each with its number of
+// games: those with the name's first letter, and those that hold its first few.
+// Parameters: start (those few letters, in lower case), keep.
+CALL () {
+  MATCH (keyword:Keyword) WHERE keyword.key STARTS WITH left($start, 1)
+  RETURN keyword
+  UNION
+  MATCH (keyword:Keyword) WHERE keyword.key CONTAINS $start
+  RETURN keyword
+  UNION
+  // In most stores this is all of them, so that "epee" finds "Épée" too.
+  MATCH (keyword:Keyword)
+  RETURN keyword LIMIT $keep
+}
 WITH keyword, COUNT { (keyword)<-[:HAS_KEYWORD]-() } AS games
-ORDER BY games DESC, keyword.key WHERE keyword.name IS :: STRING NOT NULL
-WITH keyword.key CONTAINS $start AS has_start,
-     collect([keyword.name, games]) AS keywords
-UNWIND keywords[..$keep] AS keyword
-RETURN collect(keyword) AS keywords
+// Among rare keywords, those that hold the letters come first.
+ORDER BY games + CASE WHEN keyword.key CONTAINS $start THEN 20 ELSE 0 END DESC,
+  keyword.key LIMIT $keep
+WHERE keyword.name IS :: STRING NOT NULL
+RETURN collect([keyword.name, games]) AS keywords

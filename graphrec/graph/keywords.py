@@ -20,8 +20,8 @@ from graphrec.results import KeywordCount
 # On RapidFuzz's scale of 0 to 100, how like an unknown name a suggestion must be.
 LEAST_SIMILARITY = 70
 SHORTEST_LOOSE_NAME = 2
-# How many keywords a name is compared with, of those that hold its first START_LENGTH
-# letters and again of the others.
+# How many keywords a name is compared with, and by how many of its first letters
+# they are found.
 KEPT = 500
 START_LENGTH = 3
 

@@ -128,9 +128,7 @@ def find_games(
                 f"For the game of that title, give its id: {ids}"
             )
         elif _goes_by_another_title(match):
-            title = match.listings[0].title or ""
-            shown = short_title(title) if match.means_any_platform else title
-            progress.note(f'"{name}" was taken as {shown}.')
+            progress.note(f'"{name}" was taken as {_title_meant(match)}.')
         matches.append(match)
     return matches
 
@@ -139,6 +137,18 @@ def _goes_by_another_title(match: Match) -> bool:
     if match.by_id:
         return False
     return plain_title(match.listings[0].title or "") != plain_title(match.name)
+
+
+def _title_meant(match: Match) -> str:
+    """The likeliest listing's title, with no platform or edition if none was named."""
+    titles = [listing.title or "" for listing in match.listings]
+    if not match.means_any_platform:
+        return titles[0]
+    alike = [each for each in titles if plain_title(each) == plain_title(titles[0])]
+    # A title's length is counted without its article, which some listings lack.
+    return min(
+        map(short_title, alike), key=lambda each: len(words(each).removeprefix("the "))
+    )
 
 
 def _match_loosely(database: Database, name: str) -> Match | None:

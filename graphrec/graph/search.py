@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from graphrec.core.titles.name_choice import Candidate, is_clear
-from graphrec.core.titles.name_fit import Name, parse_title
+from graphrec.core.titles.name_fit import Name, parse_title, typos_forgiven
 from graphrec.errors import InputError
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
@@ -43,14 +43,10 @@ def search(database: Database, text: str, top: int, hidden: bool) -> list[Listin
     read_state(database).need_games()
     name = Name(text)
     keep = max(FEWEST_KEPT, 3 * top)
-    works = _find_works(database, text, name, with_all_words(name), keep, hidden)
-    works = [
-        work
-        for work in works
-        if work.candidate.fit.is_complete or work.listings[0].game == text
-    ]
+    works = _with_all_words(database, text, name, keep, hidden)
     if not works:
         works = _find_works(database, text, name, with_some_words(name), keep, hidden)
+        works = [work for work in works if not work.candidate.fit.is_slight]
     return [work.listings[0] for work in works[:top]]
 
 
@@ -63,8 +59,7 @@ def clearly_meant(database: Database, text: str) -> FoundWork | None:
     if letters.isdigit() or (letters.isascii() and len(letters) < SHORTEST_NAME):
         return None  # It may well be a mistaken id.
     # Hidden games compete, or else the name of one would go to the next best.
-    queries = with_all_words(name)
-    works = _find_works(database, text, name, queries, FEWEST_KEPT, hidden=True)
+    works = _with_all_words(database, text, name, FEWEST_KEPT, hidden=True)
     well_known = state.reviews / state.games if state.games >= LARGE_CATALOGUE else 0
     if not is_clear([work.candidate for work in works], well_known):
         return None
@@ -80,6 +75,26 @@ def suggesting(names: Sequence[str]) -> str:
 def need_short(names: Iterable[str]) -> None:
     if any(len(name) > LONGEST_NAME for name in names):
         raise InputError(f"A name can have at most {LONGEST_NAME:,} characters.")
+
+
+def _with_all_words(
+    database: Database, text: str, name: Name, keep: int, hidden: bool
+) -> list[FoundWork]:
+    """The works that have all of the name, or have it as an id.
+
+    Typos are slow to look for, so that is left until no game fits well without them.
+    """
+    may_have_typos = any(map(typos_forgiven, name.tokens))
+    for typos in (False, True) if may_have_typos else (False,):
+        queries = with_all_words(name, typos)
+        works = [
+            work
+            for work in _find_works(database, text, name, queries, keep, hidden)
+            if work.candidate.fit.is_complete or work.listings[0].game == text
+        ]
+        if works and works[0].candidate.is_good_enough:
+            break
+    return works
 
 
 def _find_works(

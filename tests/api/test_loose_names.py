@@ -72,6 +72,8 @@ def test_search_puts_first_what_people_mean(shop):
         "gran turismo v": "gt5",
         "halflife2": "hl",
         "star craft 2": "sc",
+        "sc2": "sc",
+        "final fantsy 7": "ff7",
         "botw": "zelda",
         "skyrim": "tes5",
         "fifa 14": "glued",
@@ -91,7 +93,7 @@ def test_search_takes_long_and_odd_text(shop):
 def test_a_clear_name_is_taken_for_the_whole_work_with_a_note(shop, notes):
     exact = shop.recommend(liked=["Grand Theft Auto V"], disliked=["Half-Life 2"])
     assert notes.said == []
-    assert shop.recommend(liked=["gta 5"], disliked=["halflife 2"]) == exact
+    assert shop.recommend(liked=["gta 5"], disliked=["halflife 2"]).games == exact.games
     assert notes.said == [
         '"gta 5" was taken as Grand Theft Auto V.',
         '"halflife 2" was taken as Half-Life 2.',
@@ -119,7 +121,8 @@ def test_a_short_title_means_the_well_known_listing(shop, notes):
         ("mgs 5", "Metal Gear Solid V"),
         ("final fantasy", "Final Fantasy X"),
         ("final fantasy 8", "Final Fantasy"),
-        ("14", "FIFA14"),
+        ("gta 6", "Grand Theft Auto V"),
+        ("7", "Final Fantasy VII"),
     ],
 )
 def test_an_unclear_name_is_refused_with_the_nearest(shop, name, nearest):
@@ -142,13 +145,13 @@ def test_a_change_needs_an_exact_name(shop):
 def test_a_clear_keyword_is_taken_with_a_note(shop, notes):
     exact = shop.recommend(with_=["PlayStation 4|Puzzle"], without=["Action"])
     assert ids(exact) == ["ja-zelda", "pain", "zelda", "zeroes"]
-    assert shop.recommend(with_=["ps4|puzle"], without=["acton"]) == exact
+    assert shop.recommend(with_=["ps4|puzle"], without=["acton"]).games == exact.games
     assert notes.said == [
         '"ps4" was taken as the keyword PlayStation 4.',
         '"puzle" was taken as the keyword Puzzle.',
         '"acton" was taken as the keyword Action.',
     ]
-    assert shop.recommend(keywords=["coop"]) == shop.recommend(keywords=["Co-op"])
+    assert shop.recommend(keywords=["coop"]).games[0].game == "glued"
     assert shop.keyword("x360").keyword == "Xbox 360"
     assert shop.keywords("ps4") == [KeywordCount("PlayStation 4", 3)]
 

@@ -17,7 +17,7 @@ EXACT_BONUS = 1.0
 # For a name that reaches the end of the title, or of its part before a subtitle.
 ENDING_BONUS = 0.7
 # For a name that starts where the title or its subtitle does.
-OPENING_BONUS = 0.5
+OPENING_BONUS = 0.7
 # For each place where the name does not go on as the title does.
 JUMP_PENALTY = 0.4
 SEQUEL_PENALTY = 0.5
@@ -48,7 +48,7 @@ class Candidate:
         fit = self.fit
         return (
             CREDIT_WEIGHT * fit.credit
-            - math.log1p(len(fit.omitted))
+            - math.log1p(_words_left_out(fit))
             + FAME_WEIGHT * math.log1p(self.fame)
             + WHOLE_BONUS * (not fit.omitted)
             + EXACT_BONUS * (fit.name.plain == fit.title.plain)
@@ -59,6 +59,11 @@ class Candidate:
             - STRAY_NUMBER_PENALTY * fit.has_stray_number
             - NOT_A_GAME_PENALTY * (not self.is_game)
         )
+
+    @property
+    def is_good_enough(self) -> bool:
+        """Whether no title with a typo is likely to beat it."""
+        return self.is_game and self.fame > 0 and self.fit.credit > Way.TYPO.value
 
 
 def is_clear(ranked: Sequence[Candidate], well_known: float = 0) -> bool:
@@ -83,6 +88,13 @@ def is_clear(ranked: Sequence[Candidate], well_known: float = 0) -> bool:
     return is_alone and len(fit.omitted) == 1 and _is_spelled_out(fit)
 
 
+def _words_left_out(fit: Fit) -> float:
+    """Those of a subtitle count half, as people leave it out after "witcher 3"."""
+    if not fit.ends_at_a_number:
+        return len(fit.omitted)
+    return sum(0.5 if place > max(fit.places) else 1 for place in fit.omitted)
+
+
 def _could_be_meant(candidate: Candidate) -> bool:
     """Whether the title may be taken for the name, were there no other."""
     fit = candidate.fit
@@ -104,6 +116,8 @@ def _could_be_meant(candidate: Candidate) -> bool:
 
 
 def _is_a_wild_guess(link: Link, fit: Fit) -> bool:
+    if link.way is Way.CONTRACTION:
+        return True
     if link.way is Way.BEGINNING and len(link.typed[0]) < SHORTEST_BEGINNING:
         return True
     return link.way in (Way.BEGINNING, Way.TWO_TYPOS) and len(fit.links) == 1
@@ -124,6 +138,8 @@ def _could_be_chance(fit: Fit) -> bool:
 def _is_rival(other: Fit, best: Fit) -> bool:
     """Whether someone might mean the other title by the name."""
     if not other.is_complete or other.has_stray_number:
+        return False
+    if any(link.way is Way.CONTRACTION for link in other.links):
         return False
     # Whoever means a sequel or an expansion says more than the first game's name.
     goes_on = other.title.plain.startswith(f"{best.title.plain} ")

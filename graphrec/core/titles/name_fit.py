@@ -13,11 +13,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from graphrec.core.titles.name_forms import (
+    NUMERALS,
     SMALL_WORDS,
     UNSPACED,
     initials_length,
+    is_contraction,
     is_number,
     joined_length,
+    plurals,
     spellings,
     tokens,
 )
@@ -42,6 +45,7 @@ _BETWEEN_PARTS = re.compile(
     |(?<=[{UNSPACED}])\s(?=[{UNSPACED}])""",
     re.VERBOSE,
 )
+_YEAR = re.compile(r"(?:19|20)?[0129]\d")
 # A title's author, as in "Sid Meier's Civilization".
 _AUTHOR = re.compile(r"\w+ \w+['\u2019]s(?= )")
 
@@ -55,6 +59,7 @@ class Way(Enum):
     PLURAL = 0.93
     INITIALS = 0.9
     BEGINNING = 0.8
+    CONTRACTION = 0.78
     TYPO = 0.75
     TWO_TYPOS = 0.6
 
@@ -135,6 +140,9 @@ class Name:
         is_filler = token in SMALL_WORDS or token == "1"
         return is_filler and not all(each in SMALL_WORDS for each in self.tokens)
 
+    def is_before_a_number(self, position: int) -> bool:
+        return any(map(is_number, self.tokens[position + 1 : position + 2]))
+
     @cached_property
     def _runs(self) -> list[list[tuple[str, ...]]]:
         """The runs of tokens that start at each position."""
@@ -165,6 +173,8 @@ class Name:
         for place, word in enumerate(title.tokens):
             if way := _way(token, word, is_last):
                 yield Link((token,), range(place, place + 1), way)
+            elif self.is_before_a_number(position) and is_contraction(token, word):
+                yield Link((token,), range(place, place + 1), Way.CONTRACTION)
             if word[0] == token[0]:
                 for run in self._runs[position]:
                     yield from self._run_links(run, title.tokens[place:], place)
@@ -203,6 +213,12 @@ class Fit:
         if "1" in self.missing and self.omits_number:
             return False
         return bool(self.links) and all(map(self.name.is_optional, self.missing))
+
+    @property
+    def is_slight(self) -> bool:
+        """Whether the title has no more than lone digits or letters of the name."""
+        has_a_word = any(len("".join(link.typed)) > 1 for link in self.links)
+        return not has_a_word and len(self.links) - len(self.jumps) < 2
 
     @cached_property
     def credit(self) -> float:
@@ -244,10 +260,13 @@ class Fit:
         "resident evil 2" is not Resident Evil Revelations 2. A year may, as "madden 15"
         is Madden NFL 15.
         """
-        return any(
-            is_number(self.title.tokens[link.places.start]) and not self._is_year(link)
-            for link in self.jumps
-        )
+        for link in self.jumps:
+            word = self.title.tokens[link.places.start]
+            # The 360 of a platform is no episode, but the 4 of one passes for it.
+            is_own_number = is_number(word) and link.places.start in self.title.own
+            if (is_own_number or word in NUMERALS) and not self._is_year(link):
+                return True
+        return False
 
     @cached_property
     def jumps(self) -> list[Link]:
@@ -302,8 +321,7 @@ class Fit:
         return max(self.places, default=-1)
 
     def _is_year(self, link: Link) -> bool:
-        word = self.title.tokens[link.places.start]
-        return word.isdigit() and len(word) > 1 and link.places.start in self.title.own
+        return bool(_YEAR.fullmatch(self.title.tokens[link.places.start]))
 
     def _is_opening(self, place: int) -> bool:
         """Whether a part starts here, but for an article. A number ends a part too."""
@@ -339,16 +357,15 @@ def _way(token: str, word: str, is_last: bool) -> Way | None:
         # Only what is still being typed may turn out to be no number.
         is_begun = is_last and word.startswith(token) and not is_number(word)
         return Way.BEGINNING if is_begun else None
-    if len(token) > 2 and (word == f"{token}s" or token == f"{word}s"):
+    if word in plurals(token) or token in plurals(word):
         return Way.PLURAL
     if word.startswith(token) and (is_last or token not in SMALL_WORDS):
         return Way.BEGINNING
     forgiven = typos_forgiven(token)
     singular = word.removesuffix("s") if forgiven > 1 else word
     typos = min(OSA.distance(token, each) for each in {word, singular})
-    # People rarely miss a word's first letter, so that makes it another word.
-    if token[0] not in word[:2]:
-        typos += 1
-    if typos > forgiven or is_number(word):
+    # People rarely miss a word's first letter, so that counts as two typos.
+    has_other_start = token[0] not in word[:2]
+    if typos > (min(forgiven, 1) if has_other_start else forgiven) or is_number(word):
         return None
-    return Way.TYPO if typos == 1 else Way.TWO_TYPOS
+    return Way.TWO_TYPOS if typos > 1 or has_other_start else Way.TYPO

@@ -7,6 +7,8 @@ from graphrec.core.titles.plain_titles import words
 
 # Words that people add to a title or leave out of it freely.
 SMALL_WORDS = frozenset({"a", "an", "and", "for", "in", "n", "of", "the", "to"})
+# Initials may skip these, as "homm" does in Heroes of Might and Magic.
+SILENT_IN_INITIALS = ("and", "the")
 # Thai, Lao, Korean, Japanese and Chinese, where no space need set a word apart. It is
 # the inside of a character class, for Python and for Lucene.
 UNSPACED = (
@@ -23,7 +25,16 @@ _NUMBER_WORDS = (
     *("six", "seven", "eight", "nine", "ten"),
 )
 _HIGHEST_NUMERAL = 30
+_SHORTEST_NOUN = 3
+_SHORTEST_COMPOUND = 7
 _SOUNDS_LIKE = {"to": "2", "for": "4"}
+_ABBREVIATED = (
+    ("brothers", "bros"),
+    ("versus", "vs"),
+    ("doctor", "dr"),
+    ("mister", "mr"),
+)
+_ABBREVIATIONS = {word: pair for pair in _ABBREVIATED for word in pair}
 _YEAR = re.compile(r"199\d|20[0-3]\d")
 
 
@@ -57,11 +68,24 @@ def is_number(token: str) -> bool:
 def spellings(token: str) -> tuple[str, ...]:
     """What a title may have for a token: 7, 07, vii or seven for any of those.
 
-    A year may lose its century, as in "FIFA 14".
+    A year may lose its century, as in "FIFA 14", and "versus" is also "vs".
     """
     if _YEAR.fullmatch(token):
         return token, token[2:]
-    return NUMERALS.get(token, (token,))
+    return NUMERALS.get(token) or _ABBREVIATIONS.get(token) or (token,)
+
+
+def plurals(word: str) -> tuple[str, ...]:
+    if len(word) < _SHORTEST_NOUN:
+        return ()
+    return (f"{word}s", f"{word[:-1]}ies") if word.endswith("y") else (f"{word}s",)
+
+
+def is_contraction(letters: str, word: str) -> bool:
+    """Whether two letters may be the initials of a compound's halves: "bf", "fo"."""
+    if len(letters) != 2 or len(word) < _SHORTEST_COMPOUND:
+        return False
+    return word[0] == letters[0] and letters[1] in word[_SHORTEST_NOUN:-2]
 
 
 def initials_length(letters: str, title: Sequence[str]) -> int:
@@ -71,6 +95,8 @@ def initials_length(letters: str, title: Sequence[str]) -> int:
     """
     for count, token in enumerate(title, 1):
         forms = [form for form in _short_forms(token) if letters.startswith(form)]
+        if not forms and count > 1 and token in SILENT_IN_INITIALS:
+            continue
         if not forms:
             break
         letters = letters.removeprefix(max(forms, key=len))
