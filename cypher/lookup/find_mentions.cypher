@@ -28,14 +28,16 @@ CALL (topic, described) {
   }
   WITH game, collect(place) AS places
   WHERE coalesce(game.product_kind, 'game') IN $kinds AND game.hidden IS NULL
-  WITH * ORDER BY log(1 + COUNT { (game)<-[:REVIEWED]-() })
-                  + coalesce(game.catalogue_quality, 0) DESC, game.id
+  WITH *, COUNT { (game)<-[:REVIEWED]-() } AS reviews
+  ORDER BY log(1 + reviews) + coalesce(game.catalogue_quality, 0) DESC, game.id
   LIMIT $limit
   RETURN collect(game) AS games,
     collect(CASE WHEN 'title' IN places THEN game.id END) AS in_title,
-    collect(CASE WHEN 'description' IN places THEN game.id END) AS in_description
+    collect(CASE WHEN 'description' IN places THEN game.id END) AS in_description,
+    collect(CASE WHEN 'title' IN places AND reviews >= 5 THEN game.id END)
+      AS well_known
 }
-RETURN in_title, in_description, COLLECT {
+RETURN in_title, in_description, well_known, COLLECT {
   UNWIND games AS game
   WITH coalesce(game.series_key, game.work, game) AS series, collect(game)[0] AS game
   RETURN [(game)-[link:HAS_KEYWORD]->(keyword) WHERE link.taste_weight > 0

@@ -1,31 +1,42 @@
 """A request in words, as part of a query. core/about/ says how it is understood."""
 
+from collections import defaultdict
+from contextlib import suppress
+
 from graphrec.api.connection import Connection
 from graphrec.core.about.evidence import Mentions
-from graphrec.core.about.phrases import clauses
+from graphrec.core.about.phrases import clauses, comparisons, without_popularity
 from graphrec.core.about.topics import Topic, possible_names, topics_of
-from graphrec.core.about.wishes import Favour, Wishes, needs_mentions, wishes_of
+from graphrec.core.about.wishes import Favour, Place, Wishes, needs_mentions, wishes_of
 from graphrec.core.constants import CONSTANTS
+from graphrec.core.reasons import FEWEST_PLAYERS
 from graphrec.core.shape import Shape
 from graphrec.errors import InputError, NotFoundError
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry
+from graphrec.graph.matching import find_games
 from graphrec.graph.mentions import find_mentions, read_vocabulary
 from graphrec.graph.ranking import Query, query_for, rank
 from graphrec.graph.state import read_state
 from graphrec.options import LONGEST_NAME
+from graphrec.progress import SILENT
 
 MOST_TOPICS = 20
+# The default popularity for words alone.
+DIAL = 0.5
 # The strongest keyword counts this many times as much as a --keyword. Alone, it leaves
 # room for quality. Beside games, it has to hold its own against their parts.
 WEIGHT_ALONE = 0.3
 WEIGHT_BESIDE_GAMES = 1.0
 # Where the words lead to no keyword, a title that has one counts this many times more.
 WITHOUT_KEYWORDS_FACTOR = 5
-# Then, too, so many games are favoured for being like so many of those titles.
+# Then, too, so many games are favoured for being like so many of those titles, for each
+# of so many words.
 NEIGHBOURS = 30
-EXAMPLES = 12
-NEIGHBOUR_WEIGHT = 0.3
+EXAMPLES = 40
+MOST_WORDS_FOLLOWED = 3
+# Each must share players with so many of the titles, as one may have the word by chance.
+FEWEST_BACKERS = 2
 
 
 def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
@@ -33,19 +44,23 @@ def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
     if not isinstance(text, str) or len(text) > LONGEST_NAME:
         raise InputError(f"about takes a text of at most {LONGEST_NAME:,} characters.")
     database = connection.database
-    parts = clauses(text)
-    vocabulary = read_vocabulary(database, makers=possible_names(parts))
+    examples, rest = _examples(database, text, shape)
+    popularity, rest = without_popularity(rest)
+    parts = clauses(rest)
+    vocabulary = read_vocabulary(database, possible_names(parts), shape.kinds)
     topics = topics_of(parts, vocabulary)[:MOST_TOPICS]
-    sought = [topic for topic in topics if needs_mentions(topic)]
+    sought = [topic for topic in topics if needs_mentions(topic, vocabulary)]
     mentions = find_mentions(database, sought, shape.kinds)
-    wishes = wishes_of(topics, mentions, vocabulary)
-    if len(wishes.unknown) == len(topics):
+
+    wishes = wishes_of(topics, mentions, vocabulary, examples)
+    wishes.popularity = popularity
+    if len(wishes.unknown) == len(topics) and not examples and popularity is None:
         read_state(database).need_games()
         raise NotFoundError(
             f'Nothing in "{text}" matches a keyword, a title or a description. '
             "Try a genre, a theme or a word of a title."
         )
-    if not wishes.keywords:
+    if wishes.favours and not wishes.keywords:
         _favour_neighbours(database, wishes, mentions, shape)
     _note_the_rest(connection, wishes)
     return wishes
@@ -53,30 +68,25 @@ def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
 
 def with_wishes(query: Query, wishes: Wishes, has_games: bool) -> Query:
     """The query, made to list only games that have something of the wishes."""
-    added: Query = {
-        "without": [term.key for term in wishes.unwanted],
-        "exclude": wishes.unwanted_games,
-        "require": [[term.key for term in wishes.platforms]]
-        if wishes.platforms
-        else [],
-    }
-    query = query | {key: [*query.get(key, []), *added[key]] for key in added}
+    query = _with_filters(query, wishes)
+    if wishes.popularity is not None:
+        query.setdefault("popularity", wishes.popularity)
     if not (wishes.keywords or wishes.favours):
         return query
 
+    if not has_games:
+        query.setdefault("popularity", DIAL)
     scale = WEIGHT_BESIDE_GAMES if has_games else WEIGHT_ALONE
     weights = {term.key: scale * weight for term, weight in wishes.keywords.items()}
     weights |= dict.fromkeys(query.get("wished", []), 1.0)
     bonus = scale * CONSTANTS.wish_bonus
     if not wishes.keywords:
         bonus *= WITHOUT_KEYWORDS_FACTOR
-    if not has_games:
-        query.setdefault("popularity", CONSTANTS.dial_for_named)
     return query | {
         "wished": list(weights),
         "wish_weights": weights,
         "favoured": {
-            game: bonus * sum(favour.weight for favour in favours)
+            game: bonus * sum(favour.place.weight for favour in favours)
             for game, favours in wishes.favours.items()
         },
         "only_wished": True,
@@ -86,13 +96,43 @@ def with_wishes(query: Query, wishes: Wishes, has_games: bool) -> Query:
 def citing_wishes(entry: Entry, wishes: Wishes) -> Entry:
     """The entry, with all that it has of the wishes in its reason, the best first."""
     weights = {term.name: weight for term, weight in wishes.keywords.items()}
-    keywords = sorted(entry.granted, key=lambda name: (-weights.get(name, 1), name))
-    others = [favour.reason for favour in wishes.favours.get(entry.game, [])]
-    return entry._replace(granted=keywords + others)
+    granted = sorted(entry.granted, key=lambda name: (-weights.get(name, 1), name))
+    words_by_place = defaultdict[Place, list[str]](list)
+    for favour in wishes.favours.get(entry.game, []):
+        words_by_place[favour.place].append(f'"{favour.word}"')
+    for place, words in words_by_place.items():
+        granted.append(place.wording.format(" and ".join(words)))
+    return entry._replace(granted=granted)
 
 
 def understood(wishes: Wishes) -> list[str]:
     return [term.name for term in (*wishes.keywords, *wishes.platforms)]
+
+
+def _with_filters(query: Query, wishes: Wishes) -> Query:
+    platforms = [term.key for term in wishes.platforms]
+    added: Query = {
+        "require": [platforms] if platforms else [],
+        "without": [term.key for term in wishes.unwanted],
+        "exclude": wishes.unwanted_games,
+    }
+    return query | {key: [*query.get(key, []), *added[key]] for key in added}
+
+
+def _examples(database: Database, text: str, shape: Shape) -> tuple[list[str], str]:
+    """The names of the games after "like", and the text without them."""
+    readings = list(comparisons(text))
+    if not readings:
+        return [], text
+    vocabulary = read_vocabulary(database, (), shape.kinds)
+    for names, rest in readings:
+        topics = topics_of(clauses(", ".join(names)), vocabulary)
+        # "Like chess" names a keyword, even if a game has that title.
+        if not all(topic.terms for topic in topics):
+            with suppress(NotFoundError):
+                find_games(database, names, SILENT)
+                return names, rest
+    return [], text
 
 
 def _favour_neighbours(
@@ -102,27 +142,31 @@ def _favour_neighbours(
 
     In a store without genres, that is how "racing" finds Mario Kart.
     """
-    wanted = {
-        topic.text: found.in_title
-        for topic, found in mentions.items()
-        if found.in_title and not topic.is_negated
-    }
-    for word, titled in wanted.items():
-        query = query_for(Shape(NEIGHBOURS, kind=shape.kind), None)
-        query |= {"liked": titled[:EXAMPLES], "any_platform": True}
-        favour = Favour(NEIGHBOUR_WEIGHT, f'much in common with "{word}" titles')
-        for entry in rank(database, query):
-            if entry.game not in titled:
-                wishes.favours[entry.game].append(favour)
+    query = query_for(Shape(NEIGHBOURS, kind=shape.kind), None)
+    query = _with_filters(query, wishes) | {"any_platform": True, "explain": True}
+    followed = [topic for topic in wishes.only_mentioned if not topic.is_negated]
+    for topic in followed[:MOST_WORDS_FOLLOWED]:
+        found = mentions[topic]
+        examples = found.well_known[:EXAMPLES]
+        if not examples:
+            continue
+        for entry in rank(database, query | {"liked": examples}):
+            players = [own["players"] or 0 for own in entry.evidence]
+            backers = sum(count >= FEWEST_PLAYERS for count in players)
+            is_backed = backers >= min(FEWEST_BACKERS, len(examples))
+            if is_backed and entry.game not in found.in_title:
+                wishes.favours[entry.game].append(Favour(topic.text, Place.NEIGHBOUR))
 
 
 def _note_the_rest(connection: Connection, wishes: Wishes) -> None:
     """Say what became of the words that `understood` does not account for."""
+    mentioned = [topic for topic in wishes.only_mentioned if not topic.is_negated]
+    shunned = [topic for topic in wishes.only_mentioned if topic.is_negated]
     names_by_label = {
         "Left out games with": [term.name for term in wishes.unwanted],
-        "Found only in titles or descriptions": [
-            topic.text for topic in wishes.only_mentioned
-        ],
+        "Left out titles with": [topic.text for topic in shunned],
+        "Found only in titles or descriptions": [topic.text for topic in mentioned],
+        "Mostly of another kind of product": [term.name for term in wishes.of_other_kinds],
         "Not understood": [topic.text for topic in wishes.unknown],
     }
     for label, names in names_by_label.items():

@@ -41,12 +41,12 @@ def recommend(connection: Connection, shape: Shape, taste: Taste = NOBODY) -> Ra
     need_few(taste.liked, taste.disliked, taste.keywords)
     keywords = keywords_meant(connection.database, taste.keywords, connection.progress)
     wished = list(dict.fromkeys(map(keyword_key, keywords)))
-    good, bad = match_liked_and_disliked(connection, taste.liked, taste.disliked)
     query = query_for(shape, taste.user, wished)
     if taste.library:
         query["library"] = taste.library.reviews
         query["exclude"] = [*query.get("exclude", []), *taste.library.namesakes]
     if taste.about is None:
+        good, bad = match_liked_and_disliked(connection, taste.liked, taste.disliked)
         entries = _entries(connection.database, query, good, bad, shape)
         return _as_ranking(connection.database, taste.user, entries)
 
@@ -54,6 +54,8 @@ def recommend(connection: Connection, shape: Shape, taste: Taste = NOBODY) -> Ra
     from graphrec.api import about
 
     wishes = about.understand(connection, taste.about, shape)
+    liked = [*taste.liked, *wishes.examples]
+    good, bad = match_liked_and_disliked(connection, liked, taste.disliked)
     query = about.with_wishes(query, wishes, has_games=has_reviews(query) or bool(good))
     entries = _entries(connection.database, query, good, bad, shape)
     entries = [about.citing_wishes(entry, wishes) for entry in entries]

@@ -14,9 +14,13 @@ from graphrec.graph.database import Database
 MOST_MENTIONS = 300
 
 
-def read_vocabulary(database: Database, makers: Sequence[str]) -> Vocabulary:
+def read_vocabulary(
+    database: Database, makers: Sequence[str], kinds: Sequence[str]
+) -> Vocabulary:
     """All categories and tags, and those of `makers` that are keys of keywords."""
-    (row,) = database.read("lookup/read_vocabulary", makers=list(makers))
+    (row,) = database.read(
+        "lookup/read_vocabulary", makers=list(makers), kinds=list(kinds)
+    )
     terms = [Term(*fields) for fields in row["keywords"]]
     return Vocabulary({term.key: term for term in terms}, row["catalogue_size"])
 

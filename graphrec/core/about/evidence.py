@@ -1,7 +1,6 @@
 """The keywords that a word points to: those that its games have unusually often."""
 
 import math
-import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -13,12 +12,11 @@ Evidence = dict[Term, float]
 # A keyword's share of a word's games is reckoned as if one game fewer had it, and this
 # many more did not. So one game proves nothing.
 UNSEEN_VOTES = 2
-# The evidence of all of a word's games together must reach this, or it may be chance.
-LEAST_TOTAL = 1.5
+# Among many keywords, some stand out by chance. So the evidence of all of a word's
+# games together must reach this times ln(the number of keywords).
+CHANCE = 0.25
 # A keyword gains this share of the evidence that the request's other words have for it.
 SUPPORT_SHARE = 0.7
-# "Cute girls" is no request for these, whatever such titles have. They must be named.
-_SENSITIVE = re.compile(r"\b(?:nudity|sexual|nsfw|hentai|erotic|adult|mature)\b")
 
 
 class Mentions(NamedTuple):
@@ -26,11 +24,13 @@ class Mentions(NamedTuple):
 
     in_title: list[str]
     in_description: list[str]
+    # Those of `in_title` that have enough reviews to have neighbours of their own.
+    well_known: list[str]
     # For each series among them, the keys of the keywords of one game.
     votes: list[list[str]]
 
 
-NO_MENTIONS = Mentions([], [], [])
+NO_MENTIONS = Mentions([], [], [], [])
 
 
 def evidence_of(
@@ -54,15 +54,32 @@ def evidence_of(
 def _alone(votes: list[list[str]], vocabulary: Vocabulary) -> Evidence:
     """The Poisson deviance of each keyword's share of the votes from its usual one."""
     evidence = {}
+    least_total = CHANCE * math.log1p(len(vocabulary.terms))
+    votes = _one_for_each_maker(votes, vocabulary)
     voters = len(votes) + UNSEEN_VOTES
     for key, count in Counter(key for vote in votes for key in vote).items():
         term = vocabulary.terms.get(key)
-        if term is None or term.is_maker or _SENSITIVE.search(key):
+        if term is None or not term.may_be_guessed:
             continue
         share = (count - 1) / voters
         usual = term.games / vocabulary.catalogue_size
         if share > usual:
             deviance = share * math.log(share / usual) - (share - usual)
-            if deviance * voters >= LEAST_TOTAL:
+            if deviance * voters >= least_total:
                 evidence[term] = deviance
     return evidence
+
+
+def _one_for_each_maker(
+    votes: list[list[str]], vocabulary: Vocabulary
+) -> list[list[str]]:
+    """One studio may have made fifty like games with "Haunted" in the title."""
+    kept = []
+    voted: set[str] = set()
+    for vote in votes:
+        # The vocabulary has all other keywords.
+        makers = set(vote) - vocabulary.terms.keys()
+        if voted.isdisjoint(makers):
+            kept.append(vote)
+            voted |= makers
+    return kept

@@ -8,7 +8,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from graphrec.core.about.evidence import Evidence
+from graphrec.core.about.phrases import inflections
 from graphrec.core.about.topics import Term, Topic, Vocabulary, are_related, name_words
+from graphrec.core.tastes import is_platform, is_taste
+from graphrec.options import DEFAULT_TOP
 
 Weights = dict[Term, float]
 
@@ -20,13 +23,15 @@ HINT_WEIGHT = 0.4
 SPECIFIC_SHARE = 0.01
 LEAST_SPECIFIC = 0.4
 # A keyword counts this much if the word is only related to its name, as "explore" is to
-# Exploration. Such a guess at a tiny keyword is mostly wrong: "spells" for Spelling.
+# Exploration, and less again if it has under this share of all games.
 RELATED_WEIGHT = 0.7
-TINY_GAMES = 30
+TINY_SHARE = 0.001
 
 # From the first evidence on a word leads to a keyword, and from the second surely.
 LEAST_EVIDENCE = 0.1
 FULL_EVIDENCE = 0.6
+# Even then, its keywords together count less than one that is named.
+LEAD_WEIGHT = 0.7
 # It leads to at most so many, each with at least this share of the best's evidence.
 MOST_LEADS = 3
 LEAST_SHARE_OF_BEST = 0.4
@@ -48,8 +53,10 @@ class Clues(NamedTuple):
     context: Sequence[str]
 
 
-def is_small(terms: Sequence[Term]) -> bool:
-    return sum(term.games for term in terms) < FEW_GAMES
+def is_small(terms: Sequence[Term], vocabulary: Vocabulary) -> bool:
+    """Whether the keywords may have too few good games to fill a list."""
+    few = min(FEW_GAMES, max(DEFAULT_TOP, SPECIFIC_SHARE * vocabulary.catalogue_size))
+    return sum(term.games for term in terms) < few
 
 
 def meanings(topic: Topic, clues: Clues, vocabulary: Vocabulary) -> Weights:
@@ -57,13 +64,12 @@ def meanings(topic: Topic, clues: Clues, vocabulary: Vocabulary) -> Weights:
     if topic.terms:
         return _named(topic.terms, clues, vocabulary)
 
-    namesakes = _namesakes(topic.text, vocabulary)
+    word = topic.text
+    namesakes = _namesakes(word, vocabulary)
     if whole := _wholly_said(namesakes, clues.context):
-        games = sum(term.games for term in whole)
-        certainty = RELATED_WEIGHT * min(games / TINY_GAMES, 1.0)
-        if len(name_words(whole[0].name)) > 1:
-            certainty = 1.0
-        return _named(whole, clues, vocabulary, certainty)
+        is_one_word = len(name_words(whole[0].name)) == 1
+        doubt = RELATED_WEIGHT * _plausibility(whole[0], vocabulary)
+        return _named(whole, clues, vocabulary, doubt if is_one_word else 1.0)
 
     leads = _leads(
         {
@@ -71,11 +77,13 @@ def meanings(topic: Topic, clues: Clues, vocabulary: Vocabulary) -> Weights:
             for term, evidence in clues.evidence.items()
         }
     )
+    if sum(leads.values()) < HINT_WEIGHT and (term := _begun(word, namesakes)):
+        leads.setdefault(term, HINT_WEIGHT * _plausibility(term, vocabulary))
     if leads or clues.votes >= FEW_VOTES:
         return leads
     if namesakes:
         return {max(namesakes, key=lambda term: term.games): HINT_WEIGHT}
-    return _named(_misspelt(topic.text, vocabulary), clues, vocabulary)
+    return _named(_misspelt(word, vocabulary), clues, vocabulary)
 
 
 def _named(
@@ -84,10 +92,15 @@ def _named(
     weights = {
         term: certainty * _specificity(term, vocabulary) / len(terms) for term in terms
     }
-    if terms and is_small(terms):
+    if terms and is_small(terms, vocabulary):
         others = {term: clues.evidence[term] for term in clues.evidence.keys() - terms}
         weights |= {term: HINT_WEIGHT * each for term, each in _leads(others).items()}
     return weights
+
+
+def _plausibility(term: Term, vocabulary: Vocabulary) -> float:
+    """A guess at a tiny keyword is mostly wrong, as Spelling is for "spells"."""
+    return min(term.games / vocabulary.catalogue_size / TINY_SHARE, 1.0)
 
 
 def _specificity(term: Term, vocabulary: Vocabulary) -> float:
@@ -103,7 +116,7 @@ def _leads(evidence: Evidence) -> Weights:
     ranked = sorted(evidence, key=lambda term: (-evidence[term], term.key))[:MOST_LEADS]
     kept = [term for term in ranked if evidence[term] >= LEAST_SHARE_OF_BEST * best]
     total = sum(evidence[term] for term in kept)
-    certainty = min(best / FULL_EVIDENCE, 1.0)
+    certainty = LEAD_WEIGHT * min(best / FULL_EVIDENCE, 1.0)
     return {term: certainty * evidence[term] / total for term in kept}
 
 
@@ -112,9 +125,31 @@ def _namesakes(word: str, vocabulary: Vocabulary) -> list[Term]:
     return [
         term
         for term in vocabulary.terms.values()
-        if not term.is_maker
-        and any(are_related(word, part) for part in name_words(term.name))
+        if any(are_related(word, part) for part in name_words(term.name))
+        and term.may_be_guessed
+        and (is_taste(term.name) or _is_shelf_for(word, term))
     ]
+
+
+def _is_shelf_for(word: str, term: Term) -> bool:
+    """Whether it is a shop's section for the word, as Kids & Family is for "kids"."""
+    parts = name_words(term.name)
+    subjects = parts if "&" in term.name else parts[:1]
+    return not (is_platform(term.name) or inflections(word).isdisjoint(subjects))
+
+
+def _begun(word: str, namesakes: list[Term]) -> Term | None:
+    """The largest keyword of two words that starts with this one, as Dating Sim does."""
+    begun = [
+        term
+        for term in namesakes
+        if not is_taste(term.name)
+        or (
+            len(name_words(term.name)) == 2
+            and name_words(term.name)[0] in inflections(word)
+        )
+    ]
+    return max(begun, key=lambda term: term.games, default=None)
 
 
 def _wholly_said(terms: list[Term], said: Sequence[str]) -> list[Term]:
@@ -132,7 +167,7 @@ def _misspelt(word: str, vocabulary: Vocabulary) -> list[Term]:
     names = {
         term: "".join(name_words(term.name))
         for term in vocabulary.terms.values()
-        if term.key.startswith(word[0]) and not term.is_maker
+        if term.key.startswith(word[0]) and term.may_be_guessed
     }
     best = process.extractOne(
         word, names, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SIMILARITY

@@ -1,6 +1,7 @@
 """The words of a request such as "relaxing farming game, no combat", in English."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,13 +10,31 @@ import snowballstemmer
 from graphrec.core.titles.plain_titles import words
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?!\d)|\s-\s")
-# "Violence-free" is "no violence".
-_FREE_OF = re.compile(r"\b(\w+)-free\b", re.IGNORECASE)
+# These negate one word alone: "violence-free" and "non-violent".
+_ONE_NEGATED = re.compile(r"\b(\w+)-free\b|\bnon[- ](\w+)", re.IGNORECASE)
+
+# Words that turn the popularity dial, and to where.
+_POPULARITIES = {
+    r"hidden gems?|underrated|obscure|(?:lesser|less|little|not well)[- ]known"
+    r"|(?:not|less) (?:popular|famous)": 0.0,
+    r"popular|famous|best[- ]?sell(?:ing|ers?)|well[- ]known": 0.9,
+}
+# "Like" brings in a game, but not in "I like", "not like" and "rogue-like".
+_LIKE = re.compile(
+    r"(?<![\w-])(?<!\bi )(?<!\bwe )(?<!['\u2019]d )(?<!would )(?<!n['\u2019o]t )(?<!\bnothing )(?:like|similar to) ",
+    re.IGNORECASE,
+)
+# A title after it may end at any of these.
+_TITLE_END = re.compile(
+    r"[,;!?]|\.?$| (?:but|with|without|and|or|in|on|for|that|set|only)\b", re.IGNORECASE
+)
+_BETWEEN_TITLES = re.compile(r", | (?:and|or) ", re.IGNORECASE)
+MOST_TITLE_ENDS = 4
 
 # These patterns match the output of `words`, and need re.VERBOSE.
 _NEGATION = r"""
     (?:anything|everything|all)\sbut|(?:other|rather)\sthan|instead\sof
-    |(?:free|tired|sick)\sof|no|non|not|nothing(?!\sbut)|never|neither|nor|without
+    |(?:free|tired|sick)\sof|no|not|nothing(?!\sbut)|never|neither|nor|without
     |except|minus|less|avoid|exclude|excluding|hate|dislike
     |(?:do|does|is|are|ca|wo)nt|cannot
 """
@@ -61,7 +80,7 @@ class Clause(NamedTuple):
 def clauses(text: str) -> list[Clause]:
     """The text, cut at punctuation and wherever a negation begins or ends."""
     found = []
-    for part in map(words, _CLAUSE_END.split(_FREE_OF.sub(r", no \1,", text))):
+    for part in map(words, _CLAUSE_END.split(_ONE_NEGATED.sub(r", no \1\2,", text))):
         start, is_negated = 0, False
         for switch in _SWITCH.finditer(part):
             if switch["negation"]:
@@ -72,6 +91,32 @@ def clauses(text: str) -> list[Clause]:
                 start, is_negated = switch.start(), False
         found.append(Clause(part[start:].split(), is_negated))
     return [clause for clause in found if clause.words]
+
+
+def comparisons(text: str) -> Iterator[tuple[list[str], str]]:
+    """Each way to read "like A and B" as titles, with the rest of the text.
+
+    The longest come first.
+    """
+    like = _LIKE.search(text)
+    if like is None:
+        return
+    ends = [end.start() for end in _TITLE_END.finditer(text, like.end() + 1)]
+    for end in reversed(ends[:MOST_TITLE_ENDS]):
+        named = text[like.end() : end]
+        rest = f"{text[: like.start()]}, {text[end:]}"
+        yield [named], rest
+        if len(titles := _BETWEEN_TITLES.split(named)) > 1:
+            yield titles, rest
+
+
+def without_popularity(text: str) -> tuple[float | None, str]:
+    """The popularity that words such as "hidden gems" ask for, and the other words."""
+    for pattern, popularity in _POPULARITIES.items():
+        rest, found = re.subn(rf"(?i)\b(?:{pattern})\b", " ", text)
+        if found:
+            return popularity, rest
+    return None, text
 
 
 def content_words(typed: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The topics of a request: runs of words that name a keyword, and the other words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -13,11 +14,15 @@ from graphrec.core.about.phrases import (
     content_words,
     inflections,
 )
+from graphrec.core.tastes import is_platform
+from graphrec.core.titles.name_forms import NUMERALS, tokens
 from graphrec.core.titles.plain_titles import words
 
 # The most words that a keyword's name is looked for in.
 LONGEST_RUN = 5
 FEWEST_INITIALS = 3
+# A name this short has no plural ending: 3DS is not 3D.
+LONGEST_ABBREVIATION = 3
 # Thousands of makers have one game, and a name that is an everyday word.
 FEWEST_GAMES_OF_MAKER = 5
 # Two words are related if they begin with so many of the same letters, and the shorter
@@ -25,7 +30,12 @@ FEWEST_GAMES_OF_MAKER = 5
 SHARED_LETTERS = 5
 OTHER_LETTERS = 2
 
-_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "one": "1", "two": "2"}
+_LEFT_OUT = {"a", "and", "game", "games", "of", "the", "to"}
+# What differs between a singular and its plural, as in "zombie" and "mystery".
+_PLURAL = re.compile(r"(?:ies?|y|(?<=[hox])es|(?<!s)s)$")
+_CONSOLE_MAKERS = {"microsoft", "nintendo", "sega", "sony"}
+# "Cute girls" is no request for these, whatever such titles have.
+_SENSITIVE = re.compile(r"\b(?:nudity|sexual|nsfw|hentai|erotic|adult|mature)\b")
 
 
 class Term(NamedTuple):
@@ -35,6 +45,13 @@ class Term(NamedTuple):
     name: str
     games: int
     is_maker: bool
+    # Whether products of the kind that is asked for have it, as games lack Headsets.
+    suits_kind: bool
+
+    @property
+    def may_be_guessed(self) -> bool:
+        """Whether a request may be taken to mean it without naming it."""
+        return self.suits_kind and not (self.is_maker or _SENSITIVE.search(self.key))
 
 
 class Vocabulary(NamedTuple):
@@ -48,6 +65,8 @@ class Topic(NamedTuple):
     # The keywords that the words name. Several are spellings of one, as "Multiplayer"
     # and "Multi-player" are.
     terms: tuple[Term, ...]
+    # The keywords that they name, but that few products of the right kind have.
+    of_other_kinds: tuple[Term, ...]
     is_negated: bool
 
     @property
@@ -100,30 +119,36 @@ def _clause_topics(
             or _maker(run, vocabulary)
         )
         if terms or (len(run) == 1 and not run[0].isdigit()):
-            found[places.start] = Topic(tuple(run), tuple(terms), clause.is_negated)
+            # Few of a console's products may be games, but it still is their platform.
+            fit = tuple(t for t in terms if t.suits_kind or is_platform(t.name))
+            unfit = tuple(term for term in terms if term not in fit)
+            found[places.start] = Topic(tuple(run), fit, unfit, clause.is_negated)
             taken.update(places)
     return [found[start] for start in sorted(found)]
 
 
 def _spelling(name: Sequence[str]) -> str:
     """The words joined and in the singular, so that "rogue-likes" is "roguelike"."""
-    joined = "".join(_ROMAN.get(word, word) for word in name)
-    if joined.endswith("ies"):
-        return joined[:-2]
-    return joined.removesuffix("s").replace("y", "i").removesuffix("e")
+    joined = "".join(
+        NUMERALS.get(token, [token])[0] for token in tokens(" ".join(name))
+    )
+    if len(joined) <= LONGEST_ABBREVIATION:
+        return joined
+    return _PLURAL.sub("", joined)
 
 
 @lru_cache(2**16)
 def _spellings(name: str) -> frozenset[str]:
-    """A keyword's name, also without a word such as "Game", and as initials."""
+    """A keyword's name, and the short forms "card", "switch" and "ww2" of others."""
     parts = words(name).split()
     if not content_words(parts):
         return frozenset()
     spellings = {_spelling(parts)}
     if parts[-1] == "game" and len(parts) == 2:
         spellings.add(_spelling(parts[:-1]))
-    # As in "ww2" and "wwii".
-    if len(parts) >= FEWEST_INITIALS and parts[-1] in _ROMAN:
+    if parts[0] in _CONSOLE_MAKERS and is_platform(name):
+        spellings.add(_spelling(parts[1:]))
+    if len(parts) >= FEWEST_INITIALS and parts[-1] in NUMERALS:
         initials = [part[0] for part in parts[:-1]]
         spellings.add(_spelling([*initials, parts[-1]]))
         spellings.add(_spelling(["".join([*initials, parts[-1]])]))
@@ -150,8 +175,8 @@ def _maker(run: list[str], vocabulary: Vocabulary) -> list[Term]:
 
 @lru_cache(2**16)
 def name_words(name: str) -> tuple[str, ...]:
-    """The words of a keyword's name that say something."""
-    return tuple(content_words(words(name).split()))
+    """The words of a keyword's name, but for those that people leave out."""
+    return tuple(word for word in words(name).split() if word not in _LEFT_OUT)
 
 
 def are_related(typed: str, word: str) -> bool:
