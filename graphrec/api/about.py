@@ -166,7 +166,9 @@ def _note_the_rest(connection: Connection, wishes: Wishes) -> None:
         "Left out games with": [term.name for term in wishes.unwanted],
         "Left out titles with": [topic.text for topic in shunned],
         "Found only in titles or descriptions": [topic.text for topic in mentioned],
-        "Mostly of another kind of product": [term.name for term in wishes.of_other_kinds],
+        "Mostly of another kind of product": [
+            term.name for term in wishes.of_other_kinds
+        ],
         "Not understood": [topic.text for topic in wishes.unknown],
     }
     for label, names in names_by_label.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from graphrec.api.connection import Connection
-from graphrec.core.titles.plain_titles import words
+from graphrec.core.titles.plain_titles import plain_title
 from graphrec.errors import NotFoundError
 from graphrec.graph.database import Database
 from graphrec.graph.matching import Match, match_names
@@ -14,6 +14,10 @@ from graphrec.read.libraries import LibrarySource, Owned, read_library
 from graphrec.results import LibraryMatch, Listing
 
 UNKNOWN_SHOWN = 3
+LONGEST_SHOWN = 80
+
+# By name.
+Matches = dict[str | None, Match]
 
 
 class LibraryReview(TypedDict):
@@ -62,49 +66,46 @@ def match_library(connection: Connection, source: LibrarySource) -> Library:
 
 def _listings(database: Database, owned: Sequence[Owned]) -> list[list[Listing]]:
     """What each game may be, the likeliest first: by its id, or else by its title."""
-    by_id = _matches(database, [game.id for game in owned])
-    trusts_ids = _are_ids_the_stores(owned, by_id)
+    matches = _matches(database, [game.id for game in owned])
+    trusts_ids = _are_ids_the_stores(owned, matches)
 
-    def with_id(game: Owned) -> list[Listing]:
-        match = by_id.get(game.id or "")
-        if match is None or (game.title not in (None, game.id) and not trusts_ids):
+    def by_id(game: Owned) -> list[Listing]:
+        match = matches.get(game.id)
+        if match is None:
             return []
-        if game.title in (None, game.id):
+        # The game that is titled 140 is not the one that has that id in another store.
+        if game.title == game.id or not (game.title or match.name.isdigit()):
             return match.listings
-        return [match.by_id] if match.by_id else []
+        return [match.by_id] if match.by_id and (trusts_ids or not game.title) else []
 
-    found = [with_id(game) for game in owned]
-    titles = [
-        game.title
-        for game, listings in zip(owned, found, strict=True)
-        if not listings and game.title != game.id
-    ]
-    by_title = _matches(database, titles)
-
-    def with_title(game: Owned) -> list[Listing]:
-        match = by_title.get(game.title or "")
+    def by_title(game: Owned) -> list[Listing]:
+        match = matches.get(game.title)
         return (match.with_title or match.work or match.listings) if match else []
 
-    return [each or with_title(game) for game, each in zip(owned, found, strict=True)]
+    missing = [game.title for game in owned if not by_id(game)]
+    matches |= _matches(database, [title for title in missing if title not in matches])
+    return [by_id(game) or by_title(game) for game in owned]
 
 
-def _matches(database: Database, names: Sequence[str | None]) -> dict[str, Match]:
+def _matches(database: Database, names: Sequence[str | None]) -> Matches:
     distinct = {name for name in names if name and len(name) <= LONGEST_NAME}
     return {match.name: match for match in match_names(database, sorted(distinct))}
 
 
-def _are_ids_the_stores(owned: Sequence[Owned], by_id: dict[str, Match]) -> bool:
-    """Whether the titles bear the ids out. Another shop's 220 is another game."""
+def _are_ids_the_stores(owned: Sequence[Owned], matches: Matches) -> bool:
+    """Whether most titles bear the ids out. Another shop's 220 is another game."""
     agreement = []
     for game in owned:
-        match = by_id.get(game.id or "")
+        match = matches.get(game.id)
         stored = match.by_id.title if match and match.by_id else None
-        if stored and game.title not in (None, game.id):
-            agreement.append(words(stored)[:6] == words(game.title or "")[:6])
+        if stored and game.title and game.title != game.id:
+            agreement.append(
+                stored == game.title or plain_title(stored) == plain_title(game.title)
+            )
     return 2 * sum(agreement) >= len(agreement)
 
 
 def _some_of(names: Sequence[str]) -> str:
-    shown = "; ".join(name[:80] for name in names[:UNKNOWN_SHOWN])
+    shown = "; ".join(name[:LONGEST_SHOWN] for name in names[:UNKNOWN_SHOWN])
     more = len(names) - UNKNOWN_SHOWN
     return f"{shown} and {more:,} more" if more > 0 else shown

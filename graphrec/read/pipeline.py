@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import polars as pl
 from python_calamine import CalamineError
@@ -180,6 +180,16 @@ class TableReader:
         for table in tables.values():
             if table.in_series and len(table.files) == 1:
                 table.chooser.table = table.files[0]
+        return list(tables.values())
+
+    def read_file(self, name: str, file: IO[bytes]) -> list[RawTable]:
+        """The tables of a file that is open already, such as an upload."""
+        tables: dict[Hashable, RawTable] = {}
+        note = self.notes.append
+        with _explained(name):
+            for member in files.unpacked(name, name, file, lambda _: None, note):
+                into = self._destination(member, tables)
+                file_formats.read(into, member.stream, self.encoding, note)
         return list(tables.values())
 
     def _destination(
