@@ -40,9 +40,14 @@ class NeighbourPart(Part):
 
 NEXT = NeighbourPart("next", usual=1.2, taste_factor=0.9, saturation=30)
 TOGETHER = NeighbourPart(
-    "together", usual=0.5, taste_factor=0.9, saturation=30, whole_history=True
+    "together",
+    usual=0.5,
+    taste_factor=0.9,
+    taste_bonus=(0.5, 0.3),
+    saturation=30,
+    whole_history=True,
 )
-TEXT = NeighbourPart("text", usual=2.5, taste_factor=0.4)
+TEXT = NeighbourPart("text", usual=2.5, taste_factor=0.4, taste_bonus=(2.0, 5.0))
 VECTOR = Part("vector", usual=4.5)
 KEYWORDS = Part("keywords", usual=1.0, taste_bonus=(13.0, -1.7))
 QUALITY = Part(

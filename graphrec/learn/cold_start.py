@@ -17,6 +17,7 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.histories import Histories
 from graphrec.core.model import FAME, LIKELY, QUALITY_SIGNAL, TASTE_PRIOR, Model
 from graphrec.core.score_parts import NEXT, TOGETHER
+from graphrec.core.titles.product import Kind
 from graphrec.learn.co_play import NEIGHBOURS
 from graphrec.learn.content import Content
 
@@ -44,6 +45,8 @@ FAME_PENALTY = 0.4
 
 # Keeps an unreviewed listing from standing for its work in place of a reviewed one.
 SPARE_LISTING_PENALTY = 1.5
+# For what is likely an unmarked add-on, and has borrowed its base game's prior.
+BARE_EXTENSION_PENALTY = 3.0
 
 
 def unseen_prior(model: Model, histories: Histories, usual_quality: float) -> Floats:
@@ -83,8 +86,9 @@ def with_unreviewed_games(
     prior[:, TASTE_PRIOR] -= (
         FAME_PENALTY * unreviewed * np.maximum(fame - lenders_fame, 0)
     )
-    is_spare = _spare_listings(catalogue, unreviewed)
-    prior[:, [LIKELY, TASTE_PRIOR]] -= SPARE_LISTING_PENALTY * is_spare[:, None]
+    penalty = SPARE_LISTING_PENALTY * _spare_listings(catalogue, unreviewed)
+    penalty += BARE_EXTENSION_PENALTY * _bare_extensions(catalogue, unreviewed)
+    prior[:, [LIKELY, TASTE_PRIOR]] -= penalty[:, None]
 
     neighbours = {
         name: strongest_product(model.neighbours[name], blend.T, NEIGHBOURS)
@@ -125,3 +129,12 @@ def _spare_listings(catalogue: Catalogue, unreviewed: Flags) -> Flags:
     has_reviews = works.is_in(works.filter(~unreviewed).implode()).fill_null(False)
     spare: Flags = has_reviews.to_numpy() & unreviewed
     return spare
+
+
+def _bare_extensions(catalogue: Catalogue, unreviewed: Flags) -> Flags:
+    """Games with neither reviews nor keywords, whose title goes on from another's."""
+    listings = catalogue.listings
+    extends = listings["base"].is_not_null() & (listings["kind"] == Kind.game.value)
+    has_no_keywords = catalogue.has.sum(axis=1) == 0
+    bare: Flags = extends.fill_null(False).to_numpy() & unreviewed & has_no_keywords
+    return bare

@@ -31,12 +31,15 @@ from graphrec.learn.cold_start import unseen_prior, with_unreviewed_games
 from graphrec.learn.content import Content
 from graphrec.learn.keyword_neighbours import keyword_neighbours
 from graphrec.learn.platforms import platform_axes
+from graphrec.learn.priors import typicality
 from graphrec.learn.quality import fame, quality
 
 # At popularity 0, `popular` is this share of the learned prior, less this penalty for
 # each step in fame.
 GEM_PRIOR_SHARE = 0.65
 GEM_FAME_PENALTY = 1.0
+# It also takes back about what the bonus on `keywords` gives a game whoever asks.
+GEM_TYPICAL_PENALTY = 10.0
 # There, a game of a yearly series also loses this * ln(1 + years behind the newest).
 OUTDATED_PENALTY = 2.0
 # A weight stays above its part's least for histories up to this ln(length).
@@ -64,7 +67,9 @@ def finished(
     """
     reviewed = ~model.borrowed
     fames, qualities = fame(histories, catalogue), quality(histories, catalogue)
-    model = replace(model, prior=_whole_prior(model.prior, fames, qualities, reviewed))
+    gems = _gems(model.prior, fames, typicality(histories.positive, catalogue))
+    columns = {TASTE_PRIOR: gems, FAME: fames, QUALITY_SIGNAL: qualities}
+    model = replace(model, prior=_with_columns(model.prior, columns, reviewed))
     unseen = unseen_prior(model, histories, qualities[reviewed].mean())
     model = with_unreviewed_games(model, catalogue, content, fames, unseen)
     # After the cold start, so that this year's game does not borrow last year's loss.
@@ -96,19 +101,20 @@ def finished(
     )
 
 
-def _whole_prior(
-    learned: Floats, fames: Floats, qualities: Floats, reviewed: Flags
+def _gems(learned: Floats, fames: Floats, typical: Floats) -> Floats:
+    """The prior for popularity 0, from the one learned for popularity 1."""
+    # For a history whose ln(length) is 1.
+    likely = learned[:, LIKELY] + learned[:, LIKELY_SLOPE]
+    penalty = GEM_FAME_PENALTY * fames + GEM_TYPICAL_PENALTY * typical
+    return np.asarray(GEM_PRIOR_SHARE * likely - penalty, np.float32)
+
+
+def _with_columns(
+    learned: Floats, columns: dict[int, Floats], reviewed: Flags
 ) -> Floats:
     """A copy of the learned prior, with its other columns filled in."""
-    # The learned prior for a history whose ln(length) is 1.
-    likely = learned[:, LIKELY] + learned[:, LIKELY_SLOPE]
-    gem = GEM_PRIOR_SHARE * likely - GEM_FAME_PENALTY * fames
     prior = learned.copy()
-    for column, values in (
-        (TASTE_PRIOR, gem),
-        (FAME, fames),
-        (QUALITY_SIGNAL, qualities),
-    ):
+    for column, values in columns.items():
         # With the average reviewed game at 0, a positive part means "above average".
         prior[:, column] = values - values[reviewed].mean()
     return prior

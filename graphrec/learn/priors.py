@@ -11,6 +11,7 @@ from scipy.sparse.linalg import cg
 
 from graphrec.arrays import Floats
 from graphrec.arrays.operations import diagonal, unit
+from graphrec.core.catalogue import Catalogue
 from graphrec.core.histories import Histories
 from graphrec.core.model import Model
 from graphrec.learn.pairs import Pairs
@@ -25,6 +26,8 @@ FAME_SCALE = 5
 ALONE_LENGTH = 5
 # Brings a game's mean entry in `next` to where the logarithm starts to bend.
 NAMED_SCALE = 300
+# Brings `typical` near the size of the others, as one penalty holds back all weights.
+TYPICAL_SCALE = 3
 # In `late`, a review counts this many times as much as the user's next one.
 LATE_DECAY = 0.5
 # `late_peers` and `newer` are drawn towards the average as if by so many more pairs.
@@ -48,7 +51,7 @@ VECTOR_WEIGHT = 5
 
 
 def prior_signals(
-    histories: Histories, pairs: Pairs, next_neighbours: csr_array
+    histories: Histories, catalogue: Catalogue, pairs: Pairs, next_neighbours: csr_array
 ) -> dict[str, Floats]:
     """All signals that need no vectors, each with a value for each game."""
     count = np.log1p(histories.count)
@@ -65,6 +68,7 @@ def prior_signals(
         "alone": _log_total(histories, ALONE_LENGTH / length),
         # What `next` gives the game on average, which the prior need not add again.
         "named": np.log1p(NAMED_SCALE * share_of_reviews @ next_neighbours),
+        "typical": TYPICAL_SCALE * typicality(histories, catalogue),
         # A count of the reviews that come at the ends of histories.
         "late": late,
         # How late the games that are played with it come, for their count.
@@ -73,6 +77,16 @@ def prior_signals(
         **_dated_signals(histories),
     }
     return {name: signal.astype(np.float32) for name, signal in signals.items()}
+
+
+def typicality(histories: Histories, catalogue: Catalogue) -> Floats:
+    """What `keywords` gives each game for users at large.
+
+    Action and Multiplayer suit nearly everyone, and so say little of anyone's taste.
+    """
+    share_of_reviews = histories.count / max(histories.count.sum(), 1)
+    average_taste = share_of_reviews @ catalogue.keywords
+    return np.asarray(catalogue.keywords @ average_taste, np.float32)
 
 
 def centrality(histories: Histories, model: Model, late: Floats) -> Floats:

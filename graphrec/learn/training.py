@@ -245,7 +245,7 @@ def _fit_without_vectors(
         reviews=len(histories.user),
         graded=False,
     )
-    return Fit(model, prior_signals(positive, pairs, neighbours[NEXT.name]))
+    return Fit(model, prior_signals(positive, catalogue, pairs, neighbours[NEXT.name]))
 
 
 def _by_popularity_alone(model: Model, histories: Histories) -> Model:

@@ -17,6 +17,11 @@ from graphrec.rank.rules import Rules
 
 HELD_OUT_USERS = 10_000
 TESTED_ONE_IN = 5
+# Where dates do not choose, a user with up to so many reviews is so many times as
+# likely to be held out. The weights for newcomers would otherwise be guessed from
+# longer histories.
+SHORT_HISTORY = 3
+SHORT_FAVOURED = 3
 # The length of the lists whose recall is measured.
 TOP = 10
 # Where there are dates, a held-out review counts half for every so many newer ones.
@@ -96,6 +101,7 @@ def _held_out_users(histories: Histories, answer_reviews: Ints) -> tuple[Ints, F
     """The users to hold out, the latest active first, and how much each user counts."""
     dates = histories.at[answer_reviews]
     tie_breaks = np.random.default_rng(0).random(histories.users)
+    tie_breaks[histories.length > SHORT_HISTORY] *= SHORT_FAVOURED
     latest_first = np.lexsort((tie_breaks, -np.nan_to_num(dates, nan=-np.inf)))
     held_out = latest_first[answer_reviews[latest_first] >= 0][:HELD_OUT_USERS]
     importance = np.ones(histories.users, np.float32)

@@ -31,6 +31,7 @@ USUAL: dict[str, Pair] = {
     "trend": (0.4, 0.0),
     "age": (-0.2, 0.0),
     "central": (-0.6, 0.0),
+    "typical": (0.0, 0.0),
     "named": (-0.8, 0.0),
 }
 # Each answer is to be told from this many of the user's best games.

@@ -30,7 +30,9 @@ def histories(*games_of_users, days=None, games="012"):
 
 def signals(reviews):
     next_neighbours = matrix(0.1, [0], [2], (3, 3))
-    return prior_signals(reviews, Pairs(reviews, IN_ORDER), next_neighbours)
+    # Games 0 and 2 have one keyword, and game 1 has another.
+    catalogue = SimpleNamespace(keywords=matrix(1.0, [0, 1, 2], [0, 1, 0], (3, 2)))
+    return prior_signals(reviews, catalogue, Pairs(reviews, IN_ORDER), next_neighbours)
 
 
 # The pairs of these reviews are worked out in test_pairs.py.
@@ -42,6 +44,8 @@ def signals(reviews):
         ("alone", np.log([1 + 5 / 3 + 5 / 2, 1 + 5 / 3 + 5 / 2, 1 + 5 / 3])),
         # Game 0 has 2 of the 5 reviews, and 300 * 2/5 * 0.1 is 12.
         ("named", np.log([1, 1, 13])),
+        # The first keyword is on 3 of the 5 reviews, and the scale is 3.
+        ("typical", [1.8, 1.2, 1.8]),
         # A last review counts 1, the one before it a half, and a first one nothing.
         ("late", np.log([2, 1.5, 2])),
         ("late_peers", [-0.4663, -0.3549, -0.4866]),

@@ -11,7 +11,7 @@ from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.dataset import GAMES, REVIEWS, Dataset
 from graphrec.core.histories import Histories
-from graphrec.core.model import IN_ANY_ORDER, IN_ORDER, QUALITY_SIGNAL
+from graphrec.core.model import IN_ANY_ORDER, IN_ORDER, LIKELY, QUALITY_SIGNAL
 from graphrec.core.score_parts import PARTS
 from graphrec.core.shape import Shape
 from graphrec.core.tastes import PLACE_DECAY
@@ -112,6 +112,17 @@ def test_a_game_without_reviews_takes_the_place_of_games_like_it():
         for game in listed
         if game.game == "s3-8"
     )
+
+
+def test_a_bare_entry_that_extends_a_title_is_taken_for_a_likely_add_on():
+    games = [
+        {"id": "s3-3", "title": "Moss Keep"},
+        {"id": "bare", "title": "Moss Keep - Short Film Contest"},
+        {"id": "tagged", "title": "Moss Keep - Deep Winter", "tag": ["Puzzle"]},
+    ]
+    model = train(dataset(chains(), games))
+    likely = dict(zip(model.games, model.prior[:, LIKELY], strict=True))
+    assert likely["bare"] == pytest.approx(likely["tagged"] - 3, abs=0.01)
 
 
 def test_one_review_is_enough_to_train():
