@@ -76,12 +76,12 @@ async def _invalid_request(request: Request, error: RequestValidationError) -> R
 
 
 def _describe(fault: Mapping[str, Any]) -> str:
-    # A location is a path of names and positions, such as ("query", "liked", 2).
-    names = [step for step in fault["loc"] if isinstance(step, str)]
-    parameter = names[-1]
-    if parameter == "body":
+    # A location is "query" or "body", and then a path of names and positions. The
+    # first name is the parameter's, as in ("query", "liked", 2).
+    names = [step for step in fault["loc"][1:] if isinstance(step, str)]
+    if not names:
         return "body: Send a JSON object, as application/json."
-    return f"{parameter[:LONGEST_PARAMETER_SHOWN]}: {fault['msg']}."
+    return f"{names[0][:LONGEST_PARAMETER_SHOWN]}: {fault['msg']}."
 
 
 async def _routing_error(request: Request, error: HTTPException) -> Response:

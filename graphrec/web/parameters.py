@@ -5,12 +5,13 @@ Whether a value makes sense, such as whether a game exists, is for the store to 
 
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, create_model
 
 from graphrec.options import (
     DEFAULT_TOP,
     LONGEST_LIST,
     LONGEST_NAME,
+    MOST_IDS,
     MOST_NAMED,
     SHAPE_OPTIONS,
     Declaration,
@@ -19,6 +20,7 @@ from graphrec.options import (
 
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Names = Annotated[list[Name], Field(max_length=MOST_NAMED)]
+NamesOrNumbers = Annotated[list[Name | StrictInt], Field(max_length=MOST_IDS)]
 User = Annotated[Name, Field(description="A user's id.")]
 Game = Annotated[Name, Field(description="An id, or a title in any case.")]
 Top = Annotated[int, Field(ge=1, le=LONGEST_LIST, description="How many to list.")]
@@ -73,6 +75,9 @@ class Taste(Parameters):
     liked: Names = Field([], description="Games to go by: ids or titles.")
     disliked: Names = Field([], description="Games to steer away from: ids or titles.")
     keyword: Names = Field([], description="Keywords to lean towards.")
+    about: Name | None = Field(
+        None, description='What to look for, in words: "relaxing farming game".'
+    )
 
 
 class OfUser(Parameters):
@@ -88,10 +93,20 @@ class OfUserAndGame(OfGame, OfUser):
 
 
 class Recommend(ListOptions, Taste):
+    pass
+
+
+class RecommendByBody(Recommend):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"liked": ["Portal 2"], "with": ["PC"], "top": 5}]
         }
+    )
+
+    library: str | NamesOrNumbers | None = Field(
+        None,
+        description="A player's games: the text of a file, such as Steam's owned-games "
+        "JSON, or a list of titles and ids. It is not stored.",
     )
 
 

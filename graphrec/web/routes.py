@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -14,6 +15,7 @@ from fastapi import FastAPI, Query, Response
 
 from graphrec import Store
 from graphrec.errors import NotReadyError, ServerError
+from graphrec.options import Id
 from graphrec.results import (
     Explanation,
     GameSummaries,
@@ -99,24 +101,19 @@ def add_reading_routes(app: FastAPI, store: Store) -> None:
 
     @app.get("/recommend", **documented("Ask", Ranking))
     async def recommend(request: Annotated[parameters.Recommend, Query()]) -> Response:
-        """The best games for a user, for some games and keywords, or for both.
+        """The best games for any of a user, games, keywords and words.
 
-        With neither, the most popular.
+        With none, the most popular.
         """
-        return await respond(
-            lambda: store.recommend(
-                request.user,
-                liked=request.liked,
-                disliked=request.disliked,
-                keywords=request.keyword,
-                **list_options(request),
-            )
-        )
+        return await respond(lambda: _recommend(store, request))
 
     @app.post("/recommend", **documented("Ask", Ranking))
-    async def recommend_by_body(request: parameters.Recommend) -> Response:
-        """The same query as JSON, for more ids than a URL holds. It changes nothing."""
-        return await recommend(request)
+    async def recommend_by_body(request: parameters.RecommendByBody) -> Response:
+        """The same query as JSON, for a library or for more ids than a URL holds.
+
+        It changes nothing.
+        """
+        return await respond(lambda: _recommend(store, request, request.library))
 
     @app.get("/similar", **documented("Ask", Ranking))
     async def similar(request: Annotated[parameters.Similar, Query()]) -> Response:
@@ -164,6 +161,26 @@ def add_reading_routes(app: FastAPI, store: Store) -> None:
         It needs no token.
         """
         return await respond(lambda: _check_health(store))
+
+
+def _recommend(
+    store: Store, request: parameters.Recommend, library: str | list[Id] | None = None
+) -> Ranking:
+    return store.recommend(
+        request.user,
+        liked=request.liked,
+        disliked=request.disliked,
+        keywords=request.keyword,
+        about=request.about,
+        # The store would take a text for a path on this machine.
+        library=_as_file(library) if isinstance(library, str) else library,
+        **list_options(request),
+    )
+
+
+def _as_file(text: str) -> BytesIO:
+    # JSON can hold half of a surrogate pair, which has no UTF-8.
+    return BytesIO(text.encode(errors="replace"))
 
 
 def _check_health(store: Store) -> Health:

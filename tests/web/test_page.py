@@ -1,5 +1,8 @@
 """What a player does on the page."""
 
+import json
+from io import BytesIO
+
 import pytest
 from chromium import visit
 from playwright.sync_api import expect
@@ -44,6 +47,51 @@ def test_the_slider_sets_the_popularity_and_a_reload_keeps_it(serve, sample, des
     page.reload()
     expect_list(page, bestsellers)
     expect(slider).to_have_value("1")
+
+
+def test_words_show_what_was_understood_and_nonsense_keeps_the_list(
+    serve, sample, desktop
+):
+    page = desktop.page
+    words = page.get_by_label("Describe a game")
+    page.goto(f"{serve(sample).base_url}/#liked=braid")
+    expect_list(page, sample.recommend(liked=["braid"]))
+    words.press_sequentially("racing game\n")
+    expect_list(page, sample.recommend(liked=["braid"], about="racing game"))
+    expect(page.get_by_text("Understood as Racing")).to_be_visible()
+    words.fill("qqqqq")
+    words.press("Enter")
+    expect(page.locator(".warning")).to_contain_text("qqqqq")
+    expect_list(page, sample.recommend(liked=["braid"]))
+    expect(words).to_have_value("qqqqq")
+
+
+def upload(page, name, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Use my library").press("Enter")
+    chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def test_a_library_of_5000_games_lasts_until_it_is_removed(serve, sample, desktop):
+    page = desktop.page
+    names = ["Portal 2", "Braid", *(f"Unheard Of {n}" for n in range(4998))]
+    games = [
+        {"appid": appid, "name": name, "playtime_forever": 600, "icon": "f" * 400}
+        for appid, name in enumerate(names)
+    ]
+    owned = json.dumps({"response": {"game_count": len(games), "games": games}})
+    page.goto(f"{serve(sample).base_url}/#with=PC")
+    upload(page, "owned.json", owned.encode("utf-16"))
+    expect(page.get_by_text("Knew 2 of the 5,000 games")).to_be_visible()
+    expect_list(page, sample.recommend(library=BytesIO(owned.encode()), with_=["PC"]))
+
+    upload(page, "photo.png", b"\x89PNG\0")
+    expect(page.locator(".warning")).to_contain_text("photo.png is not text")
+    page.get_by_label("Remove owned.json").press("Enter")
+    expect_list(page, sample.recommend(with_=["PC"]))
+    upload(page, "shopping.txt", b"Eggs\nMilk\n")
+    expect(page.locator(".warning")).to_contain_text("shopping.txt was left out")
+    expect_list(page, sample.recommend(with_=["PC"]))
 
 
 def test_taps_choose_platforms_as_alternatives_and_filters_stay_in_sight(
@@ -210,6 +258,11 @@ def test_both_pages_work_behind_a_proxy_under_a_prefix(serve, sample, browser):
         page.goto(address)
         page.get_by_label("Find a game").press_sequentially("braid\n")
         expect_list(page, sample.recommend(liked=["braid"]))
+        upload(page, "mine.txt", b"Portal 2\nMinecraft\n")
+        expect(page.get_by_text("Knew 2 of the 2 games")).to_be_visible()
+        page.reload()
+        mine = ["Portal 2", "Minecraft"]
+        expect_list(page, sample.recommend(liked=["braid"], library=mine))
         page.get_by_role("link", name="API").click()
         page.locator("#operations-Run-health .opblock-summary-control").click()
         page.get_by_role("button", name="Execute").click()

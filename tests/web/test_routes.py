@@ -55,6 +55,29 @@ def test_every_option_reaches_the_store(serve, sample):
     )
 
 
+def test_words_and_libraries_reach_the_store(serve, sample):
+    client = serve(sample)
+    by_words = client.get("/recommend?about=puzzle+game").json()
+    assert by_words == asdict(sample.recommend(about="puzzle game"))
+    assert by_words["understood"][0] == "Puzzle"
+
+    expected = asdict(sample.recommend(library=["Portal 2", "braid", 7]))
+    assert expected["library"] == {"games": 3, "known": 2}
+    for library in ["Portal 2", "braid", 7], "Portal 2\nbraid\n7\n":
+        assert client.post("/recommend", json={"library": library}).json() == expected
+
+
+def test_a_library_is_never_a_path(serve, sample, tmp_path):
+    file = tmp_path / "library.txt"
+    file.write_text("Portal 2\n")
+    assert sample.recommend(library=file).library.known == 1
+    client = serve(sample)
+    for library in str(file), [str(file)]:
+        refused = client.post("/recommend", json={"library": library})
+        assert (refused.status_code, "knows none" in refused.text) == (404, True)
+    assert client.get("/recommend", params={"library": file}).status_code == 422
+
+
 def test_bad_requests_get_their_cause(serve, sample):
     client = serve(sample)
     for response, status, cause in [
@@ -67,6 +90,7 @@ def test_bad_requests_get_their_cause(serve, sample):
             400,
             "both liked and disliked",
         ),
+        (client.post("/recommend", json={"library": {}}), 422, "library: "),
         (client.get("/similar"), 422, "game: "),
         (client.get("/search?text=" + "x" * 40_000), 414, "at most"),
         (client.post("/recommend", content="{"), 422, "JSON"),

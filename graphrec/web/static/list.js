@@ -59,7 +59,7 @@ export function showNotes(warnings, ranking) {
   );
 }
 
-function remarksOn({ understood = [], library: match, notes = [] }) {
+function remarksOn({ understood, library: match, notes }) {
   const remarks = [];
   if (understood.length) remarks.push(`Understood as ${understood.join(", ")}.`);
   if (match) {
@@ -70,7 +70,7 @@ function remarksOn({ understood = [], library: match, notes = [] }) {
   return [...remarks, ...notes];
 }
 
-export function showGames({ games, understood = [] }) {
+export function showGames({ games, understood }) {
   const focusIndex = indexToFocus();
   list.replaceChildren(...games.map((entry) => cardOf(entry, understood)));
   list.ariaBusy = false;
