@@ -121,13 +121,18 @@ function isInView(node) {
   return bottom > 0 && top < innerHeight;
 }
 
+// Scroll to the top of the list, unless that is well in view. On a phone it seldom is.
+export function revealList() {
+  const top = topOf($("#results"));
+  if (top < 0 || top > innerHeight / 2) $("#results").scrollIntoView();
+}
+
 // "More like this" starts at the top of its list, and going back returns to the entry.
 export function scrollForSimilar() {
   const similar = choices().get("similar");
   if (similar === shownSimilar) return;
-  const top = topOf($("#results"));
   if (shownSimilar === null) scrollBeforeSimilar = scrollY;
   if (similar === null) scrollTo(0, scrollBeforeSimilar);
-  else if (top < 0 || top > innerHeight / 2) $("#results").scrollIntoView();
+  else revealList();
   shownSimilar = similar;
 }

@@ -78,4 +78,6 @@ setUpFilters();
 setUpSharing();
 list.setUpList();
 addEventListener("hashchange", () => refresh());
-refresh();
+await refresh();
+// Whoever follows a shared link has come for its list.
+if (choices().size && !scrollY) list.revealList();

@@ -13,6 +13,7 @@ import { removableChip, showChips } from "./chips.js";
 import { $ } from "./element.js";
 import { SUGGESTIONS, finder } from "./finder.js";
 import { library, removeLibrary, setLibrary } from "./library.js";
+import { revealList } from "./list.js";
 import { counted } from "./wording.js";
 
 // The server's defaults for `popularity`, near enough for the dial's resting place.
@@ -35,6 +36,9 @@ export function setUpTaste(refreshPage) {
   $("#words").onsubmit = (event) => {
     event.preventDefault();
     askInWords(words.value.trim());
+    // A phone's keyboard would cover the list.
+    if (matchMedia("(pointer: coarse)").matches) words.blur();
+    revealList();
   };
   const fileInput = $("#library input");
   $("#library button").onclick = () => fileInput.click();
@@ -62,6 +66,7 @@ function askInWords(text) {
 
 async function takeLibrary(file) {
   if (!file) return;
+  revealList();
   try {
     await setLibrary(file);
   } catch (error) {
