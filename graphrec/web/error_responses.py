@@ -72,7 +72,7 @@ def _log_once(cause: str, minute: int) -> None:
 
 async def _invalid_request(request: Request, error: RequestValidationError) -> Response:
     faults = [_describe(fault) for fault in error.errors()[:MOST_FAULTS_SHOWN]]
-    return failure(HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(faults))
+    return failure(HTTPStatus.UNPROCESSABLE_ENTITY, " ".join(dict.fromkeys(faults)))
 
 
 def _describe(fault: Mapping[str, Any]) -> str:

@@ -72,8 +72,8 @@ def upload(page, name, content):
     chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
 
 
-def test_a_library_of_5000_games_lasts_until_it_is_removed(serve, sample, desktop):
-    page = desktop.page
+def test_a_library_of_5000_games_lasts_until_it_is_removed(serve, sample, phone):
+    page = phone.page
     names = ["Portal 2", "Braid", *(f"Unheard Of {n}" for n in range(4998))]
     games = [
         {"appid": appid, "name": name, "playtime_forever": 600, "icon": "f" * 400}
@@ -81,12 +81,14 @@ def test_a_library_of_5000_games_lasts_until_it_is_removed(serve, sample, deskto
     ]
     owned = json.dumps({"response": {"game_count": len(games), "games": games}})
     page.goto(f"{serve(sample).base_url}/#with=PC")
+    expect_list(page, sample.recommend(with_=["PC"]))
     upload(page, "owned.json", owned.encode("utf-16"))
     expect(page.get_by_text("Knew 2 of the 5,000 games")).to_be_visible()
     expect_list(page, sample.recommend(library=BytesIO(owned.encode()), with_=["PC"]))
 
     upload(page, "photo.png", b"\x89PNG\0")
     expect(page.locator(".warning")).to_contain_text("photo.png is not text")
+    expect(page.get_by_role("heading", name="For your library")).to_be_in_viewport()
     page.get_by_label("Remove owned.json").press("Enter")
     expect_list(page, sample.recommend(with_=["PC"]))
     upload(page, "shopping.txt", b"Eggs\nMilk\n")
@@ -101,6 +103,7 @@ def test_taps_choose_platforms_as_alternatives_and_filters_stay_in_sight(
     without = ["Horror", "Open World", "Story Rich", "First-Person", "Survival"]
     choices = "&".join(f"without={keyword}" for keyword in without)
     page.goto(f"{serve(sample).base_url}/#{choices}")
+    expect(entry(page, 1)).to_be_in_viewport(ratio=1)
     page.get_by_text("Filters", exact=True).tap()
     platforms = page.get_by_role("group", name="platforms")
     platforms.get_by_role("button", name="Xbox 360").tap()

@@ -5,6 +5,8 @@
 export const OPINIONS = ["liked", "disliked"];
 // The choices whose values are games.
 export const GAME_CHOICES = [...OPINIONS, "similar"];
+// What only /recommend takes. "More like this" sets these aside.
+export const TASTE = [...OPINIONS, "user", "keyword", "about"];
 
 export function choices() {
   return new URLSearchParams(location.hash.slice(1));

@@ -2,6 +2,7 @@
 
 import {
   GAME_CHOICES,
+  TASTE,
   alternatives,
   changeChoices,
   choices,
@@ -17,7 +18,7 @@ import { capitalised, counted } from "./wording.js";
 const TAGS_OFFERED = 10;
 const PLATFORMS_OFFERED = 8;
 // Any other choice in the address gets a chip above the list, so that none acts unseen.
-const SHOWN_ELSEWHERE = [...GAME_CHOICES, "about", "popularity", "top"];
+const SHOWN_ELSEWHERE = [...GAME_CHOICES, "popularity", "top"];
 // Where the controls have a column of their own, as in page.css.
 const WIDE_SCREEN = "(min-width: 54rem)";
 
@@ -101,7 +102,9 @@ function setPlatform(platform, isOn) {
 }
 
 export function activeFilters() {
-  return [...choices()].filter(([name]) => !SHOWN_ELSEWHERE.includes(name));
+  const setAside = choices().has("similar") ? TASTE : [];
+  const others = [...SHOWN_ELSEWHERE, ...setAside];
+  return [...choices()].filter(([name]) => !others.includes(name));
 }
 
 export function clearFilters() {
@@ -153,6 +156,7 @@ function activeChip([name, value]) {
   const labels = new Map([
     ["with", keywords],
     ["without", `No ${keywords}`],
+    ["about", `“${value}”`],
     ["keyword", `Rather ${value}`],
   ]);
   const label = labels.get(name) ?? `${capitalised(name)}: ${value}`;

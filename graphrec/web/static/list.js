@@ -13,9 +13,6 @@ const MOST_GAMES = 100;
 const TITLES_IN_HEADING = 2;
 
 const list = $("#games");
-// The game that the list on show is "More like", or null.
-let shownSimilar = choices().get("similar");
-let scrollBeforeSimilar = 0;
 
 export function setUpList() {
   // The length is in the address, so that it outlasts other changes and a reload.
@@ -98,41 +95,4 @@ export function showNotice(message, buttonLabel, onclick) {
   $("#notice").hidden = false;
   $("#notice p").textContent = message;
   Object.assign($("#notice button"), { textContent: buttonLabel, onclick });
-}
-
-// Run `redraw`. A visitor who has scrolled down the list stays at the same rank, though
-// the cards and chips above it change in height.
-export function keepingPlace(redraw) {
-  const inView = [...list.children].filter(isInView);
-  const place = inView.find((card) => card.matches(":focus-within")) ?? inView[0];
-  if (!place || topOf(list) >= 0) return redraw();
-  const index = [...list.children].indexOf(place);
-  const before = topOf(place);
-  redraw();
-  if (list.children[index]) scrollBy(0, topOf(list.children[index]) - before);
-}
-
-function topOf(node) {
-  return node.getBoundingClientRect().top;
-}
-
-function isInView(node) {
-  const { top, bottom } = node.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
-}
-
-// Scroll to the top of the list, unless that is well in view. On a phone it seldom is.
-export function revealList() {
-  const top = topOf($("#results"));
-  if (top < 0 || top > innerHeight / 2) $("#results").scrollIntoView();
-}
-
-// "More like this" starts at the top of its list, and going back returns to the entry.
-export function scrollForSimilar() {
-  const similar = choices().get("similar");
-  if (similar === shownSimilar) return;
-  if (shownSimilar === null) scrollBeforeSimilar = scrollY;
-  if (similar === null) scrollTo(0, scrollBeforeSimilar);
-  else revealList();
-  shownSimilar = similar;
 }

@@ -8,6 +8,7 @@ import { activeFilters, clearFilters, setUpFilters, showFilters } from "./filter
 import { library, removeLibrary } from "./library.js";
 import * as list from "./list.js";
 import { fetchRanking, leaveOut } from "./ranking.js";
+import { keepingPlace, revealList, scrollForSimilar } from "./scrolling.js";
 import { setUpSharing } from "./share.js";
 import { setUpTaste, showTaste, showWords } from "./taste.js";
 import { askForToken, setUpTokenDialog } from "./token.js";
@@ -19,7 +20,7 @@ async function refresh(...warnings) {
   const thisRefresh = ++latestRefresh;
   list.showBusy();
   showWords();
-  list.keepingPlace(showChoices);
+  keepingPlace(showChoices);
   const [outcome] = await Promise.all([
     fetchRanking(choices(), library()),
     // The list is worth showing even without these.
@@ -29,13 +30,13 @@ async function refresh(...warnings) {
 
   dropFaults(outcome.faults);
   warnings.push(...new Set(outcome.faults.map((fault) => fault.message)));
-  list.keepingPlace(() => {
+  keepingPlace(() => {
     showChoices();
     list.showHeading();
     list.showNotes(warnings, outcome.ranking);
     showOutcome(outcome);
   });
-  list.scrollForSimilar();
+  scrollForSimilar();
   noteRedraw();
 }
 
@@ -80,4 +81,4 @@ list.setUpList();
 addEventListener("hashchange", () => refresh());
 await refresh();
 // Whoever follows a shared link has come for its list.
-if (choices().size && !scrollY) list.revealList();
+if (choices().size && !scrollY) revealList();

@@ -1,11 +1,9 @@
 // Asking the server for the list that the choices describe.
 
-import { GAME_CHOICES, OPINIONS, alternatives, eitherOf } from "./address.js";
+import { GAME_CHOICES, OPINIONS, TASTE, alternatives, eitherOf } from "./address.js";
 import { get, isBadRequest, post } from "./api.js";
 import { fetchSummaries, summaryOf, titleOf } from "./catalogue.js";
 
-// What only /recommend takes. "More like this" sets these aside.
-const TASTE = [...OPINIONS, "user", "keyword", "about"];
 const KEYWORD_FILTERS = ["with", "without"];
 // In a JSON body, these parameters are arrays.
 const REPEATABLE = [...OPINIONS, ...KEYWORD_FILTERS, "keyword", "among", "exclude"];

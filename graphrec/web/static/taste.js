@@ -13,7 +13,7 @@ import { removableChip, showChips } from "./chips.js";
 import { $ } from "./element.js";
 import { SUGGESTIONS, finder } from "./finder.js";
 import { library, removeLibrary, setLibrary } from "./library.js";
-import { revealList } from "./list.js";
+import { revealList } from "./scrolling.js";
 import { counted } from "./wording.js";
 
 // The server's defaults for `popularity`, near enough for the dial's resting place.
