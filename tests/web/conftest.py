@@ -6,7 +6,7 @@ import pytest
 from chromium import chromium, visit
 from playwright.sync_api import expect
 from support import write
-from web.page import DESKTOP, PHONE
+from web.page import DESKTOP, PHONE, STARTING_TIME
 
 from graphrec.web.app import build_app
 from graphrec.web.listening import build_server, listen, url
@@ -46,18 +46,25 @@ def browser():
         yield running
 
 
-@pytest.fixture
-def desktop(browser):
-    with visit(browser, **DESKTOP) as seen:
+@contextmanager
+def visit_on(device, browser):
+    with visit(browser, **device) as seen:
+        # Whether a click counts as half of a double click must not depend on speed.
+        seen.page.clock.set_fixed_time(STARTING_TIME)
         yield seen
         assert seen.outside == []
+
+
+@pytest.fixture
+def desktop(browser):
+    with visit_on(DESKTOP, browser) as seen:
+        yield seen
 
 
 @pytest.fixture
 def phone(browser):
-    with visit(browser, **PHONE) as seen:
+    with visit_on(PHONE, browser) as seen:
         yield seen
-        assert seen.outside == []
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
 
+# Where a page's clock stands still, in seconds.
+STARTING_TIME = 1000.0
 DESKTOP = {"viewport": {"width": 1366, "height": 650}}
 PHONE = {
     "viewport": {"width": 360, "height": 740},

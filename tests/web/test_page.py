@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from chromium import visit
 from playwright.sync_api import expect
-from web.page import PHONE, entry, expect_list, opinions, titles
+from web.page import PHONE, STARTING_TIME, entry, expect_list, opinions, titles
 from web.proxy import proxy
 
 from graphrec.core.constants import CONSTANTS
@@ -80,20 +80,21 @@ def test_a_library_of_5000_games_lasts_until_it_is_removed(serve, sample, phone)
         for appid, name in enumerate(names)
     ]
     owned = json.dumps({"response": {"game_count": len(games), "games": games}})
+    without_library = sample.recommend(with_=["PC"])
     page.goto(f"{serve(sample).base_url}/#with=PC")
-    expect_list(page, sample.recommend(with_=["PC"]))
-    upload(page, "owned.json", owned.encode("utf-16"))
-    expect(page.get_by_text("Knew 2 of the 5,000 games")).to_be_visible()
-    expect_list(page, sample.recommend(library=BytesIO(owned.encode()), with_=["PC"]))
-
+    expect_list(page, without_library)
     upload(page, "photo.png", b"\x89PNG\0")
     expect(page.locator(".warning")).to_contain_text("photo.png is not text")
-    expect(page.get_by_role("heading", name="For your library")).to_be_in_viewport()
-    page.get_by_label("Remove owned.json").press("Enter")
-    expect_list(page, sample.recommend(with_=["PC"]))
     upload(page, "shopping.txt", b"Eggs\nMilk\n")
     expect(page.locator(".warning")).to_contain_text("shopping.txt was left out")
-    expect_list(page, sample.recommend(with_=["PC"]))
+    expect_list(page, without_library)
+
+    upload(page, "owned.json", owned.encode("utf-16"))
+    expect(page.get_by_text("Knew 2 of the 5,000 games")).to_be_in_viewport()
+    only_known = BytesIO(json.dumps({"response": {"games": games[:2]}}).encode())
+    expect_list(page, sample.recommend(library=only_known, with_=["PC"]))
+    page.get_by_label("Remove owned.json").press("Enter")
+    expect_list(page, without_library)
 
 
 def test_taps_choose_platforms_as_alternatives_and_filters_stay_in_sight(
@@ -171,7 +172,6 @@ def test_acting_far_down_the_list_keeps_its_length_and_the_place(serve, sample, 
 def test_a_slow_double_click_marks_one_game(serve, sample, device, request):
     page = request.getfixturevalue(device).page
     click = page.touchscreen.tap if device == "phone" else page.mouse.click
-    page.clock.set_fixed_time(1000.0)
     page.goto(f"{serve(sample).base_url}/#liked=portal-2")
     button = entry(page, 3).get_by_text("Not for me")
     button.evaluate("button => button.scrollIntoView({block: 'center'})")
@@ -185,10 +185,10 @@ def test_a_slow_double_click_marks_one_game(serve, sample, device, request):
     moved_by = button.bounding_box()["y"] - box["y"]
     page.evaluate("pixels => scrollBy(0, pixels)", moved_by)
 
-    page.clock.set_fixed_time(1000.9)
+    page.clock.set_fixed_time(STARTING_TIME + 0.9)
     click(x, y)
     assert opinions(page, "disliked") == [first]
-    page.clock.set_fixed_time(1002.0)
+    page.clock.set_fixed_time(STARTING_TIME + 2)
     click(x, y)
     assert opinions(page, "disliked") == [first, ranking.games[2].game]
 

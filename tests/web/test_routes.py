@@ -214,7 +214,7 @@ def test_serve_says_why_it_will_not_start():
 @posix_only
 def test_serve_answers_quietly_until_interrupted(sample, server, monkeypatch):
     monkeypatch.setenv("GRAPHREC_TOKEN", READ)
-    command = [*COMMAND, "serve", "--home", server.home, "--port", "0"]
+    command = [*COMMAND, "serve", "--home", server.home, "--port", "0", "--images"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
@@ -228,6 +228,7 @@ def test_serve_answers_quietly_until_interrupted(sample, server, monkeypatch):
                 ).status_code
                 == 200
             )
+            assert 'data-covers="on"' in httpx.get(address, trust_env=False).text
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == (
