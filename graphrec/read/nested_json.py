@@ -7,7 +7,7 @@
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -58,10 +58,21 @@ class Unnester:
                 found.add("thing" if is_vague else subject)
         return found
 
-    def is_flat(self, keys: Iterable[Any]) -> bool:
+    def is_review(self, keys: Iterable[Any]) -> bool:
         """Whether records with these keys are reviews, and need no closer look."""
         has_list = any(_label(key) in GAME_LISTS for key in keys)
         return not has_list and {"user", "game"} <= self.subjects(keys)
+
+    def are_flat(self, records: Sequence[Record]) -> bool:
+        """Whether the records are rows as they are, judged by one value of each key."""
+        keys = set().union(*records)
+        if self.is_review(keys):
+            return True
+        example = {}
+        for key in keys:
+            values = (record[key] for record in records if record.get(key))
+            example[key] = next(values, [])
+        return bool(NAMED & self.subjects(keys)) and self.rows(example, {}) == [example]
 
     def parts(self, document: Any) -> dict[str, list[Any]]:
         """A document's rows. If it holds several tables, each goes by its key."""
@@ -70,7 +81,7 @@ class Unnester:
                 return {"": _transposed(document)}
             if not NAMED & self.subjects(self._unwrapped(document)):
                 parts = self._contents(document, {})
-                has_reviews = any(self.is_flat(rows[0]) for rows in parts.values())
+                has_reviews = any(self.is_review(rows[0]) for rows in parts.values())
                 if parts and (has_reviews or not self._is_keyed(document)):
                     return parts if len(parts) > 1 else {"": parts.popitem()[1]}
         return {"": self.rows(document, {})}

@@ -124,7 +124,7 @@ def from_records(table: RawTable, records: Iterable[tuple[int, Any]]) -> None:
     while batch := list(islice(rest, BATCH)):
         values = [value for _, value in batch]
         are_dicts = set(map(type, values)) == {dict}
-        if not (are_dicts and unnester.is_flat(set().union(*values))):
+        if not (are_dicts and unnester.are_flat(values)):
             batch = [(at, row) for at, each in batch for row in unnester.rows(each, {})]
         _add_rows(table, batch)
 
@@ -180,7 +180,7 @@ def from_frame(table: RawTable, frame: pl.LazyFrame) -> None:
         dtype.is_nested() and usual_role(name) in (None, "user", "game")
         for name, dtype in schema.items()
     )
-    if may_hold_records and not Unnester(table.chooser).is_flat(scalars):
+    if may_hold_records and not Unnester(table.chooser).is_review(scalars):
         from_records(table, enumerate(frame.collect().iter_rows(named=True), 1))
         return
     # The first rows show which columns are worth reading for the rest.
