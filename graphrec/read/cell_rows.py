@@ -165,18 +165,26 @@ def _find_header(
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
     scores = [chooser.score(row) for row in rows]
     first = next(at for at, row in enumerate(rows) if len(row) == width)
-    at = scores.index(max(scores)) if max(scores) > 1 else first
+    # One known name beats only a row that is mostly empty, as a title is.
+    is_title = 2 * sum(map(bool, rows[first])) <= width and width > 2
+    at = scores.index(max(scores)) if max(scores) > (0 if is_title else 1) else first
     line = top[at][0]
     known = None if scores[at] > 1 else layouts.headerless(rows[first:], origin)
     if not known and (scores[at] or _has_words_above_numbers(rows[at:])):
-        last_named = max(end for end, name in enumerate(rows[at], 1) if name)
-        return Header(_distinct(rows[at][:last_named]), line, at + 1)
+        names = rows[at]
+        while not names[-1] and not _is_mostly_filled(rows[at + 1 :], len(names) - 1):
+            names = names[:-1]
+        return Header(_distinct(names), line, at + 1)
     names = _distinct([column.name for column in known] if known else [""] * width)
     layout: Roles = {}
     for name, column in zip(names, known or (), strict=False):
         if column.role:
             layout.setdefault(column.role, []).append(name)
     return Header(names, line, 0 if len(rows[0]) > 1 else first, layout)
+
+
+def _is_mostly_filled(rows: list[list[str]], column: int) -> bool:
+    return 2 * sum(any(row[column : column + 1]) for row in rows) > len(rows)
 
 
 def _has_words_above_numbers(rows: list[list[str]]) -> bool:

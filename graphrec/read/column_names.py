@@ -1,6 +1,7 @@
 """What a column's name says of its role. column_roles.py checks it by the values."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -78,7 +79,8 @@ TYPE_SUFFIX = re.compile(r":(token|float)(_seq)?$")
 @lru_cache(4096)
 def words_of(name: str) -> str:
     """A name such as "postedDate" or "POSTED_DATE" as "posted date"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", TYPE_SUFFIX.sub("", name))
+    name = unicodedata.normalize("NFKC", TYPE_SUFFIX.sub("", name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 

@@ -30,14 +30,13 @@ CHECKED_ROWS = 50_000
 # In a log, at most this share of the rows bring a new game.
 MOST_NEW_GAMES = 0.8
 
-REVIEW_TEXT = re.compile("text|review(text|body)?|body|comment|content")
+REVIEW_TEXT = re.compile("text|review(text|body)?|body|comments?|content|quote")
 ORDER_COLUMN = re.compile("lineitem.*|order(id|number|no|name)|financialstatus")
 # Beside a user, these name the row, the reviewer, the shop or the review's tone.
 NOT_OF_THE_GAME = {"id", "name", "store", "images", "positive", "negative", "sentiment"}
 # Beside a user, these may describe the review and not the game.
 OF_EITHER = {"title", "description", "url", "link", "imageurl", "year", "image"}
 ID_OR_TITLE = {"game", "product", "item", "movie"}
-GUEST_ID = r"(?i)^(guest|\[?anonymous\]?|\(not set\))$"
 STEAM_USER = r"^7656\d{13}$"
 
 
@@ -49,7 +48,8 @@ class TableRoles:
         self.date_order = date_order
         self._note = note
         self.hint = table.chooser.hint
-        self.cells = _without_blank_rows(table)
+        self.cells = table.data_rows()
+        # The columns that `--column` names: by role, and all together.
         self._chosen = table.chooser.chosen(table.header)
         self.chosen = {column for each in self._chosen.values() for column in each}
         self.roles = self._named_roles()
@@ -103,6 +103,7 @@ class TableRoles:
         self._note(f"{self.raw.name}: {text}")
 
     def column(self, name: str) -> pl.Series:
+        """A column's cells. Those that come from files' names are made when asked."""
         if name in (FILE_NAME, FILE_NUMBER) and name not in self.cells:
             of_file = file_series.stem if name == FILE_NAME else file_series.number
             per_file = pl.Series(map(of_file, self.raw.files), dtype=pl.String)
@@ -112,6 +113,7 @@ class TableRoles:
         return self.cells[name]
 
     def top(self, name: str) -> pl.Series:
+        """The first cells of a column, which are enough to check it by."""
         return self.column(name).head(CHECKED_ROWS)
 
     def _drop(self, role: str, column: str) -> None:
@@ -133,6 +135,8 @@ class TableRoles:
         return roles
 
     def _drop_misleading_names(self) -> None:
+        if "hours" in self.roles and "minutes" in self.roles:
+            del self.roles["hours" if "minutes" in self._chosen else "minutes"]
         for column in self._free("user"):
             # With no rating beside it, this is the game's author.
             if plain_name(column) == "author" and "rating" not in self.roles:
@@ -160,16 +164,14 @@ class TableRoles:
             return
         users = self.top(self.roles["user"][0])
         for column in self._lone_unknown() + self._called("id", "name"):
-            if not titles and _pairs_like_reviews(self.top(column), users):
+            if not titles and values.pairs_like_reviews(self.top(column), users):
                 is_name = plain_name(column) == "name"
                 if self.has_opinions or is_name:
                     self._guess("title" if is_name else "game", column)
                     return
         if self.has_opinions and (of_file := self._file_column()):
-            pairs = pl.DataFrame(
-                {"file": self.top(of_file), "user": users}
-            ).drop_nulls()
-            if pairs.n_unique() >= values.NEARLY_ALL * len(pairs):
+            # A file for one game has each user once.
+            if values.are_distinct(self.top(of_file) + " " + users):
                 self._guess("game", of_file)
 
     def _find_user(self) -> None:
@@ -185,7 +187,7 @@ class TableRoles:
             # A reviewer's name is never taken unasked.
             users = self.top(column)
             is_name = "name" in words_of(column) or values.are_titles(users)
-            if not is_name and _pairs_like_reviews(users, self.top(self.game)):
+            if not is_name and values.pairs_like_reviews(users, self.top(self.game)):
                 self._guess("user", column)
                 return
         if of_file := self._file_column():
@@ -246,18 +248,17 @@ class TableRoles:
                     f"{column} seems to be the {owner}. "
                     f"If it is {rightful}, add {self.hint(role, column)}"
                 )
-        for column in self._called("name") if "title" not in self.roles else ():
-            # It may be the reviewer's, unless it clearly goes with the game.
-            names = self.top(column)
-            varies = values.follows(names, self._users) is False
-            if (
-                varies
-                and values.are_titles(names)
-                and values.is_one_per_game(names, self._games)
-            ):
+        for column in self._called("name"):
+            if "title" not in self.roles and self._names_games(self.top(column)):
                 self.roles["title"] = [column]
         self._confirm_kind()
         self._add_suggested()
+
+    def _names_games(self, names: pl.Series) -> bool:
+        """A "name" may be the reviewer's, unless it clearly goes with the game."""
+        users_have_several = values.follows(names, self._users) is False
+        is_games = users_have_several and values.is_one_per_game(names, self._games)
+        return is_games and values.are_titles(names)
 
     def _other_owner(self, role: str, column: str) -> str | None:
         """Whose a column is, if its values show that its usual role is wrong."""
@@ -331,9 +332,8 @@ class TableRoles:
                 self.roles["title"] = self.roles.pop("game")
             return
         for column in columns:
-            if plain_name(column) in ID_OR_TITLE and values.are_titles(
-                self.top(column)
-            ):
+            is_vague = plain_name(column) in ID_OR_TITLE
+            if is_vague and values.are_titles(self.top(column)):
                 self.roles["title"] = [column]
                 self._drop("game", column)
                 return
@@ -343,13 +343,12 @@ class TableRoles:
         best, *others = self.roles[role]
         if role in ROLES_WITH_MANY:
             return [best, *others]
-        if role == "user":
-            for column in others:
-                if plain_name(column) in GUEST_NAMES.split():
-                    stand_in = self.column(column)
-                    guests = is_guest(self.column(best), stand_in)
-                    if (guests & stand_in.is_not_null()).any():
-                        return [best, column]
+        for column in others:
+            if role == "user" and plain_name(column) in GUEST_NAMES.split():
+                stand_in = self.column(column)
+                is_guest = values.is_guest(self.column(best), stand_in)
+                if stand_in.filter(is_guest).count():
+                    return [best, column]
         return [best]
 
     def _free(self, role: str) -> list[str]:
@@ -388,32 +387,3 @@ class TableRoles:
     @cached_property
     def _is_orders(self) -> bool:
         return any(ORDER_COLUMN.fullmatch(plain_name(c)) for c in self.raw.header)
-
-
-def is_guest(users: pl.Series, stand_in: pl.Series | None = None) -> pl.Series:
-    """Where a row names no user. Some shops give all guests the id 0."""
-    guests = users.str.contains(GUEST_ID).fill_null(True)
-    if (
-        stand_in is not None
-        and stand_in.filter(users == "0").drop_nulls().n_unique() > 1
-    ):
-        guests |= users.eq_missing("0")
-    return guests
-
-
-def _without_blank_rows(table: RawTable) -> pl.DataFrame:
-    cells = table.cells
-    content = [name for name in cells.columns if name not in (LINE, KEY)]
-    known = [name for name in content if table.chooser.role_of(name)]
-    columns = [cells[name] for name in (known if len(known) > 1 else content)]
-    if not columns or not all(column.has_nulls() for column in columns):
-        return cells
-    return cells.filter(pl.any_horizontal(column.is_not_null() for column in columns))
-
-
-def _pairs_like_reviews(ids: pl.Series, others: pl.Series) -> bool:
-    """Whether both columns repeat but their pairs do not, as with users and games."""
-    pairs = pl.DataFrame({"id": ids, "other": others}).drop_nulls()
-    both_repeat = all(column.is_duplicated().any() for column in pairs)
-    are_new = pairs.n_unique() >= values.NEARLY_ALL * len(pairs)
-    return both_repeat and are_new and values.may_be_ids(ids)

@@ -14,6 +14,7 @@ CHANCE = 0.001
 # Users may well all love some games and all hate the others.
 LEAST_AVERAGES = 3
 WORDS = r"\p{L}.* | .*\p{L}|^\p{Lu}\p{Ll}{2,}[\p{L}:'!.-]*$|^\p{Lo}+$"
+GUEST_ID = r"(?i)^(guest|\[?anonymous\]?|\(not set\))$"
 EARLIEST_REVIEW = 631_152_000_000  # 1990
 
 
@@ -34,12 +35,20 @@ def may_be_ids(cells: pl.Series) -> bool:
     return is_filled and is_short(cells) and not is_measure.any()
 
 
+def are_sparse_numbers(cells: pl.Series) -> bool:
+    """Whether most filled cells are numbers and some are blank or 0, as in a matrix."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    return (
+        2 * numbers.count() >= cells.count() > 0 and (numbers.fill_null(0) == 0).any()
+    )
+
+
 def are_ratings(cells: pl.Series, highest: int = 10) -> bool:
     filled = numbers.filled(cells).drop_nulls()
     if not (len(filled) and is_short(filled)):
         return False
     texts, _ = numbers.split_ratings(filled)
-    values = texts.str.replace(",", ".").cast(pl.Float64, strict=False)
+    values = numbers.numbers(texts, "rating", "point", str)
     return bool(values.is_between(-1, highest).fill_null(False).all())
 
 
@@ -58,8 +67,9 @@ def are_written_dates(cells: pl.Series) -> bool:
 def are_review_dates(cells: pl.Series, order: str | None) -> bool:
     """Whether every filled cell is, beyond doubt, a date that a review could have."""
     filled = numbers.filled(cells).drop_nulls()
-    # Small numbers would pass for years or a spreadsheet's days.
-    if filled.is_empty() or (filled.cast(pl.Float64, strict=False) < 1e6).any():
+    # Small numbers would pass for years.
+    are_small = filled.cast(pl.Float64, strict=False) < dates.SPREADSHEET_DAYS[0]
+    if filled.is_empty() or are_small.any():
         return False
     try:
         times = dates.timestamps(filled, order, str)
@@ -93,6 +103,24 @@ def is_games_average(ratings: pl.Series, games: pl.Series) -> bool:
         return False
     two_agree = float((shares**2).sum())
     return bool(two_agree ** int((groups["rows"] - 1).sum()) < CHANCE)
+
+
+def pairs_like_reviews(ids: pl.Series, others: pl.Series) -> bool:
+    """Whether both columns repeat but their pairs do not, as with users and games."""
+    pairs = pl.DataFrame({"id": ids, "other": others}).drop_nulls()
+    both_repeat = all(column.is_duplicated().any() for column in pairs)
+    are_new = pairs.n_unique() >= NEARLY_ALL * len(pairs)
+    return both_repeat and are_new and may_be_ids(ids)
+
+
+def is_guest(users: pl.Series, stand_in: pl.Series | None = None) -> pl.Series:
+    """Where a row names no user. Some shops give all guests the id 0."""
+    guests = users.str.contains(GUEST_ID).fill_null(True)
+    if stand_in is None:
+        return guests
+    is_zero = users.is_in(["0", "0.0"]).fill_null(False)
+    is_shared = stand_in.filter(is_zero).drop_nulls().n_unique() > 1
+    return guests | is_zero if is_shared else guests
 
 
 def _repeated(cells: pl.Series, keys: pl.Series) -> pl.DataFrame:

@@ -46,7 +46,7 @@ PATTERNS = (
 )
 NO = r"(?i)^(false|no|n|0|0\.0)$"
 # Free text has sentences, or more different values than any column of events.
-SENTENCE = r"(\S+ ){4}|[.!?]$"
+SENTENCE = r"(\S+ ){4}| .*[.!?]$"
 MOST_EVENTS = 200
 WORDS_SHOWN = 5
 

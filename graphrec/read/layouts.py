@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from graphrec.read.column_choices import ColumnChooser
 from graphrec.read.numbers import BLANK
-from graphrec.read.raw_table import text
+from graphrec.read.raw_table import TOTAL, text
 
 
 class Column(NamedTuple):
@@ -49,10 +49,10 @@ MOVIELENS_HEADERLESS = (
     (_USER, _GAME, Column("tag", ".*", "tag"), _DATE),
     (_GAME, _TITLE, Column("category", r"\D*")),
 )
-LEAST_FITTING_ROWS = 0.9
+LEAST_FITTING = 0.9
 
 LEAST_MATRIX_COLUMNS = 3
-MATRIX_CELL = re.compile(r"-1|10|\d([.,][05]0*)?|10[.,]0+")
+HIGHEST_MATRIX_RATING = 10
 
 
 def headerless(rows: Sequence[Sequence[str]], origin: str) -> Sequence[Column] | None:
@@ -64,7 +64,7 @@ def headerless(rows: Sequence[Sequence[str]], origin: str) -> Sequence[Column] |
             len(row) == len(layout) and all(map(re.fullmatch, patterns, row))
             for row in rows
         )
-        if fitting and fitting >= LEAST_FITTING_ROWS * len(rows):
+        if fitting and fitting >= LEAST_FITTING * len(rows):
             return layout
     return None
 
@@ -84,7 +84,7 @@ def matrix_of(
     has_roles = chooser.score(names) > len(names) / 10
     if has_roles or any(name in names for _, name in matches):
         return None
-    cells = [cell for row in rows for cell in row[1:]]
+    cells = [cell for row in rows if not re.match(TOTAL, row[0]) for cell in row[1:]]
     ratings = [cell for cell in cells if not _is_gap(cell)]
     if not are_matrix_ratings(ratings):
         return None
@@ -101,7 +101,16 @@ def matrix_of(
 
 def are_matrix_ratings(cells: Iterable[str]) -> bool:
     ratings = [cell for cell in cells if not _is_gap(cell)]
-    return bool(ratings) and all(map(MATRIX_CELL.fullmatch, ratings))
+    return sum(map(_is_rating, ratings)) >= LEAST_FITTING * len(ratings) > 0
+
+
+def _is_rating(cell: str) -> bool:
+    """Whether it is a whole or a half step."""
+    try:
+        rating = float(cell.replace(",", "."))
+    except ValueError:
+        return False
+    return -1 <= rating <= HIGHEST_MATRIX_RATING and rating % 0.5 == 0
 
 
 def melted(
@@ -109,6 +118,8 @@ def melted(
 ) -> Iterator[tuple[int, Sequence[Any]]]:
     """A row of (first cell, column's name, rating) for each filled cell of a matrix."""
     for line, (first, *cells) in rows:
+        if re.match(TOTAL, str(first)):
+            continue
         for name, cell in zip(header[1:], cells, strict=False):
             if cell and not _is_gap((text(cell) or "").strip()):
                 yield line, (first, name, cell)
@@ -116,4 +127,4 @@ def melted(
 
 def _is_gap(cell: str) -> bool:
     """In a matrix, 0 stands for no rating."""
-    return not cell.strip("0.,") or bool(re.match(BLANK, cell))
+    return bool(re.fullmatch(r"[0.,]*([eE]\+0+)?", cell) or re.match(BLANK, cell))

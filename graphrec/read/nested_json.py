@@ -40,7 +40,7 @@ NAMED = {"user", "game", "thing"}
 KEYS_LOOKED_AT = 20
 # A few keys may pass for names of columns by chance, like a game called "Time".
 MOST_KNOWN_KEYS = 0.2
-FIELD_KEY = re.compile(r"[a-z][A-Za-z_]*")
+FIELD_KEY = re.compile(r"[a-z][A-Za-z_]*(_\w+)?")
 
 
 class Unnester:
@@ -214,8 +214,9 @@ class Unnester:
         """Whether an object's keys are ids or titles, and not the names of fields."""
         if _has_id_keys(value):
             return True
-        types = set(map(type, islice(value.values(), KEYS_LOOKED_AT))) - {type(None)}
-        holds_numbers = is_inner and types in ({int}, {float}, {int, float})
+        items = [x for x in islice(value.values(), KEYS_LOOKED_AT) if x is not None]
+        types = set(map(type, items))
+        holds_numbers = is_inner and 2 * sum(map(_is_number, items)) >= len(items) > 0
         if not holds_numbers and (len(value) < 2 or types not in ({dict}, {list})):
             return False
         keys = [str(key) for key in islice(value, KEYS_LOOKED_AT)]
@@ -252,6 +253,12 @@ class Unnester:
 
 def _label(key: Any) -> str:
     return plain_name(str(key))
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.replace(".", "", 1).isdigit()
+    return type(value) in (int, float)
 
 
 def _has_id_keys(value: Record) -> bool:

@@ -12,8 +12,9 @@ from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
 from graphrec.read import dates, events, game_details, limits, markup, numbers
-from graphrec.read.column_names import Roles, plain_name, usual_role
-from graphrec.read.column_roles import TableRoles, is_guest
+from graphrec.read.column_names import NAMES, Roles, plain_name, usual_role
+from graphrec.read.column_roles import TableRoles
+from graphrec.read.column_values import is_guest
 from graphrec.read.events import Event
 from graphrec.read.keywords import keywords
 from graphrec.read.numbers import as_ids, keep_where, per_text
@@ -87,7 +88,7 @@ def parse_table(table: TableRoles, options: ReadOptions) -> ParsedTable:
     rows = _with_games(rows, roles)
     if "action" in roles:
         rows = _with_events(rows, table)
-    reasons = _reasons(rows, texts, table)
+    reasons = _reasons(rows, texts)
     is_kept = reasons.is_null()
     _note_lost_cells(table, texts, rows, is_kept)
     left_out = table.cells.filter(~is_kept).select(
@@ -189,15 +190,12 @@ def _values(
 
 def _in_usual_units(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
     """Turn minutes into hours, and cents into prices."""
-    for role in ("hours", "minutes"):
-        if role not in rows or (role == "minutes" and "hours" in table.roles):
-            continue
+    for role in {"hours", "minutes"} & table.roles.keys():
         column = table.roles[role][0]
-        is_whole = (rows[role] % 1 == 0).all()
-        is_named_so = usual_role(column) == "minutes"
-        # Steam counts whole minutes, so fractions under its names are hours already.
-        is_converted = plain_name(column).endswith("forever") and not is_whole
-        in_minutes = (role == "minutes" or is_named_so) and not is_converted
+        in_minutes = "minutes" in (role, usual_role(column))
+        # Steam counts whole minutes, so fractions under its name are hours already.
+        if plain_name(column).endswith("forever") and (rows[role] % 1 != 0).any():
+            in_minutes = False
         rows = rows.with_columns(hours=pl.col(role) / (60 if in_minutes else 1))
     # Steam's own prices are in cents, and come with the one before the discount.
     is_steams = "initialprice" in table.raw.header and "price" in rows
@@ -250,11 +248,9 @@ def _with_events(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
     )
 
 
-def _reasons(
-    rows: pl.DataFrame, texts: dict[str, pl.Series], table: TableRoles
-) -> pl.Series:
+def _reasons(rows: pl.DataFrame, texts: dict[str, pl.Series]) -> pl.Series:
     """Why each row is left out, or null. A game's unreadable detail costs no row."""
-    checks = {"totals row": pl.col("line").is_in(_totals_lines(table))}
+    checks = {}
     if "event" in rows:
         checks["cancelled"] = pl.col("event") == Event.CANCELLED
     for role in ("user", "game") if "user" in texts else ("game",):
@@ -288,14 +284,6 @@ def _reasons(
     return rows.select(pl.coalesce(cases)).to_series()
 
 
-def _totals_lines(table: TableRoles) -> list[int]:
-    """The last lines of the table's files, where they say "Total"."""
-    last_lines = [*table.raw.offsets, *table.cells[LINE].tail(1)]
-    last_rows = table.cells.filter(pl.col(LINE).is_in(last_lines))
-    says_total = pl.exclude(LINE).str.contains(r"(?i)^(grand )?totals?:?$")
-    return last_rows.filter(pl.any_horizontal(says_total))[LINE].to_list()
-
-
 def _note_lost_cells(
     table: TableRoles,
     texts: dict[str, pl.Series],
@@ -320,6 +308,7 @@ def _note_lost_cells(
 
 def _shown(roles: Roles) -> pl.Expr:
     """A skipped row as text. It has only columns with a role, and so no review text."""
+    roles = {role: roles[role] for role in NAMES if role in roles}
     pairs = []
     for column in dict.fromkeys(name for names in roles.values() for name in names):
         # `forget` needs a user's whole id.

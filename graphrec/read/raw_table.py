@@ -17,6 +17,7 @@ from graphrec.read.column_names import KEY, Roles, suggested_role, usual_roles
 # No file's column can have this name, as names are stripped of spaces.
 LINE = " line"
 PADDING = " \t\r\n\0\xa0\u200b\ufeff"
+TOTAL = r"(?i)^(grand )?totals?:?$"
 SAMPLE_ROWS = 1000
 # A longer cell is no id, title or date.
 LONGEST_SHORT_CELL = 200
@@ -41,7 +42,7 @@ class RawTable:
         self.header_line = 1
         # None if the file names its columns. Else the roles that their shape shows.
         self.layout: Roles | None = None
-        # The line, reason and text of each row that could not be split into cells.
+        # The line, reason and text of each row that gave no cells of data.
         self.broken: list[tuple[int, str, str]] = []
         # Whether it may hold notes and no data, as one sheet of several may.
         self.may_be_notes = False
@@ -128,6 +129,22 @@ class RawTable:
         self._flush()
         pieces, self._pieces = self._pieces, []
         return pl.concat(pieces, how="diagonal", rechunk=False)
+
+    def data_rows(self) -> pl.DataFrame:
+        """The cells without blank rows. Each file's last row of totals is `broken`."""
+        cells = self.cells
+        content = [name for name in cells.columns if name not in (LINE, KEY)]
+        known = [name for name in content if self.chooser.role_of(name)]
+        telling = known if len(known) > 1 else content
+        if telling and all(cells[name].has_nulls() for name in telling):
+            cells = cells.filter(pl.any_horizontal(pl.col(telling).is_not_null()))
+        last_lines = [*self.offsets, *cells[LINE].tail(1)]
+        says_total = pl.any_horizontal(False, pl.exclude(LINE).str.contains(TOTAL))
+        totals = cells.filter(pl.col(LINE).is_in(last_lines)).filter(says_total)[LINE]
+        self.broken += [(line, "totals row", "") for line in totals]
+        if totals.is_empty():
+            return cells
+        return cells.filter(~pl.col(LINE).is_in(totals.implode()))
 
     def _flush(self) -> None:
         columns = {LINE: pl.Series(self._lines, dtype=pl.UInt32)}

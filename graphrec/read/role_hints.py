@@ -10,8 +10,8 @@ import polars as pl
 from graphrec.read import column_values as values
 from graphrec.read import file_series, game_details
 from graphrec.read.column_choices import FILE_NAME, FILE_NUMBER
-from graphrec.read.column_names import plain_name, usual_role, words_of
-from graphrec.read.column_roles import NOT_OF_THE_GAME, TableRoles
+from graphrec.read.column_names import plain_name, suggested_role, usual_role, words_of
+from graphrec.read.column_roles import NOT_OF_THE_GAME, REVIEW_TEXT, TableRoles
 
 # Words that make a column the likelier guess for a missing user or game.
 CLUES = {
@@ -99,10 +99,7 @@ def _role_in_catalogue(table: TableRoles, cells: pl.Series) -> str | None:
 
 def guess_missing(table: TableRoles, known_games: pl.Series) -> str:
     """The options that would give the table the user or game that it lacks, or ""."""
-    unused = [table.raw.sample[name] for name in table.unused]
-    free = [
-        c for c in unused if values.may_be_ids(c) and not values.are_written_dates(c)
-    ]
+    free = list(filter(_may_name, (table.raw.sample[name] for name in table.unused)))
 
     def take_best(role: str) -> str:
         def promise(cells: pl.Series) -> tuple[bool, ...]:
@@ -132,6 +129,14 @@ def guess_missing(table: TableRoles, known_games: pl.Series) -> str:
     if len(free) > 1 and (table.has_opinions or not is_catalogue):
         return f"{take_best('user')} {take_best('game')}"
     return take_best("game") if free and not table.has_opinions else ""
+
+
+def _may_name(cells: pl.Series) -> bool:
+    """Whether a column may name users or games."""
+    is_text = REVIEW_TEXT.fullmatch(plain_name(cells.name))
+    if is_text or suggested_role(cells.name, in_reviews=True) == "action":
+        return False
+    return values.may_be_ids(cells) and not values.are_written_dates(cells)
 
 
 def file_column(table: TableRoles) -> str:

@@ -8,6 +8,8 @@ import polars as pl
 from graphrec.errors import InputError
 from graphrec.read import column_values as values
 from graphrec.read import file_series, layouts, role_hints
+from graphrec.read.cell_rows import TOP_ROWS
+from graphrec.read.column_choices import ColumnChoice, ColumnChooser
 from graphrec.read.column_names import (
     KEY,
     REVIEW_ROLES,
@@ -24,6 +26,7 @@ USERS_FILE = re.compile(r"(?i)(.*[_ -])?(users?|customers|players|members)(_expo
 # A table of users may have these as well as a catalogue.
 NAMES_OF_ANYTHING = {"id", "name", "url", "image", "tags"}
 COLUMNS_SHOWN = 30
+LEAST_SPARSE_COLUMNS = 2
 
 
 def assign_roles(
@@ -166,6 +169,8 @@ def _make_catalogue(table: TableRoles) -> None:
             "it names no user, so it gives games and no reviews. "
             f"If the {column} is the user, add {table.hint('user', column)}"
         )
+    elif advice := _matrix_advice(table):
+        table.note(f"it gives only games. {advice}")
     for role in REVIEW_ROLES:
         table.roles.pop(role, None)
 
@@ -203,21 +208,25 @@ def _refusal(table: TableRoles, tables: Sequence[TableRoles]) -> InputError:
 
 
 def _matrix_advice(table: TableRoles) -> str | None:
-    """What to do if all but the first of many columns hold numbers, with gaps."""
-    columns = table.raw.sample.drop(LINE).get_columns()[1:]
-    if table.has_opinions or len(columns) < layouts.LEAST_MATRIX_COLUMNS:
-        return None
-    cells = pl.concat(column.alias("cell") for column in columns)
-    numbers = cells.cast(pl.Float64, strict=False)
-    with_gaps = sum((column.fill_null("0") == "0").any() for column in columns)
-    if numbers.count() < cells.count() or 2 * with_gaps <= len(columns):
+    """What to do if most unknown columns hold numbers, with gaps."""
+    sample = table.raw.sample.drop(LINE)
+    sparse = [name for name in table.unused if values.are_sparse_numbers(sample[name])]
+    is_wide = len(sparse) >= max(LEAST_SPARSE_COLUMNS, len(table.unused) / 2)
+    if (
+        len(table.roles) > 1
+        or not is_wide
+        or sample.width <= layouts.LEAST_MATRIX_COLUMNS
+    ):
         return None
     advice = "If it has a column for each game or user, give it one review to a row"
-    is_untouched = table.raw.layout is None and not table.chosen
-    if not is_untouched or not layouts.are_matrix_ratings(cells.drop_nulls().unique()):
+    # Offer the options that would make it a matrix.
+    rows = sample.head(TOP_ROWS).fill_null("").rows()
+    hints = []
+    for role in ("user", "game"):
+        chooser = ColumnChooser("", [ColumnChoice.parse(f"{role}=1")])
+        is_open = not table.chosen and table.raw.layout is None
+        if is_open and layouts.matrix_of(chooser, sample.columns, rows):
+            hints.append(table.hint(role, "1"))
+    if not hints:
         return f"{advice}."
-    hints = [table.hint("user", "1")]
-    # Flags beside games are their keywords.
-    if "user" not in table.roles and (numbers > 1).any():
-        hints.append(table.hint("game", "1"))
     return f"{advice}, or say what its first column holds with {' or '.join(hints)}"

@@ -257,3 +257,25 @@ def test_a_matrix_that_holds_no_ratings_is_refused(load):
 
 def test_a_column_may_be_called_like_a_pattern(load):
     assert pairs(load("^who$,*,game\nu,x,g\n", columns=["user=1"])) == [("u", "g")]
+
+
+def test_a_matrix_may_have_a_title_and_totals(load):
+    rows = ["user,Moss,Tin,Star", "p1,5,,4.5", "p2,,4,9", "Total,5,4,13.5"]
+    assert len(load(table("Our club,,,", *rows)).dataset.reviews) == 4
+
+
+def test_a_matrix_that_was_read_as_a_catalogue_gets_a_note(load):
+    intake = load(table("title,p1,p2,p3,Remarks", "Moss,5,,3,Fun", "Tin,,4,,Dull"))
+    assert "give it one review to a row" in intake.notes[0]
+
+
+def test_a_row_of_totals_does_not_change_how_a_column_is_read(load):
+    intake = load(table("name,average_rating", "Moss,5", "Tin,3", "Total,8"))
+    assert intake.dataset.games["average_rating"].to_list() == [1, 0.5]
+
+
+def test_a_filled_last_column_needs_no_name(load):
+    assert pairs(load(table("user,game,", "u,g,0", "v,g,1"))) == [
+        ("u", "g"),
+        ("v", "g"),
+    ]
