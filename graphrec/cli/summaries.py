@@ -55,7 +55,7 @@ def _total_lines(summary: Account) -> Iterator[str]:
 def _file_lines(file: FileSummary) -> Iterator[str]:
     yield f"{file.name}: {file.role}, {counted(file.rows, 'row')} read as {file.format}"
     columns = [
-        role if role == column else f"{role}={column}"
+        role if role == column else f"{role}={column.replace(', ', ' + ')}"
         for role, column in file.columns.items()
     ]
     scale = f"; ratings as {file.scale}" if file.scale else ""

@@ -169,10 +169,10 @@ class TableRoles:
                 if self.has_opinions or is_name:
                     self._guess("title" if is_name else "game", column)
                     return
-        if self.has_opinions and (of_file := self._file_column()):
-            # A file for one game has each user once.
-            if values.are_distinct(self.top(of_file) + " " + users):
-                self._guess("game", of_file)
+        of_file = self._file_column() if self.has_opinions else None
+        # A file for one game has each user once.
+        if of_file and values.are_distinct(self.top(of_file) + " " + users):
+            self._guess("game", of_file)
 
     def _find_user(self) -> None:
         """If no name says which column is the user, take one that acts like it."""

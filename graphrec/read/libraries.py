@@ -20,10 +20,9 @@ from graphrec.options import Id
 from graphrec.progress import SILENT
 from graphrec.read import files
 from graphrec.read.column_choices import ColumnChoice
-from graphrec.read.column_names import REVIEW_ROLES, usual_role
+from graphrec.read.column_names import KEY, REVIEW_ROLES, usual_role
 from graphrec.read.column_roles import TableRoles
 from graphrec.read.files import Note
-from graphrec.read.nested_json import KEY
 from graphrec.read.parsed_table import parse_table
 from graphrec.read.pipeline import DEFAULTS, TableReader
 from graphrec.read.raw_table import RawTable

@@ -68,7 +68,7 @@ class Unnester:
         keys = set().union(*records)
         if self.is_review(keys):
             return True
-        example = {}
+        example: Record = {}
         for key in keys:
             values = (record[key] for record in records if record.get(key))
             example[key] = next(values, [])

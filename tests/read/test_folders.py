@@ -5,7 +5,9 @@ import json
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
+from graphrec.cli.app import build_app
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
 from graphrec.read import read
@@ -197,3 +199,12 @@ def test_an_option_can_single_out_one_file_of_a_series(save, tmp_path):
 def test_a_year_in_a_files_name_is_no_game(load_folder):
     with pytest.raises(InputError, match="no column names the game"):
         load_folder({"sales_2020.csv": "user,thing,stars\nann,a,5\nbob,b,4\n"})
+
+
+def test_the_summary_of_very_many_tables_stays_short(save):
+    paths = [save(REVIEWS, f"{'x' * length}.csv") for length in range(1, 23)]
+    printed = CliRunner().invoke(
+        build_app(["load"]), ["load", "--dry-run", *map(str, paths)]
+    )
+    assert printed.stdout.count("read as CSV") == 20
+    assert "And 2 more with 6 rows" in printed.stdout
