@@ -12,7 +12,8 @@ from graphrec.explore.game_map import lay_out
 from graphrec.graph.model_reader import read_model
 from graphrec.graph.state import read_state
 from graphrec.learn.learning_curve import learning_curve
-from graphrec.report.page import game_map, render
+from graphrec.report.map_data import map_data, mapped_games
+from graphrec.report.page import render
 
 
 def report_page(connection: Connection) -> str:
@@ -25,7 +26,8 @@ def report_page(connection: Connection) -> str:
         model = read_model(database, active)
         found = find_communities(model, dataset.games)
         layout = partial(lay_out, model, dataset.games)
-        mapped = game_map(dataset, model, found.communities, found.of_game, layout)
+        games = mapped_games(dataset, data.listings, model, found.of_game, layout)
+        mapped = map_data(games, found.communities)
     with progress.step("Watching item2vec train"):
         curve = learning_curve(dataset)
     evaluation: Evaluation | str

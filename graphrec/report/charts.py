@@ -1,19 +1,19 @@
-"""Three kinds of chart, as HTML and SVG that need no script."""
+"""Three kinds of chart, as HTML and SVG that need no script.
+
+Places in an SVG are percentages of its size. It has no viewBox, which would shrink its
+text along with the screen.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
-# The size of an SVG chart, and its margins.
-WIDTH = 480
-HEIGHT = 230
-LEFT = 52
-RIGHT = 14
-TOP = 10
-BOTTOM = 26
 MOST_LABELS = 8
 MOST_TICKS = 5
+# A phone fits so many characters along the bottom. Labels that need more are slanted.
+NARROW_CHARACTERS = 36
 # A column's width, as a share of the distance between two.
 COLUMN_WIDTH = 0.84
 
@@ -31,6 +31,15 @@ def figure(title: str, note: str, body: str) -> str:
     return f"<figure><h3>{escape(title)}</h3><p>{escape(note)}</p>{body}</figure>"
 
 
+def glossary(meanings: Mapping[str, str]) -> str:
+    """What the names in a chart mean."""
+    entries = (
+        f"<dt>{escape(name)}</dt><dd>{escape(meaning)}</dd>"
+        for name, meaning in meanings.items()
+    )
+    return f"<dl>{''.join(entries)}</dl>"
+
+
 def columns(labels: Sequence[str], values: Sequence[float]) -> str:
     """A column chart."""
     frame = _Frame(labels, max(values))
@@ -39,8 +48,8 @@ def columns(labels: Sequence[str], values: Sequence[float]) -> str:
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         left, top = frame.x(place) - width / 2, frame.y(value)
         shapes.append(
-            f'<rect class="s0" x="{left:.1f}" y="{top:.1f}" '
-            f'width="{width:.1f}" height="{frame.y(0) - top:.1f}">'
+            f'<rect class="s0" x="{left:.2%}" y="{top:.2%}" '
+            f'width="{width:.2%}" height="{1 - top:.2%}">'
             f"<title>{escape(label)}: {value:,}</title></rect>"
         )
     return frame.around(shapes)
@@ -64,16 +73,20 @@ def lines(series: Mapping[str, Sequence[Mark]]) -> str:
 
 def _line(frame: "_Frame", name: str, marks: Sequence[Mark]) -> str:
     """One series: its line, and for each mark an interval and a dot with a tooltip."""
-    points, shapes = [], []
-    for place, mark in enumerate(marks):
-        x, y = f"{frame.x(place):.1f}", f"{frame.y(mark.value):.1f}"
-        points.append(f"{x},{y}")
+    points = [(frame.x(place), frame.y(mark.value)) for place, mark in enumerate(marks)]
+    shapes = [_stroke("trend", *start, *end) for start, end in pairwise(points)]
+    for (x, y), mark in zip(points, marks, strict=True):
         if mark.low is not None and mark.high is not None:
             low, high = frame.y(max(mark.low, 0)), frame.y(mark.high)
-            shapes.append(f'<line x1="{x}" x2="{x}" y1="{low:.1f}" y2="{high:.1f}"/>')
+            shapes.append(_stroke("range", x, low, x, high))
         tip = f"<title>{escape(name)}, {escape(mark.label)}: {mark.value:.3f}</title>"
-        shapes.append(f'<circle cx="{x}" cy="{y}" r="3">{tip}</circle>')
-    return f'<polyline points="{" ".join(points)}"/>{"".join(shapes)}'
+        shapes.append(f'<circle cx="{x:.2%}" cy="{y:.2%}" r="3.5">{tip}</circle>')
+    return "".join(shapes)
+
+
+def _stroke(css_class: str, x1: float, y1: float, x2: float, y2: float) -> str:
+    ends = f'x1="{x1:.2%}" y1="{y1:.2%}" x2="{x2:.2%}" y2="{y2:.2%}"'
+    return f'<line class="{css_class}" {ends}/>'
 
 
 def bars(marks: Sequence[Mark], number_format: str) -> str:
@@ -106,7 +119,7 @@ class _Frame:
     def __init__(self, labels: Sequence[str], highest: float) -> None:
         self._labels = labels
         # The distance between two labels.
-        self.step = (WIDTH - LEFT - RIGHT) / len(labels)
+        self.step = 1 / len(labels)
         power = 10 ** math.floor(math.log10((highest or 1) / (MOST_TICKS - 1)))
         round_numbers = (power * factor for factor in (1, 2, 5, 10))
         self._tick = next(
@@ -115,27 +128,34 @@ class _Frame:
         self._ticks = max(math.ceil(highest / self._tick), 1)
 
     def x(self, place: int) -> float:
-        return LEFT + (place + 0.5) * self.step
+        """A label's place, from 0 at the left to 1."""
+        return (place + 0.5) * self.step
 
     def y(self, value: float) -> float:
-        share = value / (self._tick * self._ticks)
-        return float(HEIGHT - BOTTOM - share * (HEIGHT - TOP - BOTTOM))
+        """A value's place, from 0 at the top to 1."""
+        return float(1 - value / (self._tick * self._ticks))
 
     def around(self, shapes: Iterable[str]) -> str:
-        """The whole SVG: the grid, the labels and these shapes."""
+        """The whole chart: the grid, the labels and these shapes."""
         axes = []
-        for number in range(self._ticks + 1):
-            value = number * self._tick
+        values = [number * self._tick for number in range(self._ticks + 1)]
+        numbers = [f"{value:,.10g}" for value in values]
+        for value, number in zip(values, numbers, strict=True):
             y = self.y(value)
-            axes.append(
-                f'<path class="grid" d="M{LEFT} {y:.1f}H{WIDTH - RIGHT}"/>'
-                f'<text x="{LEFT - 6}" y="{y + 4:.1f}" text-anchor="end">'
-                f"{value:,.10g}</text>"
-            )
+            axes.append(_stroke("grid", 0, y, 1, y))
+            axes.append(f'<text class="side" y="{y:.2%}" dx="-6">{number}</text>')
+
         stride = math.ceil(len(self._labels) / MOST_LABELS)
-        for place in range(0, len(self._labels), stride):
+        places = range(0, len(self._labels), stride)
+        characters = len(places) * max(map(len, self._labels))
+        css_class = "bottom slanted" if characters > NARROW_CHARACTERS else "bottom"
+        for place in places:
             axes.append(
-                f'<text x="{self.x(place):.1f}" y="{HEIGHT - 8}" text-anchor="middle">'
+                f'<text class="{css_class}" x="{self.x(place):.2%}" y="100%" dy="18">'
                 f"{escape(self._labels[place])}</text>"
             )
-        return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}">{"".join([*axes, *shapes])}</svg>'
+        margin = max(map(len, numbers)) + 1
+        return (
+            f'<div class="chart" style="padding-left:{margin}ch">'
+            f"<svg>{''.join([*axes, *shapes])}</svg></div>"
+        )

@@ -7,8 +7,10 @@ import polars as pl
 
 from graphrec.core.dataset import Dataset, keyword_links
 from graphrec.core.model import Model
+from graphrec.core.score_parts import POPULAR
 from graphrec.evaluation import EVERYONE, Evaluation, Result
-from graphrec.report.charts import Mark, bars, columns, figure, lines
+from graphrec.report.charts import Mark, bars, columns, figure, glossary, lines
+from graphrec.report.meanings import METHOD_MEANINGS, PART_MEANINGS
 from graphrec.system.text import counted
 
 # The bins of a histogram of review counts, by their lowest count.
@@ -89,28 +91,34 @@ def of_model(model: Model, curve: list[tuple[float, float]]) -> Iterator[str]:
     if curve:
         marks = [Mark(f"{passes:g}", recall) for passes, recall in curve]
         note = (
-            "Held-out Recall@10 of the vectors alone, by passes over the reviews. "
-            "At 0 they are the SVD start."
+            "Recall@10 of the hybrid's own vectors, with no other part of its score, "
+            "by passes over the reviews. At 0 they are the start that a matrix "
+            "factorisation (SVD) gives. They are tested on other held-out reviews than "
+            "the methods below, so the figures do not compare. The method item2vec "
+            "there is also another, plainer model."
         )
-        yield figure("As item2vec trains", note, lines({"item2vec": marks}))
+        yield figure("As item2vec trains", note, lines({"vectors": marks}))
     yield _part_weights(model)
 
 
 def _part_weights(model: Model) -> str:
-    marks = []
+    marks, meanings = [], {}
     for part, weight in model.weights.items():
         # A part with no neighbours, such as `text` without any text, adds nothing.
         if part in model.neighbours and not model.neighbours[part].nnz:
             continue
+        meanings[part] = PART_MEANINGS[part]
         base, slope = weight.likely
         for length in (1, 20):
             label = f"{part}, {counted(length, 'review')}"
             marks.append(Mark(label, max(base + slope * math.log(length), 0)))
+    meanings[POPULAR] = PART_MEANINGS[POPULAR]
     note = (
-        "At popularity 1, for a short and a long history. "
+        "A game's score is a sum of parts. These are their weights when guessing the "
+        "likeliest next game (popularity 1), for a short and a long history. "
         "Parts have scales of their own, so compare each with itself."
     )
-    return figure("Part weights", note, bars(marks, ".2f"))
+    return figure("Part weights", note, bars(marks, ".2f") + glossary(meanings))
 
 
 def of_methods(evaluation: Evaluation) -> Iterator[str]:
@@ -123,7 +131,8 @@ def of_methods(evaluation: Evaluation) -> Iterator[str]:
         f"Recall@10 with 95% intervals, over {protocol.scored_users:,} users: "
         f"{protocol.split.about}."
     )
-    yield figure("Methods compared", note, bars(marks, ".3f"))
+    meanings = {result.method: METHOD_MEANINGS[result.method] for result in best_first}
+    yield figure("Methods compared", note, bars(marks, ".3f") + glossary(meanings))
 
     groups = [
         group
