@@ -40,17 +40,15 @@ def terminal(home: str) -> None:
 
 def browser(store: graphrec.Store) -> None:
     login = store.browser("u1")
-    with visit(viewport={"width": 1350, "height": 900}) as seen:
+    with visit(viewport={"width": 1366, "height": 650}) as seen:
         page = seen.page
         log_in(page, login)
-        page.locator("svg g.node", has_text="u1").wait_for()
-        for _ in "taste", "recommendations":
-            page.get_by_test_id("nextSlide").first.click()
-        page.locator("pre[data-query=recommendations] i").click()
         frame = page.get_by_test_id("frame").first
-        frame.locator("svg g.node", has_text="Fez").wait_for()
+        frame.locator("g.node", has_text="u1").wait_for()
+        page.locator("pre[data-query=recommendations]").click()
+        frame.locator("g.node", has_text="#10").wait_for(timeout=60_000)
         page.wait_for_timeout(3000)  # The layout settles.
-        frame.screenshot(path=PICTURES / "browser.png")
+        page.screenshot(path=PICTURES / "browser.png")
 
 
 def game_map(store: graphrec.Store, report: Path) -> None:

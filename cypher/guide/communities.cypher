@@ -1,8 +1,16 @@
 CYPHER 5
-// The largest communities, each with its most reviewed games.
-MATCH (community:Community {by: 'graphrec'})
-WITH community ORDER BY community.id LIMIT 6
-RETURN community.name AS name, community.games AS games, community, COLLECT {
-  MATCH path = (community)<-[:IN_COMMUNITY]-(game) WHERE game.hidden IS NULL
-  RETURN path ORDER BY COUNT { (game)<-[:REVIEWED]-() } DESC, game.id LIMIT 2
-} AS best
+// The largest communities. The table names the most reviewed game of each.
+WITH COLLECT {
+  MATCH (community:Community {by: 'graphrec'})
+  RETURN community ORDER BY community.id LIMIT 10
+} AS communities
+UNWIND [community IN communities | community {.name, .games, best: COLLECT {
+  MATCH (community)<-[:IN_COMMUNITY]-(game) WHERE game.hidden IS NULL
+  RETURN coalesce(game.title, game.id)
+  ORDER BY COUNT { (game)<-[:REVIEWED]-() } DESC, game.id LIMIT 1
+}[0]}] + CASE
+  WHEN communities = [] THEN {name: 'There are none yet. Run: graphrec browser'}
+  ELSE {picture: communities}
+END AS row
+RETURN row.name AS name, row.games AS games, row.best AS most_reviewed,
+       row.picture AS picture

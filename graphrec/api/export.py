@@ -17,7 +17,7 @@ from graphrec.graph.communities import read_communities
 from graphrec.graph.database import Database
 from graphrec.graph.state import read_state
 from graphrec.graph.users import need_user
-from graphrec.report.browser import favourites, served_files
+from graphrec.report.browser import saved_files
 from graphrec.results import Exported
 from graphrec.system.atomic_files import draft_of
 
@@ -38,6 +38,7 @@ KINDS = {
     ".grass": FileKind("a Browser style", rb"\Anode \{"),
     ".html": FileKind("a page of graphrec's", rb"<!-- Written by graphrec\. -->"),
     ".cypher": FileKind("a query of graphrec's guide", rb"\A// graphrec \d"),
+    ".zip": FileKind("graphrec's favourites", rb"\.cypher// graphrec \d"),
 }
 
 
@@ -74,14 +75,13 @@ def write_report(connection: Connection, path: Path) -> None:
 
 
 def save_for_browser(folder: Path) -> list[Path]:
-    texts = served_files() | favourites()
-    files = {folder / name: text for name, text in texts.items()}
+    files = {folder / name: content for name, content in saved_files().items()}
     for path in files:
         _need_replaceable(path)
     folder.mkdir(parents=True, exist_ok=True)
-    for path, text in files.items():
+    for path, content in files.items():
         with draft_of(path) as draft:
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(content)
     return list(files)
 
 

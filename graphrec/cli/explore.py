@@ -36,7 +36,7 @@ def browser(
         files = store.save_for_browser(save)
         say(
             f"Wrote {counted(len(files), 'file')} to {save}. "
-            "Drag the .grass and .cypher files onto Browser."
+            "Drag graphrec.grass onto Browser, and then graphrec.zip."
         )
     if not (login.url and login.password_file):
         say(

@@ -1,4 +1,4 @@
-"""Have Neo4j serve graphrec's style and guide beside Browser, and Browser load them.
+"""Have Neo4j serve graphrec's guide and script beside Browser, and Browser load them.
 
 Neo4j serves static files only from Browser's jar, so each home has a copy of that jar
 with our files added.
@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 BROWSER_JAR = "browser.jar"
+PAGE = "browser/index.html"
 
 
 class Guide(NamedTuple):
     """What graphrec adds to Neo4j Browser."""
 
-    # The text of each file to serve, by its name.
+    # The text of each file to serve, by its name. Browser's page runs those in .js.
     files: dict[str, str]
     # Given the URL that the files are under, the commands to run after a login.
     commands: Callable[[str], list[str]]
@@ -29,7 +30,17 @@ def with_guide(guide: Guide, jars: list[Path], folder: Path) -> list[Path]:
     with zipfile.ZipFile(copy, "a") as archive:
         for name, text in guide.files.items():
             archive.writestr(f"browser/{name}", text)
+        _load_scripts(archive, [name for name in guide.files if name.endswith(".js")])
     return [copy if jar == original else jar for jar in jars]
+
+
+def _load_scripts(archive: zipfile.ZipFile, names: list[str]) -> None:
+    """Have Browser's page run these scripts before its own."""
+    tags = "".join(f'<script src="{name}"></script>' for name in names)
+    page = archive.read(PAGE).decode().replace("<body>", f"<body>{tags}", 1)
+    # zipfile cannot replace a file, but can leave the old one out of its directory.
+    archive.filelist.remove(archive.NameToInfo.pop(PAGE))
+    archive.writestr(PAGE, page)
 
 
 def holds_guide(guide: Guide, folder: Path) -> bool:

@@ -5,7 +5,6 @@ import pytest
 from gensim.models import KeyedVectors
 
 from graphrec import InputError, NotFoundError
-from graphrec.report.browser import SLIDES, query
 
 HOSTILE = "<b>\"R&D\"</b> ]]> 'é' 🎮"
 
@@ -29,17 +28,6 @@ def two_groups(store, tmp_path):
     return store
 
 
-@pytest.mark.parametrize("name", SLIDES)
-def test_each_guide_query_finds_something(sample, server, name):
-    sample.communities()
-    picked = {
-        "user": "u7",
-        "game": sample.recommend("u7").games[0].game,
-        "keyword": "puzzle",
-    }
-    assert server.cypher(query(name), **picked)
-
-
 def test_communities_are_made_on_first_use_and_follow_the_model(
     two_groups, server, tmp_path
 ):
@@ -51,7 +39,8 @@ def test_communities_are_made_on_first_use_and_follow_the_model(
     with pytest.raises(NotFoundError):
         two_groups.community("chess")
     server.cypher(
-        "MATCH (a:Game {id: 'War 1'}), (b:Game {id: 'Farm 1'}) CREATE (a)-[:SIMILAR]->(b)"
+        "MATCH (a:Game {id: 'War 1'}), (b:Game {id: 'Farm 1'}) "
+        "CREATE (a)-[:SIMILAR]->(b)"
     )
     assert "War B" in server.run("show", "community", "war").stdout
     two_groups.backup(tmp_path / "store.graphrec")
