@@ -39,9 +39,9 @@ function fitted(text, style) {
   const [broken] = PIECE_WIDTHS.map((width) => brokenAt(width * radius)).sort(
     (one, other) => shown(other) - shown(one),
   );
-  // Broken words are hard to read, so they must show much more to be worth it.
-  const isWhole = !unbroken.endsWith("…");
-  return isWhole || 2 * shown(unbroken) > shown(broken) ? unbroken : broken;
+  // Broken words are hard to read, so they must show all, or else much more.
+  const whole = [unbroken, broken].find((caption) => !caption.endsWith("…"));
+  return whole ?? (2 * shown(unbroken) > shown(broken) ? unbroken : broken);
 }
 
 function longestStart(words, radius, size) {
