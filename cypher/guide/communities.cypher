@@ -1,8 +1,10 @@
 CYPHER 5
-// The largest communities. The table names the most reviewed game of each.
+// The communities with the most reviews. The largest would be those of the many games
+// that hardly anyone has.
 WITH COLLECT {
-  MATCH (community:Community {by: 'graphrec'})
-  RETURN community ORDER BY community.id LIMIT 10
+  MATCH (community:Community {by: 'graphrec'})<-[:IN_COMMUNITY]-(game)
+  WITH community, sum(COUNT { (game)<-[:REVIEWED]-() }) AS reviews
+  RETURN community ORDER BY reviews DESC, community.id LIMIT 10
 } AS communities
 UNWIND [community IN communities | community {.name, .games, best: COLLECT {
   MATCH (community)<-[:IN_COMMUNITY]-(game) WHERE game.hidden IS NULL

@@ -47,7 +47,7 @@ PICTURES = {
         "A keyword's best games", "What a newcomer who asks for it is offered."
     ),
     "communities": Picture(
-        "The communities", "The largest groups of games that the same people play."
+        "The communities", "The main groups of games that the same people play."
     ),
 }
 

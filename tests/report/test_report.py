@@ -119,7 +119,7 @@ def test_the_map_finds_names_as_people_say_them():
         "pokemno": "Pokémon",
         "伝説": "ゼルダの伝説 夢をみる島",
         "l4d2": "Left 4 Dead 2",
-        "constructor": "Bridge Constructor",
+        "constructors": "Bridge Constructor",
     }
     games = pl.DataFrame({"name": list(meant.values())}).with_columns(
         id=pl.format("g{}", pl.int_range(pl.len())), fame=1, is_game=True

@@ -2,7 +2,7 @@
 // typed as comes from Python, in report/map_data.py.
 
 // What a typed word earns, by how it stands for words of a title.
-const CREDIT = { spelled: 1, initials: 0.9, beginning: 0.8, typo: 0.7 };
+const CREDIT = { spelled: 1, plural: 0.93, initials: 0.9, beginning: 0.8, typo: 0.7 };
 // What counts towards a game's place among the hits.
 const WEIGHT = { credit: 12, omitted: 1, skipped: 1, fame: 0.6, game: 2 };
 const DIGITS = /^\d+$/;
@@ -150,6 +150,7 @@ class TitleSearch {
     const abbreviated = tokensSpelling(word, tokens, start, this.initials);
     if (abbreviated > 1) return linked(abbreviated, CREDIT.initials);
     if (this.isNumber(token)) return null;
+    if (token.length > 2 && word === `${token}s`) return linked(1, CREDIT.plural);
     if (token.startsWith(word)) return linked(1, CREDIT.beginning);
     const typos = this.rules.typo_lengths.filter((it) => word.length >= it).length;
     // People rarely miss a word's first letter, so `openings` has ruled that out.
