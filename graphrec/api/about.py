@@ -22,8 +22,6 @@ from graphrec.options import LONGEST_NAME
 from graphrec.progress import SILENT
 
 MOST_TOPICS = 20
-# The default popularity for words alone.
-DIAL = 0.5
 # The strongest keyword counts this many times as much as a --keyword. Alone, it leaves
 # room for quality. Beside games, it has to hold its own against their parts.
 WEIGHT_ALONE = 0.3
@@ -75,7 +73,7 @@ def with_wishes(query: Query, wishes: Wishes, has_games: bool) -> Query:
         return query
 
     if not has_games:
-        query.setdefault("popularity", DIAL)
+        query.setdefault("popularity", CONSTANTS.dial_for_named)
     scale = WEIGHT_BESIDE_GAMES if has_games else WEIGHT_ALONE
     weights = {term.key: scale * weight for term, weight in wishes.keywords.items()}
     weights |= dict.fromkeys(query.get("wished", []), 1.0)
