@@ -98,7 +98,7 @@ def recommend(
 
 def _say_what_counted(ranking: Ranking) -> None:
     if library := ranking.library:
-        say(f"Known: {library.known:,} of the library's {library.games:,} games.")
+        say(f"Known games of the library: {library.known:,} of {library.games:,}.")
     if ranking.understood:
         say(f"Understood: {', '.join(ranking.understood)}.")
 
