@@ -33,7 +33,7 @@ WITHOUT_KEYWORDS_FACTOR = 5
 NEIGHBOURS = 30
 EXAMPLES = 40
 MOST_WORDS_FOLLOWED = 3
-# Each must share players with so many of the titles, as one may have the word by chance.
+# Each must share players with so many titles, as one may have the word by chance.
 FEWEST_BACKERS = 2
 
 

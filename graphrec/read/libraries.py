@@ -165,7 +165,10 @@ def _from_tables(raw: Sequence[RawTable], note: Note) -> list[Owned]:
     tables = [TableRoles(each, None, SILENT.note) for each in filled]
     table = max(tables, key=lambda each: (bool(each.game), len(each.cells)))
     if not table.game and len(table.raw.header) == 1:
-        return _from_names(table.column(table.raw.header[0]).drop_nulls())
+        (column,) = table.raw.header
+        # In a file, what looked like a header may be the first name.
+        is_name = table.raw.layout is None and table.raw.format != "data frame"
+        return _from_names([column] * is_name + list(table.column(column).drop_nulls()))
     table = _as_one_users(table)
     unread = [column for column in table.unused if _OPINION.search(column)]
     if unread and not table.has_opinions:

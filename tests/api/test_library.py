@@ -5,15 +5,10 @@ import json
 
 import polars as pl
 import pytest
+from support import SAMPLE
 
 import graphrec
 from graphrec import LibraryMatch
-
-PLAYED = {
-    "game": ["portal-2", "minecraft", "braid", "the-witcher-3", "grand-theft-auto-v"],
-    "hours": [40.0, 0.0, None, 300.0, 5.0],
-    "rating": [None, None, 5, None, 1],
-}
 
 
 def games(ranking):
@@ -25,14 +20,27 @@ def steams_file(*owned):
     return io.BytesIO(json.dumps({"response": {"games": rows}}).encode())
 
 
-@pytest.mark.parametrize("method", ["hybrid", "item-knn"])
-def test_a_library_gets_the_list_of_a_user_with_its_games(sample_to_change, method):
-    store, library = sample_to_change, pl.DataFrame(PLAYED)
-    store.load(library.with_columns(user=pl.lit("new")), train=False)
-    brought = store.recommend(library=library, method=method)
-    assert brought.games == store.recommend("new", method=method).games
-    ungraded = store.recommend(library=PLAYED["game"], method=method)
-    assert games(ungraded) != games(brought)
+def test_hours_count_as_those_of_a_stored_user(store):
+    owners = {"a": "1 2 3", "b": "1 2 4", "c": "4 5 6", "d": "3 5 6 7", "me": "1 5 7"}
+    rows = [(user, game) for user, owned in owners.items() for game in owned.split()]
+    reviews = pl.DataFrame(rows, ["user", "game"], orient="row")
+    reviews = reviews.with_columns(hours=pl.Series([9.0] * 13 + [300, 0, 3]))
+    store.load(reviews)
+    library = reviews.filter(user="me").drop("user")
+    for method in "hybrid", "item-knn":
+        stored = store.recommend("me", method=method).games
+        assert store.recommend(library=library, method=method).games == stored
+    assert store.recommend(library=[1, 5, 7]).games != store.recommend("me").games
+
+
+def test_ratings_and_dates_count_as_those_of_a_stored_user(sample):
+    reviews = pl.read_csv(SAMPLE[0])
+    user = reviews.filter(rating=1)["user"][0]
+    library = reviews.filter(user=user).unique("timestamp", maintain_order=True)
+    assert len(library) == sample.user(user).reviews
+    brought = sample.recommend(library=library.drop("user").reverse())
+    assert brought.games == sample.recommend(user).games
+    assert brought.games != sample.recommend(library=library.select("game")).games
 
 
 def test_a_library_is_counted_and_not_stored(sample, server, tmp_path):

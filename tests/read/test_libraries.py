@@ -37,7 +37,7 @@ def test_steams_file_has_minutes_and_is_ordered_by_the_last_play():
         'title\n"Papers, Please"\n220',
         '["Papers, Please", 220]',
         "Papers, Please\n220".encode("utf-16"),
-        gzip.compress(b'"Papers, Please"\n220\n'),
+        gzip.compress(b'"Papers, Please"\n220\n', mtime=0),
         ["Papers, Please", 220],
     ],
 )

@@ -31,9 +31,9 @@ TINY_SHARE = 0.001
 LEAST_EVIDENCE = 0.1
 FULL_EVIDENCE = 0.6
 # Even then, its keywords together count less than one that is named.
-LEAD_WEIGHT = 0.7
+GUESS_WEIGHT = 0.7
 # It leads to at most so many, each with at least this share of the best's evidence.
-MOST_LEADS = 3
+MOST_GUESSES = 3
 LEAST_SHARE_OF_BEST = 0.4
 # The evidence for a keyword counts this many times if its name holds the word.
 NAMESAKE_FACTOR = 3
@@ -49,7 +49,7 @@ class Clues(NamedTuple):
     # How many series have its words, and the keywords that those point to.
     votes: int
     evidence: Evidence
-    # The request's words that are as it is: wanted, or negated.
+    # All of the request's wanted words or, if it is negated, all negated ones.
     context: Sequence[str]
 
 
@@ -71,16 +71,16 @@ def meanings(topic: Topic, clues: Clues, vocabulary: Vocabulary) -> Weights:
         doubt = RELATED_WEIGHT * _plausibility(whole[0], vocabulary)
         return _named(whole, clues, vocabulary, doubt if is_one_word else 1.0)
 
-    leads = _leads(
+    guesses = _guesses(
         {
             term: evidence * (NAMESAKE_FACTOR if term in namesakes else 1)
             for term, evidence in clues.evidence.items()
         }
     )
-    if sum(leads.values()) < HINT_WEIGHT and (term := _begun(word, namesakes)):
-        leads.setdefault(term, HINT_WEIGHT * _plausibility(term, vocabulary))
-    if leads or clues.votes >= FEW_VOTES:
-        return leads
+    if sum(guesses.values()) < HINT_WEIGHT and (term := _begun(word, namesakes)):
+        guesses.setdefault(term, HINT_WEIGHT * _plausibility(term, vocabulary))
+    if guesses or clues.votes >= FEW_VOTES:
+        return guesses
     if namesakes:
         return {max(namesakes, key=lambda term: term.games): HINT_WEIGHT}
     return _named(_misspelt(word, vocabulary), clues, vocabulary)
@@ -94,7 +94,7 @@ def _named(
     }
     if terms and is_small(terms, vocabulary):
         others = {term: clues.evidence[term] for term in clues.evidence.keys() - terms}
-        weights |= {term: HINT_WEIGHT * each for term, each in _leads(others).items()}
+        weights |= {term: HINT_WEIGHT * each for term, each in _guesses(others).items()}
     return weights
 
 
@@ -108,15 +108,17 @@ def _specificity(term: Term, vocabulary: Vocabulary) -> float:
     return min(max(math.log(share, SPECIFIC_SHARE), LEAST_SPECIFIC), 1.0)
 
 
-def _leads(evidence: Evidence) -> Weights:
+def _guesses(evidence: Evidence) -> Weights:
     """The keywords with the best evidence."""
     best = max(evidence.values(), default=0)
     if best < LEAST_EVIDENCE:
         return {}
-    ranked = sorted(evidence, key=lambda term: (-evidence[term], term.key))[:MOST_LEADS]
+    ranked = sorted(evidence, key=lambda term: (-evidence[term], term.key))[
+        :MOST_GUESSES
+    ]
     kept = [term for term in ranked if evidence[term] >= LEAST_SHARE_OF_BEST * best]
     total = sum(evidence[term] for term in kept)
-    certainty = LEAD_WEIGHT * min(best / FULL_EVIDENCE, 1.0)
+    certainty = GUESS_WEIGHT * min(best / FULL_EVIDENCE, 1.0)
     return {term: certainty * evidence[term] / total for term in kept}
 
 
@@ -139,17 +141,14 @@ def _is_shelf_for(word: str, term: Term) -> bool:
 
 
 def _begun(word: str, namesakes: list[Term]) -> Term | None:
-    """The largest keyword of two words that starts with this one, as Dating Sim does."""
-    begun = [
-        term
-        for term in namesakes
-        if not is_taste(term.name)
-        or (
-            len(name_words(term.name)) == 2
-            and name_words(term.name)[0] in inflections(word)
-        )
-    ]
-    return max(begun, key=lambda term: term.games, default=None)
+    """The largest of its shelves and of the names that it begins, as Dating Sim."""
+
+    def is_begun(term: Term) -> bool:
+        first, *others = name_words(term.name)
+        starts_a_pair = len(others) == 1 and first in inflections(word)
+        return starts_a_pair or not is_taste(term.name)
+
+    return max(filter(is_begun, namesakes), key=lambda term: term.games, default=None)
 
 
 def _wholly_said(terms: list[Term], said: Sequence[str]) -> list[Term]:
@@ -165,12 +164,15 @@ def _wholly_said(terms: list[Term], said: Sequence[str]) -> list[Term]:
 
 def _misspelt(word: str, vocabulary: Vocabulary) -> list[Term]:
     names = {
-        term: "".join(name_words(term.name))
+        term: "".join(name_words(term.name)).removesuffix("s")
         for term in vocabulary.terms.values()
         if term.key.startswith(word[0]) and term.may_be_guessed
     }
     best = process.extractOne(
-        word, names, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SIMILARITY
+        word.removesuffix("s"),
+        names,
+        scorer=OSA.normalized_similarity,
+        score_cutoff=LEAST_SIMILARITY,
     )
     if best is None:
         return []

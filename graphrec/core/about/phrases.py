@@ -11,7 +11,7 @@ from graphrec.core.titles.plain_titles import words
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?!\d)|\s-\s")
 # These negate one word alone: "violence-free" and "non-violent".
-_ONE_NEGATED = re.compile(r"\b(\w+)-free\b|\bnon[- ](\w+)", re.IGNORECASE)
+_ONE_NEGATED = re.compile(r"\b(\w+)-free\b|\b(?:non[- ]|no-)(\w+)", re.IGNORECASE)
 
 # Words that turn the popularity dial, and to where.
 _POPULARITIES = {
@@ -21,8 +21,9 @@ _POPULARITIES = {
 }
 # "Like" brings in a game, but not in "I like", "not like" and "rogue-like".
 _LIKE = re.compile(
-    r"(?<![\w-])(?<!\bi )(?<!\bwe )(?<!['\u2019]d )(?<!would )(?<!n['\u2019o]t )(?<!\bnothing )(?:like|similar to) ",
-    re.IGNORECASE,
+    r"""(?<!\bi\s)(?<!\bwe\s)(?<!['\u2019]d\s)(?<!would\s)
+        (?<!n['\u2019o]t\s)(?<!nothing\s)(?<![\w-])(?:like|similar\sto)\s""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # A title after it may end at any of these.
 _TITLE_END = re.compile(

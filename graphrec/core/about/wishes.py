@@ -1,6 +1,6 @@
 """How much a request in words wants each keyword and game, and what it rules out."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -75,7 +75,7 @@ def wishes_of(
     examples: list[str],
 ) -> Wishes:
     wishes = Wishes(examples)
-    weights: Counter[Term] = Counter()
+    weights = defaultdict[Term, float](float)
     evidence = evidence_of(mentions, vocabulary)
     for topic in topics:
         if platforms := _platforms(topic, vocabulary):
@@ -98,7 +98,8 @@ def wishes_of(
         elif examples and not meant:
             found = NO_MENTIONS
         else:
-            weights.update(meant)
+            for term, weight in meant.items():
+                weights[term] += weight
             _favour_mentions(wishes, topic, found)
         if not meant:
             has_games = found.in_title or found.in_description
@@ -107,7 +108,7 @@ def wishes_of(
     wishes.platforms = list(dict.fromkeys(wishes.platforms))
     wishes.unwanted = list(dict.fromkeys(wishes.unwanted))
     for term in wishes.unwanted:
-        del weights[term]
+        weights.pop(term, None)
     wishes.keywords = _strongest(weights)
     return wishes
 
