@@ -1,6 +1,7 @@
 CYPHER 5
 // A keyword's best games.
 // Parameters: as for pick_keyword.cypher.
+// graphrec/report/browser.py fills in PICK and RANK.
 CALL () { PICK(keyword) }
 WITH keyword AS subject, keyword.key AS asked
 CALL (subject, asked) {

@@ -1,6 +1,7 @@
 CYPHER 5
 // A game's neighbourhood: similar games, its community and its rarest keywords.
 // Parameters: as for pick_game.cypher.
+// graphrec/report/browser.py fills in PICK.
 CALL () { PICK(game) }
 WITH game,
   COLLECT {

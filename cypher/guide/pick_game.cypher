@@ -2,6 +2,7 @@ CYPHER 5
 // The game that the guide is about: the one with the id $game, or else the one whose
 // title best fits it, or else the user's most reviewed game. Null if nothing fits.
 // Parameters: game, user (each may be null).
+// graphrec/report/browser.py fills in PICK.
 WITH toString($game) AS typed
 // The index of titles has them without case, accents and punctuation.
 WITH typed, reduce(

@@ -1,6 +1,7 @@
 CYPHER 5
 // A user's recommendations, each with the game of theirs that its reason cites.
 // Parameters: as for pick_user.cypher.
+// graphrec/report/browser.py fills in PICK and RANK.
 CALL () { PICK(user) }
 WITH user AS asker, user.id AS asked
 CALL (asker, asked) {

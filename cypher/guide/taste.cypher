@@ -1,6 +1,7 @@
 CYPHER 5
 // A user's taste: their newest games, and the keywords that best set those apart.
 // Parameters: as for pick_user.cypher.
+// graphrec/report/browser.py fills in PICK.
 CALL () { PICK(user) }
 WITH user, COLLECT {
   MATCH path = (user)-[review:REVIEWED]->()

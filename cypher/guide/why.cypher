@@ -2,6 +2,7 @@ CYPHER 5
 // Why a user's first recommendation fits: the parts of its score, and paths to it
 // through similar games, keywords and other players.
 // Parameters: as for pick_user.cypher.
+// graphrec/report/browser.py fills in PICK and RANK.
 CALL () { PICK(user) }
 WITH user AS asker, user.id AS asked
 CALL (asked) {
