@@ -89,6 +89,8 @@ class Unnester:
     def rows(self, value: Any, outer: Record, label: str = "") -> list[Any]:
         """`outer` has the enclosing records' fields, and `label` the value's key."""
         if isinstance(value, list):
+            if self._are_plain_rows(value, outer, label):
+                return [outer | item for item in value]
             return [row for item in value for row in self.rows(item, outer, label)]
         if isinstance(value, dict) and self._is_keyed(value, is_inner=bool(outer)):
             items = value.items()
@@ -99,6 +101,20 @@ class Unnester:
             return []
         is_game = label in GAME_LISTS or event_of(label) or str(value).isdigit()
         return [outer | {"game" if is_game else "value": value} if outer else value]
+
+    def _are_plain_rows(self, items: list[Any], outer: Record, label: str) -> bool:
+        """Whether a list's first item is a row as it is, and the others are like it.
+
+        Judging each of a library's games would take most of the time of reading it.
+        """
+        if len(items) < 2 or set(map(type, items)) != {dict}:
+            return False
+        first = items[0]
+        return (
+            all(isinstance(value, str | int | float) for value in first.values())
+            and all(item.keys() == first.keys() for item in items)
+            and self.rows(first, outer, label) == [outer | first]
+        )
 
     def _keyed(self, key: Any, value: Any, outer: Record, label: str) -> list[Any]:
         if isinstance(value, dict) and not self._is_keyed(value, is_inner=True):

@@ -1,9 +1,7 @@
 """Named values to a table: JSON, JSON Lines, Python literals, rows and data frames."""
 
-import ast
 import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice
@@ -17,6 +15,7 @@ from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.read.column_names import ROLE_OF, plain_name, usual_role
 from graphrec.read.nested_json import Unnester
+from graphrec.read.python_literals import literal_value
 from graphrec.read.raw_table import (
     LINE,
     SAMPLE_ROWS,
@@ -63,8 +62,7 @@ def parsed(line: str) -> Any:
         if len(line) > limits.LITERAL_LINE:
             raise
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(line.strip())
+            return literal_value(line)
         except (ValueError, SyntaxError, TypeError, MemoryError):
             raise error from None
 
