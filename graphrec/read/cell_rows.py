@@ -11,6 +11,7 @@ from graphrec.read import layouts, limits
 from graphrec.read.column_choices import ColumnChooser
 from graphrec.read.column_names import Roles
 from graphrec.read.raw_table import (
+    BUFFERED_CELLS,
     HOPELESS_ROWS,
     Destination,
     RawTable,
@@ -29,7 +30,6 @@ SEPARATORS = {
 # The header and the separator are looked for in so many rows and characters.
 TOP_ROWS = 50
 TOP_CHARACTERS = 500_000
-CELLS_AT_ONCE = 20_000
 # A line's number, and its cells.
 Row = tuple[int, Sequence[Any]]
 # The number of each line that could not be split, and the cause.
@@ -136,7 +136,7 @@ def _add_rows(table: RawTable, rows: Iterable[Row]) -> None:
             cells = cells[:width]
         lines.append(line)
         flat += cells
-        if len(flat) > CELLS_AT_ONCE:
+        if len(flat) > BUFFERED_CELLS:
             flush()
     flush()
 

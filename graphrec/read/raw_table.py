@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,8 +22,8 @@ TOTAL = r"(?i)^(grand )?totals?:?$"
 SAMPLE_ROWS = 1000
 # A longer cell is no id, title or date.
 LONGEST_SHORT_CELL = 200
-# Python's values are turned into a frame so many rows at a time.
-BUFFERED_ROWS = 10_000
+# Python's values are turned into a frame so many at a time.
+BUFFERED_CELLS = 100_000
 # So many malformed rows, if they are most rows, end the reading early.
 HOPELESS_ROWS = 100_000
 _as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).encode
@@ -85,16 +86,20 @@ class RawTable:
         kept = self._kept_by_sample
         return kept is None or column in kept or bool(self.chooser.role_of(column))
 
-    def add(self, lines: Sequence[int], columns: Mapping[str, Sequence[Any]]) -> None:
-        """Add rows of the present file, given as columns of Python values."""
+    def add(self, lines: Sequence[int], columns: Mapping[str, list[Any]]) -> None:
+        """Add rows of the present file, given as lists that the table takes over."""
         for name, values in columns.items():
+            if not self._lines:
+                self._buffer[name] = values
+                continue
             buffered = self._buffer.setdefault(name, [])
             buffered += [None] * (len(self._lines) - len(buffered))
             buffered += values
         offset = self.offsets[-1]
         self._lines += [line + offset for line in lines] if offset else lines
         self._last_line = max([self._last_line, *self._lines[-1:]])
-        if len(self._lines) >= (BUFFERED_ROWS if self._pieces else SAMPLE_ROWS):
+        has_sample = not self._pieces and len(self._lines) >= SAMPLE_ROWS
+        if has_sample or len(self._lines) * len(self._buffer) >= BUFFERED_CELLS:
             self._flush()
 
     def add_cells(self, cells: pl.DataFrame) -> None:
@@ -221,12 +226,14 @@ def is_short(cells: pl.Series) -> bool:
 
 def as_text(values: Sequence[Any]) -> pl.Series:
     """Python values as a CSV file would hold them, with lists as JSON."""
-    types: set[Any] = set(map(type, values)) - {type(None)}
-    try:
+    # Integers past 64 bits and halves of surrogate pairs need the slow way.
+    with suppress(TypeError, OverflowError, UnicodeError):
+        # A series of text refuses any other value, so those need no looking for.
+        if values and isinstance(values[0], str):
+            return pl.Series(values, dtype=pl.String)
+        types: set[Any] = set(map(type, values)) - {type(None)}
         if len(types) == 1 and types <= {str, int, float, bool}:
             return series_as_text(pl.Series(values, dtype=types.pop()))
-    except (TypeError, OverflowError, UnicodeError):
-        pass  # Integers past 64 bits and halves of surrogate pairs need the slow way.
     texts = [None if value is None else text(value) for value in values]
     return pl.Series(texts, dtype=pl.String)
 

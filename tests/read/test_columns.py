@@ -206,9 +206,9 @@ def test_a_name_that_suggests_a_date_needs_dates_of_reviews(load, column, cells,
 
 
 def test_columns_that_the_first_rows_confirm_are_read_to_the_end(load):
-    rows = [f"u{n},g{n % 7},{10**9 + n},{n % 5 + 1},Words" for n in range(12_000)]
+    rows = [f"u{n},g{n % 7},{10**9 + n},{n % 5 + 1},Words" for n in range(30_000)]
     reviews = load(table("user,game,ts,my_rating,text", *rows)).dataset.reviews
-    assert (reviews["at"].count(), reviews["rating"].count()) == (12_000, 12_000)
+    assert (reviews["at"].count(), reviews["rating"].count()) == (30_000, 30_000)
 
 
 def test_a_column_that_gives_nothing_gets_a_note(load):
