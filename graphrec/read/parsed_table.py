@@ -16,7 +16,7 @@ from graphrec.read.column_names import NAMES, Roles, plain_name, usual_role
 from graphrec.read.column_roles import TableRoles
 from graphrec.read.column_values import is_guest
 from graphrec.read.events import Event
-from graphrec.read.keywords import keywords
+from graphrec.read.keyword_cells import keywords
 from graphrec.read.numbers import as_ids, keep_where, per_text
 from graphrec.read.raw_table import LINE, RawTable
 from graphrec.system.clock import latest_credible
