@@ -50,7 +50,7 @@ def search(
     top: Top = DEFAULT_TOP,
     output: Format = Output.table,
 ) -> None:
-    """Find games by title, forgiving typos.
+    """Find games by a name as people say it.
 
     Example: graphrec search "stardew vally"
     """

@@ -11,7 +11,9 @@ _LIKED = pl.col("liked")
 _HOURS = pl.col("hours")
 
 # Whether a review has a rating or hours, and so says more than that the user has it.
-IS_GRADED = _LIKED.is_not_null() | _HOURS.is_not_null()
+# A view or a refund has only a `liked`, and is no grade: the purchases beside it have
+# none, so the games that sell most would seem the worst.
+IS_GRADED = pl.col("rating").is_not_null() | _HOURS.is_not_null()
 # By the rating, or else by the hours. A review with neither counts as enjoyed.
 IS_ENJOYED = pl.coalesce(CONSTANTS.good_from <= _LIKED, _HOURS >= ENJOYED_HOURS, True)
 

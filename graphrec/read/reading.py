@@ -130,10 +130,6 @@ def _with_implied_liking(reviews: pl.DataFrame) -> pl.DataFrame:
         pl.when(event == Event.GIVEN_UP).then(0.0),
         pl.when(event == Event.VIEWED, pl.col("hours").is_null()).then(VIEWED),
     ]
-    if (reviews["event"] == Event.VIEWED).any():
-        # A game's quality is its share of enjoyed rows among those with a `liked`.
-        # If only views had one, the games that are looked at most would seem worst.
-        implied.append(pl.when(pl.col("hours").is_null()).then(1.0))
     return reviews.with_columns(liked=pl.coalesce("liked", *implied)).drop("event")
 
 

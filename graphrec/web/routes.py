@@ -131,7 +131,7 @@ def add_reading_routes(app: FastAPI, store: Store) -> None:
 
     @app.get("/search", **documented("Ask", list[Listing]))
     async def search(request: Annotated[parameters.Search, Query()]) -> Response:
-        """Games by title or id, forgiving typos. Hidden games are never found."""
+        """Games by id or by a name as people say it. Hidden games are never found."""
         return await respond(lambda: store.search(request.text, request.top))
 
     @app.get("/keywords", **documented("Ask", list[KeywordCount]))

@@ -7,8 +7,9 @@ import time
 import polars as pl
 import psutil
 import pytest
-from graphrec.graph.table_writer import BATCH_REVIEWS
 from support import COMMAND, IS_POSIX
+
+from graphrec.graph.table_writer import BATCH_REVIEWS
 
 if not IS_POSIX:
     pytest.skip("these tests send signals", allow_module_level=True)

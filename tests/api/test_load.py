@@ -331,3 +331,18 @@ def test_a_plain_load_never_reaches_neo4j_uri(store, server, files):
         with pytest.raises(BlockingIOError):
             theirs.accept()
     assert store.status().reviews == 3
+
+
+def test_a_purchase_replaces_a_stored_view_and_a_refund_is_a_dislike(server, store):
+    def load(*rows):
+        columns = ["user", "game", "event"]
+        store.load(pl.DataFrame(rows, columns, orient="row"), train=False)
+
+    def liked():
+        rows = "MATCH (:User)-[r:REVIEWED]->(g:Game) RETURN g.id, r.liked, r.rating"
+        return sorted(server.cypher(rows))
+
+    load(("ann", "a", "view"), ("ann", "b", "refund"), ("ann", "c", "purchase"))
+    assert liked() == [("a", 0.5, None), ("b", 0, None), ("c", None, None)]
+    load(("ann", "a", "purchase"), ("ann", "c", "view"))
+    assert liked() == [("a", None, None), ("b", 0, None), ("c", None, None)]

@@ -34,6 +34,9 @@ def kind_of(**product):
         ({"title": "Keyboard Warriors", "specs": "Single-player"}, "game"),
         ({"title": "Drum Legends with Wireless Controller"}, "game"),
         ({"title": "Mouse Detective"}, "game"),
+        ({"title": "Twin Charge Station for Wii U"}, "hardware"),
+        ({"title": "Iron Tide - Captain Plush"}, "other"),
+        ({"title": "Plush Rally"}, "game"),
         (
             {
                 "title": "Iron Tide Soundtrack",

@@ -15,6 +15,15 @@ FILES = {
     "/amazon_v2/metaFiles2/meta_Video_Games.json.gz": (
         b'{"asin": "B1", "title": "Portal"}\n'
     ),
+    "/steam/australian_users_items.json.gz": (
+        b"{'user_id': 'p1', 'items_count': 1, 'items': [{'item_id': '110', "
+        b"'item_name': 'Moss Keep', 'playtime_forever': 90, 'playtime_2weeks': 0}]}\n"
+        b"{'user_id': 'p2', 'items_count': 0, 'items': []}\n"
+    ),
+    "/steam_games.json.gz": (
+        b"{u'id': u'110', u'app_name': u'Moss Keep', u'tags': [u'Puzzle']}\n"
+        b"{u'id': u'120', u'app_name': u'Tin Rally', u'tags': [u'Racing']}\n"
+    ),
 }
 
 
@@ -49,6 +58,17 @@ def test_a_published_set_is_fetched_once(publisher, tmp_path):
     ]
     assert "Ni, Li and McAuley" in credit
     assert (fetch("amazon-games-2018", tmp_path)[0], len(publisher.asked)) == (files, 2)
+
+
+def test_steams_libraries_come_with_hours_and_their_catalogue(publisher, tmp_path):
+    dataset = read(fetch("steam", tmp_path)[0]).settle().dataset
+    assert dataset.reviews.select("user", "game", "hours").rows() == [
+        ("p1", "110", 1.5)
+    ]
+    assert dataset.games.select("title", "tag").rows() == [
+        ("Moss Keep", ["Puzzle"]),
+        ("Tin Rally", ["Racing"]),
+    ]
 
 
 def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):

@@ -81,14 +81,15 @@ _ADD_ON_TITLE = _pattern(
 _OTHER_TITLE = _pattern(
     r"""(?:gift|cash|points|prepaid|pre\spaid|time)\scard|membership|subscription
     |\d{3,}\s(?:\w+\s)?(?:points|coins)
-    |(?:strategy|game|official)\sguide|dedicated\sserver|sdk"""
+    |(?:strategy|game|official)\sguide|dedicated\sserver|sdk
+    |(?:plush|poster|hoodie|t\sshirt|key\s?chain|lanyard)$|plush\s(?:toy|doll)"""
 )
 _DEVICE = _pattern(
     r"""controllers?|game\s?pad|joy\s?stick|(?:fight|arcade)\s?stick
     |headset|headphones?|earbuds|keyboard|gaming\smouse|mouse\s?pad|console|amiibo
     |memory\scard|hard\sdrive|charger|charging|adapter|cable|battery|screen\sprotector
-    |usb|hdmi|\d+\s?[gt]b|dualshock|nunchuc?k|stylus
-    |(?:action|character)\sfigures?|figure$"""
+    |charge\s(?:station|base|dock|kit)|usb|hdmi|\d+\s?[gt]b|dualshock|nunchuc?k
+    |stylus|(?:action|character)\sfigures?|figure$"""
 )
 # Games' titles have these words too, so they mean hardware only beside a console.
 _PERHAPS_DEVICE = _pattern(
