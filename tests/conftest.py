@@ -1,4 +1,4 @@
-"""One real Neo4j, shared by all tests.
+"""A real Neo4j, shared by all tests of one process.
 
 Community has a single database, so fixtures take turns at it.
 """
@@ -18,6 +18,7 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
+LARGE_STORES = 3
 OF_THE_PRIVATE_SERVER = {
     "test_private_server.py",
     "test_interruptions.py",
@@ -50,6 +51,11 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_xdist_auto_num_workers(config):
+    return 0 if config.getoption("--throwaway-neo4j") else 2
+
+
 def turn_of(test):
     """Tests of small stores run first, and then those that share a larger one.
 
@@ -57,16 +63,25 @@ def turn_of(test):
     seconds to plan the statements again.
     """
     if test.get_closest_marker("kills_the_server"):
-        return 4
+        return LARGE_STORES + 1
     if test.get_closest_marker("large_store"):
-        return 3
+        return LARGE_STORES
     if "sample_to_change" in test.fixturenames:
         return 2
     return 1 if "sample" in test.fixturenames else 0
 
 
+def process_of(test):
+    """Two processes run the tests, each with a server of its own."""
+    has_small_store = "server" in test.fixturenames and turn_of(test) != LARGE_STORES
+    return "small stores" if has_small_store else "the rest"
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     items.sort(key=turn_of)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(process_of(item)))
     if config.getoption("--throwaway-neo4j"):
         items[:] = [
             item

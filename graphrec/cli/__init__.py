@@ -5,10 +5,13 @@ import os
 import sys
 from pathlib import Path
 
-from graphrec.cli.app import build_app
+from graphrec.cli.start_up import pause_garbage_collection
 
 
 def main() -> None:
+    pause_garbage_collection()
+    from graphrec.cli.app import build_app
+
     # Python has no stream for one that was closed before the start, as by `>&-`.
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115

@@ -11,6 +11,7 @@ import typer
 
 import graphrec
 from graphrec.cli.options import Home, as_parameter, value_of
+from graphrec.cli.start_up import finish_imports
 from graphrec.cli.terminal import TerminalProgress, say
 from graphrec.errors import GraphrecError, InputError, file_errors
 from graphrec.options import READ_OPTIONS, SHAPE_OPTIONS
@@ -31,6 +32,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     groups = {name: group for name, group in GROUPS.items() if own.pop(name, None)}
 
     def command(context: typer.Context, home: Home = None, **given: Any) -> None:
+        finish_imports()
         # Without a handler, each of the driver's retries is printed before our message.
         logging.getLogger("neo4j").addHandler(logging.NullHandler())
         home = home or context.obj

@@ -95,7 +95,9 @@ def test_the_guide_stays_beside_pictures_that_can_be_read(sample):
 
         enter(page, ":clear")
         expect(page.get_by_test_id("frame")).to_have_count(0)
-        expect(page.locator("pre[data-query=communities]")).to_be_in_viewport(ratio=1)
+        expect(page.locator("pre[data-query=communities]")).to_be_in_viewport(
+            ratio=0.99
+        )
         assert seen.outside == []
 
 

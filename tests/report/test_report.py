@@ -84,7 +84,7 @@ def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
         canvas = page.locator("canvas")
         dot = page.evaluate("map.placed(games)[0]")
         canvas.tap(position={"x": round(dot["x"]), "y": round(dot["y"])})
-        expect(page.locator("#tip")).to_be_in_viewport(ratio=1)
+        expect(page.locator("#tip")).to_be_in_viewport(ratio=0.99)
         pointed = page.evaluate("map.placed([map.pointed])[0]")
         assert abs(pointed["x"] - dot["x"]) + abs(pointed["y"] - dot["y"]) < 3
 

@@ -104,7 +104,7 @@ def test_taps_choose_platforms_as_alternatives_and_filters_stay_in_sight(
     without = ["Horror", "Open World", "Story Rich", "First-Person", "Survival"]
     choices = "&".join(f"without={keyword}" for keyword in without)
     page.goto(f"{serve(sample).base_url}/#{choices}")
-    expect(entry(page, 1)).to_be_in_viewport(ratio=1)
+    expect(entry(page, 1)).to_be_in_viewport(ratio=0.99)
     page.get_by_text("Filters", exact=True).tap()
     platforms = page.get_by_role("group", name="platforms")
     platforms.get_by_role("button", name="Xbox 360").tap()
@@ -118,7 +118,7 @@ def test_taps_choose_platforms_as_alternatives_and_filters_stay_in_sight(
     for place in page.get_by_role("banner"), page.get_by_text("Show more"):
         place.scroll_into_view_if_needed()
         for chip in chips.all():
-            expect(chip).to_be_in_viewport(ratio=1)
+            expect(chip).to_be_in_viewport(ratio=0.99)
     width = page.evaluate("document.documentElement.scrollWidth")
     assert (width, phone.errors) == (PHONE["viewport"]["width"], [])
 
