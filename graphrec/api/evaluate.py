@@ -38,12 +38,12 @@ def read_evaluation_data(connection: Connection) -> EvaluationData:
 
 
 def _read_files(given: Input, progress: Progress) -> EvaluationData:
-    intake = given.read(progress).settle()
-    for note in intake.notes:
+    settled = given.read(progress).settle()
+    for note in settled.notes:
         progress.note(note)
-    if skipped := len(intake.skipped):
+    if skipped := len(settled.skipped):
         progress.note(
             f"Skipped {counted(skipped, 'row')}. "
             "`graphrec load --dry-run` says which and why."
         )
-    return as_stored(given.name, given.chosen_part(intake), intake.scale)
+    return as_stored(given.name, given.chosen_part(settled), settled.scale)

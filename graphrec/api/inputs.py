@@ -9,12 +9,12 @@ from pathlib import Path
 from graphrec.api.connection import named_database
 from graphrec.core.dataset import Dataset
 from graphrec.core.ids import need_lists
-from graphrec.core.merge import core
+from graphrec.core.merge import k_core
 from graphrec.errors import InputError
 from graphrec.graph.source_graph import query_rows
 from graphrec.options import READ_OPTIONS, ReadOptions
 from graphrec.progress import Progress
-from graphrec.read import Intake, Reading, Rows, Source, fetch, read
+from graphrec.read import Reading, Rows, SettledReading, Source, fetch, read
 from graphrec.system.folders import cache_folder
 
 
@@ -65,13 +65,13 @@ class Input:
             sources.append(Rows("the query", _foreign_rows(self._query)))
         return read(sources, self.options, progress)
 
-    def chosen_part(self, intake: Intake) -> Dataset:
+    def chosen_part(self, settled: SettledReading) -> Dataset:
         """The k-core that was asked for, or else all that was read."""
         # A published catalogue lists several times more products than were reviewed.
         least = max(self.options.get("core", 0), 1 if self._dataset else 0)
         if not least:
-            return intake.dataset
-        dataset = core(intake.dataset, least)
+            return settled.dataset
+        dataset = k_core(settled.dataset, least)
         if dataset.reviews.is_empty():
             raise InputError(
                 f"No users and games are left with {least} reviews each. Lower --core."

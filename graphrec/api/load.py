@@ -20,7 +20,7 @@ from graphrec.graph.models import stored_models
 from graphrec.graph.state import PART_OF_SAMPLE, State, read_state, update_state
 from graphrec.graph.table_reader import read_listings
 from graphrec.graph.table_writer import write_dataset
-from graphrec.read import Intake, Reading
+from graphrec.read import Reading, SettledReading
 from graphrec.results import Account, Changes
 
 
@@ -48,10 +48,10 @@ def load(
     progress = connection.progress
     reading = request.given.read(progress)
     if request.dry_run:
-        intake = reading.settle()
-        dataset = request.given.chosen_part(intake)
+        settled = reading.settle()
+        dataset = request.given.chosen_part(settled)
         changes = difference_from_nothing(dataset).changes
-        summary = _summary(connection, intake, dataset, changes)
+        summary = _summary(connection, settled, dataset, changes)
         before_training(summary)
         return summary
 
@@ -80,11 +80,11 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
     untouched_sample = not request.is_sample and is_untouched_sample(database, state)
     afresh = _starts_afresh(state, request, untouched_sample)
     if afresh:
-        intake = reading.settle()
+        settled = reading.settle()
     else:
         scale = Scale(state.scale) if state.scale else None
-        intake = reading.settle(scale, lambda: _titles(connection))
-    dataset = request.given.chosen_part(intake)
+        settled = reading.settle(scale, lambda: _titles(connection))
+    dataset = request.given.chosen_part(settled)
     if afresh:
         _clear(connection, request, state, dataset, untouched_sample)
     elif state.unfinished and state.unfinished != request.label:
@@ -92,8 +92,8 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
             f"An earlier {state.unfinished} was interrupted. "
             "Run it again unless this load covers it."
         )
-    changes = _merge(connection, request, dataset, intake.scale)
-    return _summary(connection, intake, dataset, changes)
+    changes = _merge(connection, request, dataset, settled.scale)
+    return _summary(connection, settled, dataset, changes)
 
 
 def _clear(
@@ -166,13 +166,13 @@ def _starts_afresh(state: State, request: Request, untouched_sample: bool) -> bo
 
 
 def _summary(
-    connection: Connection, intake: Intake, dataset: Dataset, changes: Changes
+    connection: Connection, settled: SettledReading, dataset: Dataset, changes: Changes
 ) -> Account:
-    for note in intake.notes:
+    for note in settled.notes:
         connection.progress.note(note)
-    outside_core = len(intake.dataset.reviews) - len(dataset.reviews)
-    skipped_file = keep_skipped(connection, intake.skipped, intake.files)
-    return Account(intake.files, changes, outside_core, skipped_file)
+    outside_core = len(settled.dataset.reviews) - len(dataset.reviews)
+    skipped_file = keep_skipped(connection, settled.skipped, settled.files)
+    return Account(settled.files, changes, outside_core, skipped_file)
 
 
 def _train(

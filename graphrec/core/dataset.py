@@ -28,10 +28,10 @@ VIEWED = 0.5
 
 # A game has one list of keywords of each kind. A null, here or in a detail, says
 # nothing; an empty list says "none".
-KINDS = ("category", "tag", "maker")
+KEYWORD_KINDS = ("category", "tag", "maker")
 DETAILS = pl.Schema({each.name: each.type for each in GAME_FIELDS})
 GAMES = pl.Schema(
-    {"id": pl.String(), **DETAILS, **dict.fromkeys(KINDS, pl.List(pl.String))}
+    {"id": pl.String(), **DETAILS, **dict.fromkeys(KEYWORD_KINDS, pl.List(pl.String))}
 )
 # A forgotten user's fingerprint, when they were forgotten, and those dates of their
 # reviews that lay `ahead` of that moment.
@@ -67,7 +67,9 @@ def liking(scale: pl.Expr) -> pl.Expr:
 def in_alphabetical_order(games: pl.DataFrame) -> pl.DataFrame:
     """The games, with each kind of their keywords sorted."""
     return games.with_columns(
-        pl.col(KINDS).list.eval(pl.element().sort_by(pl.element().str.to_lowercase()))
+        pl.col(KEYWORD_KINDS).list.eval(
+            pl.element().sort_by(pl.element().str.to_lowercase())
+        )
     )
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from graphrec.core.dataset import (
     DETAILS,
     GAMES,
-    KINDS,
+    KEYWORD_KINDS,
     REVIEWS,
     VIEWED,
     Dataset,
@@ -69,7 +69,9 @@ def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
     both = arrived.join(
         stored, on="id", how="left", suffix=" stored", maintain_order="left"
     )
-    values = (pl.coalesce(name, f"{name} stored") for name in (*DETAILS, *KINDS))
+    values = (
+        pl.coalesce(name, f"{name} stored") for name in (*DETAILS, *KEYWORD_KINDS)
+    )
     return both.select("id", *values).cast(GAMES)
 
 
@@ -79,7 +81,7 @@ def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
     def comparable(games: pl.DataFrame) -> pl.DataFrame:
         link = pl.col("key") + "\0" + pl.col("kinds").list.join(" ")
         links = keyword_links(games).group_by("id").agg(links=link.str.join("\0"))
-        return games.drop(KINDS).join(links, on="id", how="left")
+        return games.drop(KEYWORD_KINDS).join(links, on="id", how="left")
 
     changed = comparable(merged).join(
         comparable(stored), on=["id", *DETAILS, "links"], how="anti", nulls_equal=True
@@ -87,7 +89,7 @@ def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
     return merged.join(changed, on="id", how="semi", maintain_order="left")
 
 
-def core(dataset: Dataset, least: int) -> Dataset:
+def k_core(dataset: Dataset, least: int) -> Dataset:
     """The k-core: the largest part in which each user and game has `least` reviews."""
     pairs = dataset.reviews.select(REVIEW).unique()
     enough = (pl.len().over("user") >= least) & (pl.len().over("game") >= least)
@@ -131,7 +133,7 @@ def difference(
     distinct = arrived.reviews.n_unique(REVIEW)
     reviewed_ids = arrived.reviews["game"].unique().implode()
     reviewed = merged_games.filter(pl.col("id").is_in(reviewed_ids))
-    has_keywords = pl.sum_horizontal(pl.col(KINDS).list.len()) > 0
+    has_keywords = pl.sum_horizontal(pl.col(KEYWORD_KINDS).list.len()) > 0
     games_added = len(merged_games) - len(games)
     changes = Changes(
         reviews_added=added,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from graphrec.core.dataset import DETAILS, GAMES, KINDS, REVIEWS, Dataset
+from graphrec.core.dataset import DETAILS, GAMES, KEYWORD_KINDS, REVIEWS, Dataset
 from graphrec.core.game_fields import DERIVED_FIELDS
 from graphrec.core.titles.listings import DERIVED
 from graphrec.graph.database import Database
@@ -48,7 +48,7 @@ def read_reviews(database: Database, users: list[str] | None = None) -> StoredRe
 
 def read_games(database: Database, games: list[str] | None = None) -> pl.DataFrame:
     """The games with these ids, or all."""
-    parameters = {"games": games, "details": DETAILS.names(), "kinds": KINDS}
+    parameters = {"games": games, "details": DETAILS.names(), "kinds": KEYWORD_KINDS}
     return _read_packed_table(database, "data/read_games", GAMES, **parameters)
 
 

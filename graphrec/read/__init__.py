@@ -3,13 +3,13 @@
 from graphrec.read.id_files import read_among, read_excluded
 from graphrec.read.pipeline import Rows, Source, read
 from graphrec.read.published import DATASETS, fetch
-from graphrec.read.reading import Intake, Reading
+from graphrec.read.reading import Reading, SettledReading
 
 __all__ = [
     "DATASETS",
-    "Intake",
     "Reading",
     "Rows",
+    "SettledReading",
     "Source",
     "fetch",
     "read",

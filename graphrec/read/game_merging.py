@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from graphrec.core.dataset import DETAILS, GAMES, KINDS, LONGEST_ID
+from graphrec.core.dataset import DETAILS, GAMES, KEYWORD_KINDS, LONGEST_ID
 from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.read.parsed_table import ParsedTable
@@ -106,7 +106,7 @@ def merge_mentions(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each game, with the last of each detail, and every keyword."""
     last_details = pl.col(DETAILS.names()).drop_nulls().last()
     games = mentions.group_by("id", maintain_order=True).agg(last_details)
-    for kind in KINDS:
+    for kind in KEYWORD_KINDS:
         keywords = _keywords(mentions, kind)
         games = games.join(keywords, on="id", how="left", maintain_order="left")
     return games
@@ -115,9 +115,9 @@ def merge_mentions(mentions: pl.DataFrame) -> pl.DataFrame:
 def check_keywords(games: pl.DataFrame, tables: Sequence[ParsedTable]) -> None:
     """Refuse too many keywords or too long a one, which come from a column of text."""
     most = limits.KEYWORDS_PER_GAME
-    is_crowded = pl.sum_horizontal(pl.col(KINDS).list.len()) > most
-    largest = pl.max_horizontal(pl.col(KINDS).list.len())
-    for kind in KINDS:
+    is_crowded = pl.sum_horizontal(pl.col(KEYWORD_KINDS).list.len()) > most
+    largest = pl.max_horizontal(pl.col(KEYWORD_KINDS).list.len())
+    for kind in KEYWORD_KINDS:
         longest = pl.col(kind).list.eval(pl.element().str.len_chars()).list.max()
         for failed, cause in (
             (

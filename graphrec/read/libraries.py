@@ -176,12 +176,12 @@ def _from_tables(raw: Sequence[RawTable], note: Note) -> list[Owned]:
             f"{unread[0]} was not read. To count it, call it hours, minutes or rating."
         )
 
-    intake = Reading((parse_table(table, DEFAULTS),), (), ()).settle()
-    if skipped := len(intake.skipped):
-        line, reason = intake.skipped.select("line", "reason").row(0)
+    settled = Reading((parse_table(table, DEFAULTS),), (), ()).settle()
+    if skipped := len(settled.skipped):
+        line, reason = settled.skipped.select("line", "reason").row(0)
         note(f"Skipped {counted(skipped, 'row')}, the first at line {line} ({reason}).")
-    titles = dict(intake.dataset.games.select("id", "title").iter_rows())
-    reviews = merge_reviews(intake.dataset.reviews).select("game", "liked", "hours")
+    titles = dict(settled.dataset.games.select("id", "title").iter_rows())
+    reviews = merge_reviews(settled.dataset.reviews).select("game", "liked", "hours")
     has_ids = "game" in table.roles
     return [
         Owned(game if has_ids else None, titles.get(game), liked, hours)

@@ -6,7 +6,7 @@ from functools import partial
 
 import polars as pl
 
-from graphrec.core.dataset import KINDS, LONGEST_ID
+from graphrec.core.dataset import KEYWORD_KINDS, LONGEST_ID
 from graphrec.core.game_fields import GAME_FIELDS, Cells
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError
@@ -180,7 +180,7 @@ def _values(
         elif role == "date":
             order = options.get("dates")
             values[role] = dates.timestamps(cells, order, partial(place, cells))
-        elif role in KINDS:
+        elif role in KEYWORD_KINDS:
             lists = [keywords(table.column(name), role) for name in table.roles[role]]
             values[role] = pl.select(pl.concat_list(lists)).to_series()
         elif role in READERS:
@@ -294,7 +294,7 @@ def _note_lost_cells(
     for role, cells in texts.items():
         if role in ("user", "game", "action") or not is_kept.any():
             continue
-        found = rows[role].list.first() if role in KINDS else rows[role]
+        found = rows[role].list.first() if role in KEYWORD_KINDS else rows[role]
         is_lost = found.is_null() & cells.is_not_null() & is_kept
         if role == "date" and is_lost.any():
             is_lost &= cells != "0"

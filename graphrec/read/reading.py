@@ -18,7 +18,7 @@ from graphrec.results import FileSummary
 
 
 @dataclass(frozen=True)
-class Intake:
+class SettledReading:
     """A reading that is ready to be written to a store."""
 
     dataset: Dataset
@@ -42,7 +42,7 @@ class Reading:
         self,
         scale: Scale | None = None,
         stored_games: Callable[[], pl.DataFrame] | None = None,
-    ) -> Intake:
+    ) -> SettledReading:
         """Fit the reading to a store with this scale.
 
         `stored_games` gives its ids and titles, and is called only if they matter.
@@ -71,7 +71,9 @@ class Reading:
         reviews = _reviews([each for each in tables if "user" in each.roles], new_ids)
         notes += _unjoined_catalogues(tables, mentions, new_ids)
         dataset = Dataset(reviews, games)
-        return Intake(dataset, store_scale, files, _skipped(tables), tuple(notes))
+        return SettledReading(
+            dataset, store_scale, files, _skipped(tables), tuple(notes)
+        )
 
 
 def _commonest(tables: list[ParsedTable], scales: list[Scale | None]) -> Scale | None:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from graphrec.core.dataset import KINDS
+from graphrec.core.dataset import KEYWORD_KINDS
 from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.read.column_names import ROLE_OF, plain_name, usual_role
@@ -162,7 +162,7 @@ def _columns(
 def _may_have_fields(name: str) -> bool:
     """Whether it starts a usual name, as "metacritic" starts "metacritic.score"."""
     # Keywords come as objects too, whose keys are the keywords.
-    if usual_role(name) in KINDS:
+    if usual_role(name) in KEYWORD_KINDS:
         return False
     return any(usual.startswith(plain_name(name)) for usual in ROLE_OF)
 

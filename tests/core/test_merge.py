@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphrec.core.dataset import GAMES, REVIEWS, Dataset
-from graphrec.core.merge import core, merge_reviews
+from graphrec.core.merge import k_core, merge_reviews
 
 
 def reviews(*rows):
@@ -81,7 +81,7 @@ def test_a_core_is_pruned_until_everyone_has_enough():
     # on back to x.
     pairs = ["ua", "ub", "va", "vb", "wc", "wd", "xd", "xa", "ua"]
     games = pl.DataFrame([{"id": game} for game in "abcde"], GAMES)
-    kept = core(
+    kept = k_core(
         Dataset(reviews(*((user, game, None, None) for user, game in pairs)), games), 2
     )
     assert ["".join(pair) for pair in kept.reviews.select("user", "game").rows()] == [

@@ -29,8 +29,8 @@ class World:
                 if values
                 else []
             )
-        intake = read(sources, ReadOptions(scale=scale)).settle()
-        material = as_stored("a test", intake.dataset, intake.scale)
+        settled = read(sources, ReadOptions(scale=scale)).settle()
+        material = as_stored("a test", settled.dataset, settled.scale)
         listings = material.listings.with_columns(
             hidden=pl.col("id").is_in(list(hidden))
         )

@@ -6,8 +6,8 @@ from graphrec.options import ReadOptions
 from graphrec.read import read
 
 
-def pairs(intake):
-    return intake.dataset.reviews.select("user", "game").rows()
+def pairs(settled):
+    return settled.dataset.reviews.select("user", "game").rows()
 
 
 def test_the_summary_gives_the_role_of_each_column(load):
@@ -212,16 +212,16 @@ def test_columns_that_the_first_rows_confirm_are_read_to_the_end(load):
 
 
 def test_a_column_that_gives_nothing_gets_a_note(load):
-    intake = load(table("id,name,tags,metascore", "1,Moss,,tbd"))
-    assert intake.notes[0].endswith("nothing could be read from tags, metascore.")
+    settled = load(table("id,name,tags,metascore", "1,Moss,,tbd"))
+    assert settled.notes[0].endswith("nothing could be read from tags, metascore.")
 
 
 @pytest.mark.parametrize("guest", ["", "0", "Guest"])
 def test_guests_go_by_their_email(load, guest):
     rows = ["7,a@x.org,g", f"{guest},b@x.org,g", f"{guest},c@x.org,g", ",,g"]
-    intake = load(table("customer_id,billing_email,sku", *rows))
-    assert intake.dataset.reviews["user"].to_list() == ["7", "b@x.org", "c@x.org"]
-    assert intake.files[0].skipped == {"no user": 1}
+    settled = load(table("customer_id,billing_email,sku", *rows))
+    assert settled.dataset.reviews["user"].to_list() == ["7", "b@x.org", "c@x.org"]
+    assert settled.files[0].skipped == {"no user": 1}
 
 
 def test_a_file_in_which_no_row_has_a_user_is_refused(load):
@@ -265,13 +265,13 @@ def test_a_matrix_may_have_a_title_and_totals(load):
 
 
 def test_a_matrix_that_was_read_as_a_catalogue_gets_a_note(load):
-    intake = load(table("title,p1,p2,p3,Remarks", "Moss,5,,3,Fun", "Tin,,4,,Dull"))
-    assert "give it one review to a row" in intake.notes[0]
+    settled = load(table("title,p1,p2,p3,Remarks", "Moss,5,,3,Fun", "Tin,,4,,Dull"))
+    assert "give it one review to a row" in settled.notes[0]
 
 
 def test_a_row_of_totals_does_not_change_how_a_column_is_read(load):
-    intake = load(table("name,average_rating", "Moss,5", "Tin,3", "Total,8"))
-    assert intake.dataset.games["average_rating"].to_list() == [1, 0.5]
+    settled = load(table("name,average_rating", "Moss,5", "Tin,3", "Total,8"))
+    assert settled.dataset.games["average_rating"].to_list() == [1, 0.5]
 
 
 def test_a_filled_last_column_needs_no_name(load):

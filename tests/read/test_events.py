@@ -8,8 +8,8 @@ def log(*rows, header="user,game,event"):
     return "\n".join([header, *rows])
 
 
-def liked(intake):
-    reviews = merge_reviews(intake.dataset.reviews)
+def liked(settled):
+    reviews = merge_reviews(settled.dataset.reviews)
     return dict(reviews.select("game", "liked").rows())
 
 
@@ -24,10 +24,10 @@ def liked(intake):
     ],
 )
 def test_an_event_says_how_a_row_counts(load, words, expected):
-    intake = load(log(*(f"u{n},g,{word}" for n, word in enumerate(words))))
-    assert set(intake.dataset.reviews["liked"]) == set(expected.values())
-    assert len(intake.dataset.reviews) + len(intake.skipped) == len(words)
-    assert set(intake.skipped["reason"]) == (set() if expected else {"cancelled"})
+    settled = load(log(*(f"u{n},g,{word}" for n, word in enumerate(words))))
+    assert set(settled.dataset.reviews["liked"]) == set(expected.values())
+    assert len(settled.dataset.reviews) + len(settled.skipped) == len(words)
+    assert set(settled.skipped["reason"]) == (set() if expected else {"cancelled"})
 
 
 def test_a_view_counts_less_than_a_purchase(load):
@@ -70,30 +70,30 @@ def test_a_cancellation_undoes_an_earlier_event_but_not_another_order(load):
 
 def test_an_orders_status_holds_for_all_its_rows(load):
     rows = ["u,a,voided,1e9", "u,b,,1e9", "u,c,paid,1e9", "u,d,,1e9", "v,e,,1e9"]
-    intake = load(log(*rows, header="email,sku,Financial Status,date"))
-    assert list(liked(intake)) == ["c", "d", "e"]
+    settled = load(log(*rows, header="email,sku,Financial Status,date"))
+    assert list(liked(settled)) == ["c", "d", "e"]
 
 
 def test_a_column_may_be_named_for_its_event(load):
     rows = ["u,a,true,", "u,b,false,", "u,c,0,2020-01-01"]
-    intake = load(log(*rows, header="user,game,refunded,cancelled_at"))
-    assert liked(intake) == {"a": 0, "b": None}
+    settled = load(log(*rows, header="user,game,refunded,cancelled_at"))
+    assert liked(settled) == {"a": 0, "b": None}
 
 
 def test_thumbs_may_come_beside_stars(load):
     rows = ["u,a,dislike,", "u,b,rate,4", "u,c,dropped,5"]
-    intake = load(log(*rows, header="user,game,type,rating"))
-    assert liked(intake) == {"a": 0, "b": 0.75, "c": 1}
+    settled = load(log(*rows, header="user,game,type,rating"))
+    assert liked(settled) == {"a": 0, "b": 0.75, "c": 1}
 
 
 def test_an_unknown_event_is_named(load):
-    intake = load(log("u,a,purchase", "u,b,share"))
-    assert '"share" counts as a purchase' in intake.notes[0]
+    settled = load(log("u,a,purchase", "u,b,share"))
+    assert '"share" counts as a purchase' in settled.notes[0]
 
 
 def test_review_text_is_not_taken_for_events(load):
-    intake = load(log("u,a,I hate it.", "u,b,Love it!", header="user,game,feedback"))
-    assert (intake.files[0].ignored, intake.notes) == (("feedback",), ())
+    settled = load(log("u,a,I hate it.", "u,b,Love it!", header="user,game,feedback"))
+    assert (settled.files[0].ignored, settled.notes) == (("feedback",), ())
 
 
 @pytest.mark.parametrize(
@@ -107,5 +107,5 @@ def test_review_text_is_not_taken_for_events(load):
     ],
 )
 def test_play_time_is_read_in_its_unit(load, column, cell, options, hours):
-    intake = load(f"user,game,{column}\nu,g,{cell}", columns=options)
-    assert intake.dataset.reviews["hours"].item() == hours
+    settled = load(f"user,game,{column}\nu,g,{cell}", columns=options)
+    assert settled.dataset.reviews["hours"].item() == hours

@@ -86,13 +86,13 @@ def test_movielens_loads_as_downloaded(load, edition):
     ],
 )
 def test_a_table_of_users_gives_no_games_or_reviews(load_folder, name, content):
-    intake = load_folder({"reviews.csv": REVIEWS, name: content})
-    assert intake.dataset.games.select("id", "title").rows() == [
+    settled = load_folder({"reviews.csv": REVIEWS, name: content})
+    assert settled.dataset.games.select("id", "title").rows() == [
         ("1", None),
         ("2", None),
     ]
-    assert len(intake.dataset.reviews) == 3
-    assert intake.notes[0].endswith("passed over, as it lists users and no games.")
+    assert len(settled.dataset.reviews) == 3
+    assert settled.notes[0].endswith("passed over, as it lists users and no games.")
 
 
 def test_reviews_with_an_unknown_game_are_not_passed_over(load_folder):
@@ -129,8 +129,8 @@ def test_a_catalogues_id_is_the_column_with_the_reviewed_ids(load_folder, catalo
 
 
 def test_a_catalogue_that_joins_nothing_gets_a_note(load_folder):
-    intake = load_folder({"a.csv": "sku,name\nS1,Moss\nS2,Tin\n", "b.csv": REVIEWS})
-    assert intake.notes[0].endswith(
+    settled = load_folder({"a.csv": "sku,name\nS1,Moss\nS2,Tin\n", "b.csv": REVIEWS})
+    assert settled.notes[0].endswith(
         "none of its games is reviewed here. "
         "It has ids such as S1, and the reviews such as 1."
     )
@@ -150,10 +150,10 @@ def test_many_files_are_one_table_whose_games_are_their_names(
     # In letters, as names that differ only in numbers are a series sooner.
     letters = str.maketrans("0123456789", "abcdefghij") if prefix else {}
     games = [f"{prefix}{number}".translate(letters) for number in range(100, 160)]
-    intake = load_folder({name.format(game): reviews_of(game) for game in games})
-    (file,) = intake.files
+    settled = load_folder({name.format(game): reviews_of(game) for game in games})
+    (file,) = settled.files
     assert (file.format, file.rows) == ("JSON from 60 files", 60)
-    assert intake.dataset.reviews.select("user", "game").rows() == [
+    assert settled.dataset.reviews.select("user", "game").rows() == [
         (f"u{game}", game) for game in games
     ]
 
@@ -161,16 +161,16 @@ def test_many_files_are_one_table_whose_games_are_their_names(
 def test_a_series_may_be_an_archive_or_many_paths(load, save):
     files = {f"app_{n}.json": json.dumps({"appid": n}) for n in range(20)}
     paths = [save(content, name) for name, content in files.items()]
-    for intake in (load(zipped(files), "apps.zip"), read(paths).settle()):
-        assert (len(intake.files), len(intake.dataset.games)) == (1, 20)
+    for settled in (load(zipped(files), "apps.zip"), read(paths).settle()):
+        assert (len(settled.files), len(settled.dataset.games)) == (1, 20)
 
 
 def test_a_series_does_without_a_few_failed_downloads(load_folder):
     files = {f"{n}.json": {"appid": n, "name": "Moss Keep"} for n in range(100, 130)}
     failed = {"1.json": "", "2.json": "null", "3.json": {"success": False}}
-    intake = load_folder(files | failed | {"4.json": '{"appid": 4, "na'})
-    assert len(intake.dataset.games) == 30
-    assert "Passed over 1 broken file" in intake.notes[0]
+    settled = load_folder(files | failed | {"4.json": '{"appid": 4, "na'})
+    assert len(settled.dataset.games) == 30
+    assert "Passed over 1 broken file" in settled.notes[0]
     with pytest.raises(InputError, match="not valid JSON"):
         load_folder({f"{n}.json": '{"app' for n in range(5, 9)})
 
@@ -189,8 +189,8 @@ def test_a_skipped_row_of_a_series_has_its_own_file_and_line(load_folder):
 def test_an_option_can_single_out_one_file_of_a_series(save, tmp_path):
     for number in range(20):
         save(f"user,game,rating\nu{number},g,4\n", f"r{number}.csv")
-    intake = read([tmp_path], ReadOptions(scale=["stars", "r7.csv:ten"])).settle()
-    assert [(file.rows, file.scale) for file in intake.files] == [
+    settled = read([tmp_path], ReadOptions(scale=["stars", "r7.csv:ten"])).settle()
+    assert [(file.rows, file.scale) for file in settled.files] == [
         (19, "stars"),
         (1, "ten"),
     ]

@@ -136,29 +136,29 @@ def test_a_folder_gives_its_data_files_and_notes_the_rest(save, tmp_path):
     for name in ("README.txt", ".hidden.csv", "notes.txt", "logo.png"):
         save("Some words", name)
     save(CSV, "2020/reviews.csv")
-    intake = read([tmp_path]).settle()
-    assert intake.dataset.reviews.rows() == EXPECTED
-    assert [note.removeprefix(str(tmp_path)) for note in intake.notes] == [
+    settled = read([tmp_path]).settle()
+    assert settled.dataset.reviews.rows() == EXPECTED
+    assert [note.removeprefix(str(tmp_path)) for note in settled.notes] == [
         ": passed over .hidden.csv, README.txt, logo.png.",
         "/notes.txt: passed over, as it has no columns of reviews or games.",
     ]
 
 
 def test_malformed_rows_are_skipped_with_their_line_numbers(load):
-    intake = load(
+    settled = load(
         'user,game,rating\n"two\nlines",g,5\nu,g\nu,g,5,6\n,g,5\nu,g,good\n"u"x,g,5\n'
         + GOOD
     )
-    assert intake.skipped.drop("file").rows()[:4] == [
+    assert settled.skipped.drop("file").rows()[:4] == [
         (4, "too few cells", "2 cells, not 3: u, g"),
         (5, "too many cells", "4 cells, not 3: u, g, 5, 6"),
         (6, "no user", "user=, game=g, rating=5"),
         (7, "bad rating", "user=u, game=g, rating=good"),
     ]
     assert (
-        intake.files[0].rows,
-        intake.files[0].skipped["stray quote"],
-        len(intake.dataset.reviews),
+        settled.files[0].rows,
+        settled.files[0].skipped["stray quote"],
+        len(settled.dataset.reviews),
     ) == (106, 1, 101)
 
 

@@ -31,10 +31,10 @@ def attempt(paths, arguments):
         is_repeatable = name in ("columns", "scale")
         options[name] = [*options[name], value] if is_repeatable else value
     try:
-        intake = read(paths, options).settle()
+        settled = read(paths, options).settle()
     except InputError as error:
         return None, str(error)
-    return intake, "\n".join(intake.notes)
+    return settled, "\n".join(settled.notes)
 
 
 def hints_in(text):
@@ -48,10 +48,10 @@ def paste_all(paths, given=()):
     results = []
     for hint in hints_in(attempt(paths, given)[1]):
         assert not set(hint[1::2]) & set(given)
-        intake, said = attempt(paths, [*given, *hint])
-        assert intake, said
+        settled, said = attempt(paths, [*given, *hint])
+        assert settled, said
         assert hint not in hints_in(said)
-        results.append(intake)
+        results.append(settled)
     return results
 
 
@@ -152,8 +152,8 @@ def test_a_hint_works_and_leaves_the_catalogue_beside_it_alone(
     paths = [save(content, "Ann's shop/my data.csv"), save(GAMES, "games.csv")]
     results = paste_all(paths, given)
     assert len(results) == len(expected)
-    for intake, columns in zip(results, expected, strict=True):
-        file, catalogue = intake.files
+    for settled, columns in zip(results, expected, strict=True):
+        file, catalogue = settled.files
         assert {role: file.columns.get(role) for role in columns} == columns
         assert catalogue.columns == {"game": "id", "title": "title"}
 
@@ -168,27 +168,27 @@ def test_a_hint_works_and_leaves_the_catalogue_beside_it_alone(
     ],
 )
 def test_a_hint_for_the_encoding_works(save, content, given):
-    (intake,) = paste_all([save(content)], given)
-    assert intake.dataset.reviews["user"][0] == "zoë"
+    (settled,) = paste_all([save(content)], given)
+    assert settled.dataset.reviews["user"][0] == "zoë"
 
 
 def test_a_hint_for_the_catalogues_id_joins_it(save):
     catalogue = save("name,nr\nMoss Keep,1\nStar Bay,3\n", "games.csv")
-    (intake,) = paste_all([catalogue, save("user,game\nu,1\nu,2\n")])
-    assert intake.dataset.games.filter(id="1")["title"].item() == "Moss Keep"
+    (settled,) = paste_all([catalogue, save("user,game\nu,1\nu,2\n")])
+    assert settled.dataset.games.filter(id="1")["title"].item() == "Moss Keep"
 
 
 def test_a_hint_for_a_file_that_was_passed_over_reads_it(save):
     paths = [save("user,game\nu,1\n", "a.csv"), save("who,game\nv,1\nw,1\n", "b.csv")]
-    (intake,) = paste_all(paths)
-    assert intake.dataset.reviews["user"].to_list() == ["u", "v", "w"]
+    (settled,) = paste_all(paths)
+    assert settled.dataset.reviews["user"].to_list() == ["u", "v", "w"]
 
 
 @pytest.mark.parametrize("files", [2, 20])
 def test_one_hint_covers_all_files_of_a_kind(save, files):
     content = "user,thing,shop,stars\nu,1,x,5\nu,2,x,4\n"
-    (intake,) = paste_all([save(content, f"day{n}.csv") for n in range(files)])
-    assert len(intake.dataset.reviews) == 2 * files
+    (settled,) = paste_all([save(content, f"day{n}.csv") for n in range(files)])
+    assert len(settled.dataset.reviews) == 2 * files
 
 
 def test_a_hint_for_one_files_dates_does_not_break_anothers(save):
@@ -202,8 +202,8 @@ def test_a_hint_for_one_files_dates_does_not_break_anothers(save):
     "content", [log("date", "13/1/2020", *["1/13/2020"] * 4), "user,game\nu\nu\n"]
 )
 def test_no_option_is_offered_where_none_would_help(save, content):
-    intake, said = attempt([save(content)], [])
-    assert (intake, "--" in said) == (None, False)
+    settled, said = attempt([save(content)], [])
+    assert (settled, "--" in said) == (None, False)
 
 
 @pytest.mark.parametrize(
@@ -223,13 +223,15 @@ def test_the_hints_for_the_wild_files_work(path, hints):
 
 
 def test_a_column_of_titles_that_is_chosen_as_the_game_still_gives_titles():
-    intake, _ = attempt([WILD / "metacritic-name-column"], ["--column", "game=Name"])
-    assert intake.dataset.games["title"].count() == len(intake.dataset.games) == 4
+    settled, _ = attempt([WILD / "metacritic-name-column"], ["--column", "game=Name"])
+    assert settled.dataset.games["title"].count() == len(settled.dataset.games) == 4
 
 
 def test_a_position_makes_no_reviews_of_the_catalogue():
-    intake, _ = attempt([WILD / "hint-makes-catalogue-reviews"], ["--column", "user=1"])
-    assert [file.role for file in intake.files] == ["games", "reviews"]
+    settled, _ = attempt(
+        [WILD / "hint-makes-catalogue-reviews"], ["--column", "user=1"]
+    )
+    assert [file.role for file in settled.files] == ["games", "reviews"]
 
 
 def test_the_command_line_takes_back_the_hint_that_it_printed(save):

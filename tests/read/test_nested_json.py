@@ -89,12 +89,12 @@ SHAPES = {
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_reviews_are_found_in_any_shape(load_folder, shape):
-    intake = load_folder({"data.json": SHAPES[shape]})
-    assert sorted(intake.dataset.reviews.select("user", "game").rows()) == REVIEWS
-    games = intake.dataset.games
+    settled = load_folder({"data.json": SHAPES[shape]})
+    assert sorted(settled.dataset.reviews.select("user", "game").rows()) == REVIEWS
+    games = settled.dataset.games
     assert sorted(games["id"]) == ["110", "120"]
     assert set(games["title"]) <= {None, *TITLES.values()}
-    assert intake.skipped.is_empty()
+    assert settled.skipped.is_empty()
 
 
 def test_lists_in_a_frame_are_unnested_too():
@@ -171,8 +171,8 @@ STEAM_SPY = {"appid": 110, "name": "Moss Keep", "price": "999", "initialprice": 
     ],
 )
 def test_what_lies_within_a_game_is_no_game(load, document, details):
-    intake = load(json.dumps(document))
-    (game,) = intake.dataset.games.to_dicts()
+    settled = load(json.dumps(document))
+    (game,) = settled.dataset.games.to_dicts()
     filled = {name: value for name, value in game.items() if value is not None}
     assert filled == {"id": "110", "title": "Moss Keep", **details}
-    assert (len(intake.dataset.reviews), len(intake.skipped)) == (0, 0)
+    assert (len(settled.dataset.reviews), len(settled.skipped)) == (0, 0)

@@ -77,14 +77,14 @@ def test_reviews_come_back_as_they_were_written(load, rows, form, spelling, pack
 
 def assert_sound_or_refused(load, content):
     with contextlib.suppress(InputError):
-        intake = load(content)
-        reviews, games = intake.dataset.reviews, intake.dataset.games
+        settled = load(content)
+        reviews, games = settled.dataset.reviews, settled.dataset.games
         assert (reviews.schema, games.schema) == (REVIEWS, GAMES)
         assert games["id"].is_unique().all() and set(reviews["game"]) <= set(
             games["id"]
         ) - {None}
-        assert sum(sum(file.skipped.values()) for file in intake.files) == len(
-            intake.skipped
+        assert sum(sum(file.skipped.values()) for file in settled.files) == len(
+            settled.skipped
         )
 
 

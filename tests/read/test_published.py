@@ -147,13 +147,13 @@ COUNTS = {
 
 @pytest.mark.parametrize("path", COUNTS)
 def test_published_files_load_with_the_right_counts(real_data, path):
-    intake = read([real_data / "raw" / path]).settle()
-    reviews, games = intake.dataset.reviews, intake.dataset.games
+    settled = read([real_data / "raw" / path]).settle()
+    reviews, games = settled.dataset.reviews, settled.dataset.games
     assert (
         len(reviews),
         reviews["user"].n_unique(),
         len(games),
-        len(intake.skipped),
+        len(settled.skipped),
     ) == COUNTS[path]
 
 

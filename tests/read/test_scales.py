@@ -27,8 +27,8 @@ def settle(*files, store=None, scale=None):
     return read(files, ReadOptions(scale=scale)).settle(store)
 
 
-def liked(intake, user):
-    return pytest.approx(intake.dataset.reviews.filter(user=user)["liked"].to_list())
+def liked(settled, user):
+    return pytest.approx(settled.dataset.reviews.filter(user=user)["liked"].to_list())
 
 
 def test_the_scale_option_reads_the_file_and_leaves_the_store_its_scale(rated):
@@ -42,8 +42,8 @@ def test_the_scale_option_reads_the_file_and_leaves_the_store_its_scale(rated):
 @pytest.mark.parametrize("store", [None, Scale.ten])
 def test_a_series_shares_its_scale_at_first_and_on_a_rerun(rated, names, store):
     for files in permutations([rated(names[0], 9, 8), rated(names[1], 4, 3)]):
-        intake = settle(*files, store=store)
-        assert (intake.scale, liked(intake, names[1])) == ("ten", [3 / 9, 2 / 9])
+        settled = settle(*files, store=store)
+        assert (settled.scale, liked(settled, names[1])) == ("ten", [3 / 9, 2 / 9])
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,10 @@ def test_stars_stay_stars_beside_critics_if_their_columns_or_their_number_tell(
     for files in permutations(
         [rated("r", *stars, column=column), rated("critics", 10, 7)]
     ):
-        intake = settle(*files, store=store)
-        assert liked(intake, "r") == [1, 0.5] * (len(stars) // 2)
-        assert liked(intake, "critics") == [1, 2 / 3]
-        assert intake.scale == (store or "stars")
+        settled = settle(*files, store=store)
+        assert liked(settled, "r") == [1, 0.5] * (len(stars) // 2)
+        assert liked(settled, "critics") == [1, 2 / 3]
+        assert settled.scale == (store or "stars")
 
 
 @pytest.mark.parametrize("store", [None, Scale.ten])
@@ -106,8 +106,8 @@ def test_frames_are_no_series():
 
 
 def test_the_scale_of_one_file_beats_that_of_all(rated):
-    intake = settle(rated("r", 5), rated("critics", 4), scale=["r.csv:stars", "ten"])
-    assert [file.scale for file in intake.files] == ["stars", "ten"]
+    settled = settle(rated("r", 5), rated("critics", 4), scale=["r.csv:stars", "ten"])
+    assert [file.scale for file in settled.files] == ["stars", "ten"]
 
 
 @pytest.mark.parametrize(

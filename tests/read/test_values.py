@@ -84,11 +84,11 @@ def test_a_future_date_is_skipped_but_not_a_clock_in_the_east_or_a_coming_releas
             "release_year": 2091,
         }
     )
-    intake = read([frame]).settle()
-    assert intake.skipped.select("line", "reason").rows() == [
+    settled = read([frame]).settle()
+    assert settled.skipped.select("line", "reason").rows() == [
         (32, "date in the future")
     ]
-    assert intake.dataset.games["year"].to_list() == [2091] * 31
+    assert settled.dataset.games["year"].to_list() == [2091] * 31
 
 
 def test_one_clear_date_or_the_option_settles_day_and_month():
@@ -167,26 +167,26 @@ def test_numbers_are_read_as_people_type_them(cells, options, hours):
     ],
 )
 def test_ratings_are_mapped_from_their_scale(cells, stored, scale, liked):
-    intake = settle("rating", cells, stored)
-    assert (intake.files[0].scale, intake.scale) == (scale, stored or scale)
-    assert intake.dataset.reviews["liked"].to_list() == pytest.approx(liked)
+    settled = settle("rating", cells, stored)
+    assert (settled.files[0].scale, settled.scale) == (scale, stored or scale)
+    assert settled.dataset.reviews["liked"].to_list() == pytest.approx(liked)
 
 
 def test_one_slip_does_not_change_the_scale():
-    intake = settle("rating", ["4"] * 30 + ["55"])
-    assert (intake.scale, intake.files[0].skipped) == (
+    settled = settle("rating", ["4"] * 30 + ["55"])
+    assert (settled.scale, settled.files[0].skipped) == (
         "stars",
         {"rating off the scale": 1},
     )
 
 
 def test_prices_and_years_are_read_where_they_can_be(load):
-    intake = load(
+    settled = load(
         'id,price,released\n1,"$1,299.50",03/04/2020\n'
         "2,Free To Play,Nov 1998\n3,ask,soon\n"
     )
-    assert intake.notes[0].endswith("prices left out, as they are not numbers: 1.")
-    assert intake.dataset.games.select("price", "year").rows() == [
+    assert settled.notes[0].endswith("prices left out, as they are not numbers: 1.")
+    assert settled.dataset.games.select("price", "year").rows() == [
         (1299.5, 2020),
         (0, 1998),
         (None, None),
@@ -201,6 +201,6 @@ def test_a_release_year_may_have_two_digits(load):
 
 
 def test_a_date_with_no_year_and_steams_never_are_no_dates():
-    intake = settle("posted", ["Posted March 14, 2020.", "Posted July 15.", "0"])
-    assert intake.dataset.reviews["at"].to_list() == [1584144000000, None, None]
-    assert intake.notes[0].endswith("dates left out, as they have no year: 1.")
+    settled = settle("posted", ["Posted March 14, 2020.", "Posted July 15.", "0"])
+    assert settled.dataset.reviews["at"].to_list() == [1584144000000, None, None]
+    assert settled.notes[0].endswith("dates left out, as they have no year: 1.")

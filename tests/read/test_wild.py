@@ -55,9 +55,9 @@ def settle(pattern):
 
 @pytest.mark.parametrize("case", CASES)
 def test_a_wild_file_gives_its_values(case):
-    intake = settle(case)
-    reviews = merge_reviews(intake.dataset.reviews)
-    games = intake.dataset.games
+    settled = settle(case)
+    reviews = merge_reviews(settled.dataset.reviews)
+    games = settled.dataset.games
     lists = [games[kind].fill_null([]) for kind in ("category", "tag", "maker")]
     keywords = [[*a, *b, *c] for a, b, c in zip(*lists, strict=True)]
     found = {
@@ -73,7 +73,7 @@ def test_a_wild_file_gives_its_values(case):
         "keywords": set().union(*keywords),
         "years": set(games["year"]),
         "prices": set(games["price"]),
-        "skipped": len(intake.skipped),
+        "skipped": len(settled.skipped),
     }
     assert {name: found[name] for name in CASES[case]} == CASES[case]
 
