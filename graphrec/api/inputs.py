@@ -14,7 +14,7 @@ from graphrec.errors import InputError
 from graphrec.graph.source_graph import query_rows
 from graphrec.options import READ_OPTIONS, ReadOptions
 from graphrec.progress import Progress
-from graphrec.read import Reading, Rows, SettledReading, Source, fetch, read
+from graphrec.read import DATASETS, Reading, Rows, SettledReading, Source, fetch, read
 from graphrec.system.folders import cache_folder
 
 
@@ -67,8 +67,8 @@ class Input:
 
     def chosen_part(self, settled: SettledReading) -> Dataset:
         """The k-core that was asked for, or else all that was read."""
-        # A published catalogue lists several times more products than were reviewed.
-        least = max(self.options.get("core", 0), 1 if self._dataset else 0)
+        published_core = DATASETS[self._dataset].core if self._dataset else 0
+        least = max(self.options.get("core", 0), published_core)
         if not least:
             return settled.dataset
         dataset = k_core(settled.dataset, least)

@@ -25,6 +25,9 @@ class Published(NamedTuple):
     reviews: PublishedFile
     games: PublishedFile
     credit: str
+    # The k-core that is kept at least. 1 drops the products that nobody reviewed, which
+    # in Amazon's catalogues are most, and have no tags to be recommended by.
+    core: int = 1
 
 
 DATASETS = {
@@ -32,6 +35,7 @@ DATASETS = {
         PublishedFile("steam/australian_users_items.json.gz"),
         PublishedFile("steam_games.json.gz", "https://cseweb.ucsd.edu/~wckang"),
         "Steam libraries by Pathak, Gupta and McAuley, catalogue by Kang and McAuley",
+        core=0,
     ),
     "amazon-games-2014": Published(
         PublishedFile("amazon/categoryFiles/reviews_Video_Games_5.json.gz"),

@@ -4,6 +4,7 @@ import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from support import run
 
 from graphrec.errors import InputError
 from graphrec.read import fetch, read
@@ -69,6 +70,12 @@ def test_steams_libraries_come_with_hours_and_their_catalogue(publisher, tmp_pat
         ("Moss Keep", ["Puzzle"]),
         ("Tin Rally", ["Racing"]),
     ]
+
+
+def test_steams_unplayed_games_are_loaded_too(publisher, tmp_path):
+    env = {"GRAPHREC_CACHE": str(tmp_path)}
+    done = run("load", "--dataset", "steam", "--dry-run", env=env)
+    assert "Games:   2 added" in done.stdout + done.stderr
 
 
 def test_a_cut_download_is_not_kept_and_heals(publisher, tmp_path):
