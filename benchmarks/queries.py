@@ -176,7 +176,7 @@ def agreement(bench: Bench) -> None:
             entries += len(exact)
         bench.print_row(
             f"Agreement: {name}",
-            f"{len(gaps) / max(entries, 1):.1%}",
+            f"{len(gaps) / entries:.1%}" if entries else "no game qualifies",
             f"scores within {max(gaps, default=0):.0e}",
         )
 
