@@ -122,7 +122,7 @@ def print_ranking(ranking: Ranking, output: Output) -> None:
     elif ranking.games:
         print_games(ranking.games)
     if not ranking.games:
-        say("No game is left that qualifies.")
+        say("No game is left that qualifies. Add-ons and hardware need --kind.")
 
 
 def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
