@@ -78,8 +78,6 @@ def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
                                       * text.ownerSVGElement.getScreenCTM().a)"""
         )
         assert min(sizes) >= 12
-        page.locator("circle").first.tap()
-        expect(page.locator(".reading")).to_contain_text("vectors, 0: 0.")
 
         canvas = page.locator("canvas")
         dot = page.evaluate("map.placed(games)[0]")
@@ -105,6 +103,10 @@ def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
         gesture([200], [150], [100])
         moved = "before => Math.abs((map.view.x - before) * map.scale - 100) < 1"
         page.wait_for_function(moved, arg=before)
+
+        # Just before the tap on the map, this one could make a double tap with it.
+        page.locator("circle").first.tap()
+        expect(page.locator(".reading")).to_contain_text("vectors, 0: 0.")
         assert seen.errors == []
 
 
