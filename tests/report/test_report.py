@@ -67,7 +67,7 @@ def test_the_report_opens_offline_and_its_map_moves_to_what_is_found(sample, rep
         assert (seen.errors, seen.outside) == ([], [])
 
 
-def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
+def test_on_a_phone_the_report_is_legible(report):
     with visit(**PHONE) as seen:
         page = seen.page
         page.goto(report.as_uri())
@@ -78,7 +78,15 @@ def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
                                       * text.ownerSVGElement.getScreenCTM().a)"""
         )
         assert min(sizes) >= 12
+        page.locator("circle").first.tap()
+        expect(page.locator(".reading")).to_contain_text("vectors, 0: 0.")
+        assert seen.errors == []
 
+
+def test_on_a_phone_the_map_follows_fingers(report):
+    with visit(**PHONE) as seen:
+        page = seen.page
+        page.goto(report.as_uri())
         canvas = page.locator("canvas")
         dot = page.evaluate("map.placed(games)[0]")
         canvas.tap(position={"x": round(dot["x"]), "y": round(dot["y"])})
@@ -103,10 +111,6 @@ def test_on_a_phone_the_report_is_legible_and_its_map_follows_fingers(report):
         gesture([200], [150], [100])
         moved = "before => Math.abs((map.view.x - before) * map.scale - 100) < 1"
         page.wait_for_function(moved, arg=before)
-
-        # Just before the tap on the map, this one could make a double tap with it.
-        page.locator("circle").first.tap()
-        expect(page.locator(".reading")).to_contain_text("vectors, 0: 0.")
         assert seen.errors == []
 
 
