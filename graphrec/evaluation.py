@@ -28,6 +28,8 @@ class Split(StrEnum):
     time = "time"
     last = "last"
     newcomers = "newcomers"
+    date = "date"
+    own = "own"
 
     @property
     def about(self) -> str:
@@ -43,7 +45,11 @@ _ABOUT_SPLITS = {
     Split.newcomers: (
         "a fifth of the users keep their first 1 to 3 reviews; the next is the answer"
     ),
+    Split.date: "every review from a date on is held out",
+    Split.own: "the reviews that you named are held out",
 }
+# The splits that are asked for by name. The others take a date or some reviews.
+NAMED_SPLITS = (Split.time, Split.last, Split.newcomers)
 
 
 @dataclass(frozen=True)
@@ -86,12 +92,32 @@ class Group:
 
 @dataclass(frozen=True)
 class Result:
-    """How one method's lists did."""
+    """How one method's lists did, at one cut-off."""
 
     method: str
     options: dict[str, str | int | float]
     # figures[group.key][metric], for each of METRICS.
     figures: dict[str, dict[str, Figure]]
+    # The cut-off: how many places of each list count.
+    top: int
+
+
+@dataclass(frozen=True)
+class ListsSummary:
+    """What one file or frame of `lists` held. Its `Result` has the same name."""
+
+    name: str
+    # The columns that were read for each role, such as "rank".
+    columns: dict[str, str]
+    # The users with a list, and those of them who had no review before the split.
+    users: int
+    unknown_users: int
+    # All entries, and those that name no game of the data.
+    entries: int
+    unknown_entries: int
+    # The scored users' hits at the longest cut-off, and how many users had any.
+    hits: int
+    users_with_hits: int
 
 
 @dataclass(frozen=True)
@@ -111,9 +137,11 @@ class Protocol:
 
     source: str
     split: Split
-    # For the split by time, when the held-out reviews begin.
+    # For a split by time or date, when the held-out reviews begin.
     cut: datetime | None
+    # The first cut-off, and all of them.
     top: int
+    cut_offs: list[int]
     seed: int
     # The reference method.
     against: str
@@ -127,6 +155,7 @@ class Protocol:
     duplicates: int
     training: int
     # The users who have an answer, those of them who were scored, and their answers.
+    # With `lists`, only users who have a list are scored.
     held_out_users: int
     scored_users: int
     answers: int
@@ -143,8 +172,9 @@ class Evaluation:
     protocol: Protocol
     # Only those that have users.
     groups: list[Group]
-    # The first is the reference, `protocol.against`.
+    # By cut-off, and for each the reference, `protocol.against`, comes first.
     results: list[Result]
     # Here `method` is the part that was dropped, and the reference is the whole hybrid.
     ablations: list[Result]
     ratings: list[RatingResult]
+    lists: list[ListsSummary]

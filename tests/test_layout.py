@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "learn": FOUNDATIONS | {"rank"},
     "explore": FOUNDATIONS | {"learn"},
     "methods": FOUNDATIONS | {"rank"},
-    "evaluate": FOUNDATIONS | {"learn", "rank", "methods"},
+    "evaluate": FOUNDATIONS | {"read", "learn", "rank", "methods"},
     "graph": FOUNDATIONS | {"backup"},
     "report": FOUNDATIONS | {"graph"},
     "api": FOUNDATIONS

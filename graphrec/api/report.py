@@ -5,7 +5,8 @@ from functools import partial
 from graphrec.api.connection import Connection
 from graphrec.api.evaluate import read_evaluation_data
 from graphrec.errors import InputError
-from graphrec.evaluate.comparison import Plan, evaluate
+from graphrec.evaluate.comparison import evaluate
+from graphrec.evaluate.plan import Plan
 from graphrec.evaluation import Evaluation
 from graphrec.explore.communities import find_communities
 from graphrec.explore.game_map import lay_out

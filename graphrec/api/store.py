@@ -21,7 +21,7 @@ from graphrec.api.status import list_models, status
 from graphrec.core.ids import as_id, as_ids, need_lists
 from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
-from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, Split
+from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation
 from graphrec.graph.invalid_values import naming_invalid_values
 from graphrec.graph.keywords import commonest_keywords, with_keywords_meant
 from graphrec.graph.ranking import warm_up
@@ -51,6 +51,7 @@ from graphrec.results import (
 from graphrec.server import PrivateServer
 
 if TYPE_CHECKING:
+    from graphrec.api.evaluation_inputs import ListSource, SplitSource
     from graphrec.read import Source
     from graphrec.read.libraries import LibrarySource
 
@@ -354,10 +355,11 @@ class Store:
     def evaluate(
         self,
         *sources: Source,
-        split: Split | str | None = None,
+        split: SplitSource | None = None,
         methods: Sequence[str] = (),
-        against: str = HYBRID,
-        top: int = 10,
+        lists: ListSource | Sequence[ListSource] = (),
+        against: str | None = None,
+        top: int | Sequence[int] | None = None,
         editions: bool = False,
         popularity: float | None = None,
         kind: str | None = None,
@@ -369,27 +371,32 @@ class Store:
         """Hold reviews out, fit each method on the rest, and compare it with `against`.
 
         Sources are read as `load` reads them, and need no server. Without any, the
-        store is read and left unchanged. `methods` may hold "all". `ablate` also tries
-        the hybrid without each of its parts. Where more than `users` have held-out
-        reviews, a sample of that many is scored.
+        store is read and left unchanged. `split` is a name, a date, or the reviews to
+        hold out. `methods` may hold "all". `lists` are scored as they are, and beside
+        popularity. `top` may be several cut-offs. `ablate` also tries the hybrid
+        without each of its parts. Where more than `users` have held-out reviews, a
+        sample of that many is scored.
         """
-        from graphrec.api.evaluate import evaluate_input
+        from graphrec.api.evaluate import Request, evaluate_request
+        from graphrec.api.evaluation_inputs import cut_offs_of, named_lists, split_of
         from graphrec.api.inputs import Input
-        from graphrec.evaluate.comparison import Plan
+        from graphrec.evaluate.plan import Plan
 
         need_lists(methods=methods)
-        if split not in (None, *Split):
-            raise InputError(f"split is one of {', '.join(Split)}, not {split}.")
+        chosen_split, held_out = split_of(split)
+        request = Request(Input(sources, reading), held_out, named_lists(lists))
         plan = Plan(
-            split=Split(split) if split else None,
+            split=chosen_split,
             methods=methods,
+            lists=list(request.lists),
             against=against,
-            shape=Shape(top, popularity, kind, editions=editions),
+            shape=Shape(popularity=popularity, kind=kind, editions=editions),
+            cut_offs=cut_offs_of(top),
             ablate=ablate,
             seed=seed,
             users=users,
         )
-        return evaluate_input(self._connection, Input(sources, reading), plan)
+        return evaluate_request(self._connection, request, plan)
 
     def communities(self) -> list[Community]:
         """Groups of games that the same users play, the largest first.

@@ -1,18 +1,14 @@
 """The command evaluate."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from graphrec.cli.evaluation_tables import print_evaluation
-from graphrec.cli.options import Editions, KindOption, Popularity, Top, repeated
-from graphrec.cli.output import Format, Output
-from graphrec.evaluation import (
-    HYBRID,
-    SCORED_USERS,
-    Split,
-)
-from graphrec.options import DEFAULT_TOP, ReadOptions
+from graphrec.cli.options import list_option
+from graphrec.cli.output import Output
+from graphrec.evaluation import SCORED_USERS
+from graphrec.options import LONGEST_LIST, KindName, ReadOptions
 
 if TYPE_CHECKING:
     from graphrec import Store
@@ -20,6 +16,15 @@ if TYPE_CHECKING:
 Metric = Literal[
     "precision", "recall", "ndcg", "mrr", "taste", "commonest", "coverage", "novelty"
 ]
+# The headings of `--help`.
+COMPARED = "What to compare"
+HELD_OUT = "What to hold out"
+SHAPE = "The methods' lists"
+PRINTED = "What to print"
+
+
+def _option(panel: str, flag: str, about: str, **settings: Any) -> Any:
+    return typer.Option(flag, help=about, rich_help_panel=panel, **settings)
 
 
 def evaluate(
@@ -31,41 +36,84 @@ def evaluate(
             help="Files and folders, in place of the store.", metavar="PATH..."
         ),
     ] = None,
-    split: Annotated[
-        Split | None,
-        typer.Option(
-            help="What to hold out.", show_default="time with dates, else last"
-        ),
-    ] = None,
     methods: Annotated[
         list[str] | None,
-        repeated("--method", "NAME", "A method, NAME:OPTION=VALUE, or all."),
+        _option(
+            COMPARED,
+            "--method",
+            "A method, NAME:OPTION=VALUE, or all. Repeatable.",
+            metavar="NAME",
+        ),
+    ] = None,
+    lists: Annotated[
+        list[str] | None,
+        _option(
+            COMPARED,
+            "--lists",
+            "Score these lists against the reviews after them. Repeatable.",
+            metavar="FILE",
+        ),
     ] = None,
     against: Annotated[
-        str, typer.Option(metavar="NAME", help="The method to compare the others with.")
-    ] = HYBRID,
-    top: Top = DEFAULT_TOP,
-    editions: Editions = False,
-    popularity: Popularity = None,
-    kind: KindOption = None,
+        str | None,
+        _option(
+            COMPARED,
+            "--against",
+            "The method to compare the others with.",
+            metavar="NAME",
+            show_default="hybrid, popular with --lists",
+        ),
+    ] = None,
     ablate: Annotated[
-        bool, typer.Option("--ablate", help="Drop each part of the hybrid in turn.")
+        bool, _option(COMPARED, "--ablate", "Drop each part of the hybrid in turn.")
     ] = False,
+    split: Annotated[
+        str | None,
+        _option(
+            HELD_OUT,
+            "--split",
+            "time, last, newcomers, all from a DATE on, or the reviews of a FILE.",
+            metavar="SPLIT",
+            show_default="time with dates, else last",
+        ),
+    ] = None,
+    users: Annotated[
+        int,
+        _option(
+            HELD_OUT, "--users", "Score at most so many users.", min=1, metavar="N"
+        ),
+    ] = SCORED_USERS,
     seed: Annotated[
         int,
-        typer.Option(
+        _option(
+            HELD_OUT,
+            "--seed",
+            "Seeds the classic methods and the sample of users.",
             min=0,
             metavar="N",
-            help="Seeds the classic methods and the sample of users.",
         ),
     ] = 0,
-    users: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Score at most so many users.")
-    ] = SCORED_USERS,
+    top: Annotated[
+        list[int] | None,
+        _option(
+            SHAPE,
+            "--top",
+            "How many places count. Repeatable.",
+            min=1,
+            max=LONGEST_LIST,
+            metavar="N",
+            show_default="10, or as in --lists",
+        ),
+    ] = None,
+    popularity: Annotated[float | None, list_option("popularity", SHAPE)] = None,
+    kind: Annotated[KindName | None, list_option("kind", SHAPE)] = None,
+    editions: Annotated[bool, list_option("editions", SHAPE)] = False,
     metric: Annotated[
-        Metric, typer.Option(help="What the tables by group show.")
+        Metric, _option(PRINTED, "--metric", "What the tables by group show.")
     ] = "recall",
-    output: Format = Output.table,
+    output: Annotated[
+        Output, _option(PRINTED, "--format", "How to print the result.")
+    ] = Output.table,
 ) -> None:
     """Hold reviews out and measure which method finds them, and for whom.
 
@@ -78,6 +126,7 @@ def evaluate(
         *paths or (),
         split=split,
         methods=methods or (),
+        lists=lists or (),
         against=against,
         top=top,
         editions=editions,

@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from graphrec.cli.output import Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
 from graphrec.evaluation import (
+    BASELINE,
     ERRORS,
     EVERYONE,
     HYBRID,
@@ -16,6 +17,7 @@ from graphrec.evaluation import (
     Estimate,
     Evaluation,
     Figure,
+    ListsSummary,
     Protocol,
     Result,
 )
@@ -48,25 +50,27 @@ def print_evaluation(found: Evaluation, output: Output, metric: str) -> None:
     if output is Output.json:
         print(to_json(found))
         return
-    say(_protocol_text(found.protocol), stderr=output is Output.csv)
+    say(_protocol_text(found), stderr=output is Output.csv)
     if output is Output.csv:
-        print_csv(LABEL_COLUMNS + FIGURE_COLUMNS + PAIRED_COLUMNS, _csv_rows(found))
+        header = (*LABEL_COLUMNS, *FIGURE_COLUMNS, *PAIRED_COLUMNS, "top")
+        print_csv(header, _csv_rows(found))
     else:
         _print_tables(found, metric)
 
 
-def _protocol_text(protocol: Protocol) -> str:
-    """How the figures were made, as four labelled paragraphs."""
-    sections = {
-        "Data": _data_lines(protocol),
-        "Split": _split_lines(protocol),
-        "Lists": _list_lines(protocol),
-        "Editions": _edition_lines(protocol),
-    }
+def _protocol_text(found: Evaluation) -> str:
+    """How the figures were made, as labelled paragraphs."""
+    protocol = found.protocol
+    sections = [
+        ("Data", _data_lines(protocol)),
+        ("Split", _split_lines(protocol, has_lists=bool(found.lists))),
+        *(("Lists", _given_list_lines(each, protocol)) for each in found.lists),
+        ("Methods", _list_lines(protocol)),
+        ("Editions", _edition_lines(protocol)),
+    ]
     next_line = "\n" + " " * LABEL_WIDTH
     return "\n".join(
-        label.ljust(LABEL_WIDTH) + next_line.join(lines)
-        for label, lines in sections.items()
+        label.ljust(LABEL_WIDTH) + next_line.join(lines) for label, lines in sections
     )
 
 
@@ -79,19 +83,39 @@ def _data_lines(protocol: Protocol) -> Iterator[str]:
     yield f"{counted(protocol.users, 'user')}, {games}, {reviews}"
 
 
-def _split_lines(protocol: Protocol) -> Iterator[str]:
+def _split_lines(protocol: Protocol, has_lists: bool) -> Iterator[str]:
     yield f"{protocol.split}: {protocol.split.about}"
     if protocol.cut:
         yield f"held out from {protocol.cut:%Y-%m-%d %H:%M} UTC"
     training = counted(protocol.training, "review")
     users = counted(protocol.scored_users, "user")
+    if has_lists:
+        users += " with a list"
     if protocol.scored_users < protocol.held_out_users:
-        users += f", a sample of {protocol.held_out_users:,}"
+        which = "out of" if has_lists else "a sample of"
+        users += f", {which} {protocol.held_out_users:,}"
     yield f"{training} to train on; {counted(protocol.answers, 'answer')} of {users}"
 
 
+def _given_list_lines(lists: ListsSummary, protocol: Protocol) -> Iterator[str]:
+    columns = ", ".join(f"{role}={column}" for role, column in lists.columns.items())
+    yield printable(f"{lists.name}: {columns}")
+    users = counted(lists.users, "user")
+    if lists.unknown_users:
+        users += f" ({lists.unknown_users:,} with no earlier review)"
+    entries = counted(lists.entries, "listed game")
+    if lists.unknown_entries:
+        entries += f" ({lists.unknown_entries:,} unknown, which count as misses)"
+    yield f"{users}, {entries}"
+    yield (
+        f"{counted(lists.hits, 'hit')}, for {lists.users_with_hits:,} of the "
+        f"{counted(protocol.scored_users, 'scored user')}"
+    )
+
+
 def _list_lines(protocol: Protocol) -> Iterator[str]:
-    yield f"the top {protocol.top} of the whole catalogue; seed {protocol.seed}"
+    cut_offs = ", ".join(map(str, protocol.cut_offs))
+    yield f"the top {cut_offs} of the whole catalogue; seed {protocol.seed}"
     if protocol.popularity is None:
         popularity = "each user's default popularity"
     else:
@@ -105,7 +129,8 @@ def _edition_lines(protocol: Protocol) -> Iterator[str]:
     else:
         yield "one listing of a work, and none of a work that the user has"
     yield "only the very listing is a hit, and only if it was enjoyed;"
-    yield f"the rules bar {counted(protocol.barred_answers, 'answer')} from every list"
+    barred = counted(protocol.barred_answers, "answer")
+    yield f"the rules bar {barred} from every method's list"
 
 
 def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
@@ -115,7 +140,7 @@ def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
         for group in found.groups:
             for metric, figure in result.figures[group.key].items():
                 labels = method, without, group.key, group.users, metric
-                yield *labels, *_csv_cells(figure, against)
+                yield *labels, *_csv_cells(figure, against), result.top
 
     for result in found.results:
         yield from rows_of(result, result.method, None, found.protocol.against)
@@ -124,7 +149,7 @@ def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
     for rated in found.ratings:
         for metric, figure in rated.figures.items():
             labels = rated.method, None, EVERYONE, None, metric
-            yield *labels, *_csv_cells(figure, against=found.ratings[0].method)
+            yield *labels, *_csv_cells(figure, against=BASELINE), None
 
 
 def _csv_cells(figure: Figure, against: str) -> tuple[object, ...]:
@@ -136,13 +161,22 @@ def _csv_cells(figure: Figure, against: str) -> tuple[object, ...]:
 
 
 def _print_tables(found: Evaluation, metric: str) -> None:
-    if found.results:
-        methods = {each.method: each for each in found.results}
-        _print_overall(methods, found.protocol.against, top=found.protocol.top)
-        _print_by_group(found, methods, metric)
+    """The tables by group and of ablations are at the first cut-off."""
+    protocol = found.protocol
+    methods = {
+        top: {each.method: each for each in found.results if each.top == top}
+        for top in protocol.cut_offs
+    }
+    for top in protocol.cut_offs:
+        _print_overall(methods[top], protocol.against, top)
+    _print_by_group(found, methods[protocol.top], metric)
     if found.ablations:
         # An ablation is shown only by how it differs from the whole.
-        ablations = {f"without {each.method}": each for each in found.ablations}
+        ablations = {
+            f"without {each.method}": each
+            for each in found.ablations
+            if each.top == protocol.top
+        }
         _print_overall(ablations, "the whole hybrid")
         _print_by_group(found, ablations, metric, less="the whole hybrid")
     if found.ratings:

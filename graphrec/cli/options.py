@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from graphrec.options import SHAPE_OPTIONS, Declaration, KindName
+from graphrec.options import SHAPE_OPTIONS, Declaration
 
 
 def repeated(flag: str, metavar: str | None, about: str) -> Any:
@@ -58,14 +58,14 @@ def value_of(name: str, typed: Any) -> Any:
     return {"among": read_among, "exclude": read_excluded}[name](typed)
 
 
-def _list_option(name: str) -> Any:
-    return _typer_option(name, SHAPE_OPTIONS[name])
+def list_option(name: str, panel: str | None = None) -> Any:
+    """One of ShapeOptions by itself. `panel` is its heading in `--help`."""
+    option = _typer_option(name, SHAPE_OPTIONS[name])
+    option.rich_help_panel = panel
+    return option
 
 
-Top = Annotated[int, _list_option("top")]
-Editions = Annotated[bool, _list_option("editions")]
-Popularity = Annotated[float | None, _list_option("popularity")]
-KindOption = Annotated[KindName | None, _list_option("kind")]
+Top = Annotated[int, list_option("top")]
 Home = Annotated[
     Path | None,
     typer.Option(

@@ -1,183 +1,166 @@
 """An evaluation from start to end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 
 import numpy as np
 import polars as pl
 
 from graphrec.arrays import Floats
-from graphrec.core.dataset import Dataset
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
-from graphrec.errors import InputError
 from graphrec.evaluate.evaluation_data import EvaluationData
 from graphrec.evaluate.intervals import Statistic, figures
-from graphrec.evaluate.runner import Runner
+from graphrec.evaluate.plan import Plan
+from graphrec.evaluate.planned_split import of_listed_users, planned_split
+from graphrec.evaluate.runner import Lists, Runner
 from graphrec.evaluate.scorer import Measured, Scorer
-from graphrec.evaluate.splits import Holdout, hold_out
+from graphrec.evaluate.splits import Holdout
 from graphrec.evaluation import (
     BASELINE,
     HYBRID,
-    SCORED_USERS,
     Evaluation,
+    ListsSummary,
     Protocol,
     RatingResult,
     Result,
-    Split,
 )
-from graphrec.learn.row_order import in_true_order
 from graphrec.methods.contract import Method, RatingMethod
-from graphrec.methods.registry import METHODS, USUAL, need_runnable, parse, runnable
-from graphrec.methods.training_data import TrainingData, UserBatch
+from graphrec.methods.registry import need_runnable, parse
+from graphrec.methods.training_data import UserBatch
+from graphrec.options import DEFAULT_TOP, LONGEST_LIST
 from graphrec.progress import SILENT, Progress
 
-ALL_METHODS = "all"
-LARGEST_SEED = 2**32 - 1
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What to measure. A wrong name is refused here, before any data is read."""
-
-    split: Split | None = None
-    methods: Sequence[str] = ()
-    # The method that the others are compared with.
-    against: str = HYBRID
-    shape: Shape = field(default_factory=Shape)
-    # Whether also to measure the hybrid without each of its parts.
-    ablate: bool = False
-    seed: int = 0
-    # The most users to score.
-    users: int = SCORED_USERS
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.seed <= LARGEST_SEED:
-            raise InputError(f"seed is from 0 to {LARGEST_SEED}, not {self.seed}.")
-        if self.users < 1:
-            raise InputError(f"users is at least 1, not {self.users}.")
-        named = [name for name in self.methods if name != ALL_METHODS]
-        for name in (self.against, *named):
-            if name != HYBRID:
-                parse(name)
-
-    def names(self, data: TrainingData) -> list[str]:
-        """The methods to run, with `against` first.
-
-        One that cannot run on the data is left out, unless it was asked for by name.
-        """
-        names = [self.against]
-        for name in self.methods:
-            if name == ALL_METHODS:
-                names += [HYBRID, *runnable(METHODS, data)]
-            else:
-                names.append(name)
-        if self.ablate:
-            names.append(HYBRID)
-        elif not self.methods:
-            names += runnable(USUAL, data)
-        return list(dict.fromkeys(names))
+# By the name of a method or a part, and then by cut-off.
+Measurements = dict[str, dict[int, Measured]]
 
 
 def evaluate(
     data: EvaluationData, plan: Plan, progress: Progress = SILENT
 ) -> Evaluation:
     """Split the reviews, fit each method on the shown ones, and score its lists."""
-    holdout = hold_out(in_true_order(data.dataset), plan.split)
-    sample = holdout.sampled(plan.users, plan.seed)
-    shown = Dataset(sample.shown, data.dataset.games)
-    training = TrainingData(shown, data.scale, plan.seed, data.listings)
-    names = plan.names(training)
-    classic = {
-        name: need_runnable(parse(name), name, training)
-        for name in names
-        if name != HYBRID
-    }
-    scorer = Scorer(training, sample.answers, sample.rated)
-    runner = Runner(training, plan.shape, scorer.users, progress)
+    holdout = planned_split(data, plan.split, progress)
+    return _Comparison(data, plan, holdout, progress).run()
 
-    # By method, and for ablations by the part that was dropped.
-    measured: dict[str, Measured] = {}
-    ablated: dict[str, Measured] = {}
-    if HYBRID in names:
-        for dropped, lists in runner.hybrid(plan.ablate):
+
+class _Comparison:
+    def __init__(
+        self, data: EvaluationData, plan: Plan, holdout: Holdout, progress: Progress
+    ) -> None:
+        self._data, self._plan, self._holdout = data, plan, holdout
+        self._sample = of_listed_users(holdout, data.lists).sampled(
+            plan.users, plan.seed
+        )
+        self._training = data.training_data(self._sample, plan.seed)
+        self._names = plan.names(self._training)
+        self._classic = {
+            name: need_runnable(parse(name), name, self._training)
+            for name in self._names
+            if plan.is_classic(name)
+        }
+        # Popularity is given as many places as the lists that it stands beside.
+        lengths = [min(each.longest, LONGEST_LIST) for each in data.lists]
+        shapes = plan.shapes(default_top=min(lengths, default=DEFAULT_TOP))
+        self._cut_offs = [shape.top for shape in shapes]
+        self._scorer = Scorer(self._training, self._sample)
+        self._runner = Runner(self._training, shapes, self._scorer.users, progress)
+
+        self._measured: Measurements = {}
+        self._ablated: Measurements = {}
+        self._errors: dict[str, dict[str, Statistic]] = {}
+
+    def run(self) -> Evaluation:
+        summaries = list(self._score_given_lists())
+        if HYBRID in self._names:
+            self._score_hybrid()
+        for name, method in self._classic.items():
+            # A copy is fitted, so that only one fitted method is in memory at a time.
+            self._score_classic(name, copy(method))
+
+        in_order = {name: self._measured[name] for name in self._names}
+        return Evaluation(
+            protocol=self._protocol(),
+            groups=self._scorer.groups,
+            results=self._results(in_order, self._plan.reference),
+            ablations=self._results(self._ablated, HYBRID),
+            ratings=self._rating_results() if self._errors else [],
+            lists=summaries,
+        )
+
+    def _measure(self, lists: Lists) -> dict[int, Measured]:
+        return {top: self._scorer.measure(games) for top, games in lists.items()}
+
+    def _score_given_lists(self) -> Iterator[ListsSummary]:
+        training, scorer = self._training, self._scorer
+        for given in self._data.lists:
+            games = given.as_array(training, scorer.users, max(self._cut_offs))
+            lists = {top: games[:, :top] for top in self._cut_offs}
+            self._measured[given.name] = self._measure(lists)
+            yield given.summary(training, scorer.hits(games))
+
+    def _score_hybrid(self) -> None:
+        for dropped, lists in self._runner.hybrid(self._plan.ablate):
             if dropped:
-                ablated[dropped] = scorer.measure(lists)
+                self._ablated[dropped] = self._measure(lists)
             else:
-                measured[HYBRID] = scorer.measure(lists)
+                self._measured[HYBRID] = self._measure(lists)
 
-    errors = {}
-    for name, unfitted in classic.items():
-        # A copy is fitted, so that only one fitted method is in memory at a time.
-        method = copy(unfitted)
-        measured[name] = scorer.measure(runner.classic(name, method))
-        if isinstance(method, RatingMethod) and training.rated and scorer.ratings:
-            errors[name] = scorer.errors(method.predict)
+    def _score_classic(self, name: str, method: Method) -> None:
+        self._measured[name] = self._measure(self._runner.classic(name, method))
+        has_ratings = self._training.rated and self._scorer.ratings
+        if isinstance(method, RatingMethod) and has_ratings:
+            self._errors[name] = self._scorer.errors(method.predict)
 
-    return Evaluation(
-        protocol=_protocol(data, plan, holdout, sample),
-        groups=scorer.groups,
-        results=[
-            _result(name, classic.get(name), measured[name], measured[plan.against])
-            for name in names
-        ],
-        ablations=[
-            _result(part, None, ablated[part], measured[HYBRID]) for part in ablated
-        ],
-        ratings=_rating_results(errors, scorer, training) if errors else [],
-    )
+    def _results(self, measurements: Measurements, against: str) -> list[Result]:
+        results = []
+        for top in self._cut_offs:
+            for name, by_cut_off in measurements.items():
+                own, reference = by_cut_off[top], self._measured[against][top]
+                by_group = {key: figures(own[key], reference[key]) for key in own}
+                is_classic = measurements is not self._ablated and name in self._classic
+                options = asdict(self._classic[name]) if is_classic else {}
+                results.append(Result(name, options, by_group, top))
+        return results
 
+    def _rating_results(self) -> list[RatingResult]:
+        """Each method's rating errors, beside those of always guessing the mean."""
 
-def _result(
-    name: str, method: Method | None, measured: Measured, reference: Measured
-) -> Result:
-    options = asdict(method) if method else {}
-    by_group = {key: figures(measured[key], reference[key]) for key in measured}
-    return Result(name, options, by_group)
+        def guess_the_mean(users: UserBatch) -> Floats:
+            return np.full(users.owned.shape, self._training.mean_rating, np.float32)
 
+        baseline = self._scorer.errors(guess_the_mean)
+        return [
+            RatingResult(name, self._scorer.ratings, figures(statistics, baseline))
+            for name, statistics in {BASELINE: baseline, **self._errors}.items()
+        ]
 
-def _rating_results(
-    errors: dict[str, dict[str, Statistic]], scorer: Scorer, training: TrainingData
-) -> list[RatingResult]:
-    """Each method's rating errors, beside those of always guessing the mean."""
-
-    def guess_the_mean(users: UserBatch) -> Floats:
-        return np.full(users.owned.shape, training.mean_rating, np.float32)
-
-    baseline = scorer.errors(guess_the_mean)
-    return [
-        RatingResult(name, scorer.ratings, figures(statistics, baseline))
-        for name, statistics in {BASELINE: baseline, **errors}.items()
-    ]
-
-
-def _protocol(
-    data: EvaluationData, plan: Plan, holdout: Holdout, sample: Holdout
-) -> Protocol:
-    reviews = data.dataset.reviews
-    works = data.listings["work"]
-    return Protocol(
-        source=data.source,
-        split=sample.split,
-        cut=sample.cut,
-        top=plan.shape.top,
-        seed=plan.seed,
-        against=plan.against,
-        editions=plan.shape.editions,
-        users=reviews["user"].n_unique(),
-        games=len(data.dataset.games),
-        works=works.drop_nulls().n_unique() + works.null_count(),
-        reviews=len(reviews),
-        duplicates=data.duplicates,
-        training=len(sample.shown),
-        held_out_users=holdout.answers["user"].n_unique(),
-        scored_users=sample.answers["user"].n_unique(),
-        answers=len(sample.answers),
-        barred_answers=_barred_answers(sample, data.listings, plan.shape),
-        popularity=plan.shape.popularity,
-        kind=str(plan.shape.kind or Kind.game),
-    )
+    def _protocol(self) -> Protocol:
+        data, plan, sample = self._data, self._plan, self._sample
+        reviews = data.all_reviews
+        works = data.listings["work"]
+        return Protocol(
+            source=data.source,
+            split=sample.split,
+            cut=sample.cut,
+            top=self._cut_offs[0],
+            cut_offs=self._cut_offs,
+            seed=plan.seed,
+            against=plan.reference,
+            editions=plan.shape.editions,
+            users=reviews["user"].n_unique(),
+            games=len(data.dataset.games),
+            works=works.drop_nulls().n_unique() + works.null_count(),
+            reviews=len(reviews),
+            duplicates=data.duplicates,
+            training=len(sample.shown),
+            held_out_users=self._holdout.answers["user"].n_unique(),
+            scored_users=sample.answers["user"].n_unique(),
+            answers=len(sample.answers),
+            barred_answers=_barred_answers(sample, data.listings, plan.shape),
+            popularity=plan.shape.popularity,
+            kind=str(plan.shape.kind or Kind.game),
+        )
 
 
 def _barred_answers(holdout: Holdout, listings: pl.DataFrame, shape: Shape) -> int:

@@ -1,14 +1,18 @@
 """The data to evaluate on, which is the same from files as from a store."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from graphrec.core.dataset import Dataset
-from graphrec.core.merge import merge_reviews
+from graphrec.core.merge import REVIEW, merge_reviews
 from graphrec.core.scale import Scale
 from graphrec.core.titles.listings import listings_of
 from graphrec.errors import InputError
+from graphrec.evaluate.given_lists import GivenLists
+from graphrec.evaluate.splits import Holdout
+from graphrec.methods.training_data import TrainingData
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,35 @@ class EvaluationData:
     scale: Scale | None
     # How many repeated reviews were merged.
     duplicates: int = 0
+    # The reviews that the caller wants held out. `dataset` may have them too.
+    held_out: pl.DataFrame | None = None
+    lists: Sequence[GivenLists] = ()
+
+    @property
+    def all_reviews(self) -> pl.DataFrame:
+        """The user and game of each review, held out or not."""
+        pairs = self.dataset.reviews.select(REVIEW)
+        if self.held_out is None:
+            return pairs
+        return pl.concat([pairs, self.held_out.select(REVIEW)]).unique()
+
+    def holding_out(self, arrived: Dataset) -> "EvaluationData":
+        """The data with these reviews to hold out. Their games join the catalogue."""
+        games = self.dataset.games
+        new_games = arrived.games.join(games, on="id", how="anti")
+        listings = [self.listings, listings_of(new_games)]
+        return replace(
+            self,
+            dataset=Dataset(self.dataset.reviews, pl.concat([games, new_games])),
+            listings=pl.concat(listings, how="diagonal_relaxed"),
+            held_out=merge_reviews(arrived.reviews).drop("order"),
+        )
+
+    def training_data(self, holdout: Holdout, seed: int) -> TrainingData:
+        """What methods may see. Of held-out reviews, that is only whose they are."""
+        shown = Dataset(holdout.shown, self.dataset.games)
+        users = holdout.held_out["user"].sort()
+        return TrainingData(shown, self.scale, seed, self.listings, users)
 
 
 def as_stored(source: str, arrived: Dataset, scale: Scale | None) -> EvaluationData:

@@ -17,7 +17,7 @@ from graphrec.evaluate.intervals import Statistic
 TASTE_SMOOTHING = 5
 
 
-def _hits(lists: Ints, answers: csr_array) -> NDArray[np.bool_]:
+def hits_in(lists: Ints, answers: csr_array) -> NDArray[np.bool_]:
     """Whether each place of each list holds one of its user's answers."""
     user = np.arange(len(lists))[:, None]
     return (entries(answers, user, lists) > 0) & (lists >= 0)
@@ -27,7 +27,7 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
     """Precision, recall, NDCG and MRR, each as a mean over users."""
     top = lists.shape[1]
     answer_counts = np.diff(answers.indptr)
-    hits = _hits(lists, answers)
+    hits = hits_in(lists, answers)
     ranks = np.arange(1, top + 1)
     gains = 1 / np.log2(ranks + 1)
     ideal_gain = gains.cumsum()[np.minimum(answer_counts, top) - 1]
@@ -46,7 +46,7 @@ def accuracy(lists: Ints, answers: csr_array) -> dict[str, Statistic]:
 def taste(lists: Ints, answers: csr_array, reviews: Floats) -> Statistic:
     """Popularity-stratified recall (Steck, 2011), where a bestseller earns little."""
     worth = (TASTE_SMOOTHING + reviews.astype(float)) ** -0.5
-    hits = _hits(lists, answers)
+    hits = hits_in(lists, answers)
     answer_counts = np.diff(answers.indptr)
     found = (hits * worth[lists]).sum(axis=1) / answer_counts
     findable = (answers > 0) @ worth / answer_counts

@@ -3,11 +3,11 @@
 This side of an evaluation sees only the shown reviews, so no answer can leak into it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from graphrec.arrays import Ints
+from graphrec.arrays import Floats, Ints
 from graphrec.core.model import Model
 from graphrec.core.shape import Shape
 from graphrec.learn.training import ablations, train
@@ -18,20 +18,34 @@ from graphrec.progress import Progress
 from graphrec.rank.ranker import Ranker
 from graphrec.rank.rules import Rules
 
+# For each cut-off, a row of that many game numbers for each user, padded with -1.
+Lists = dict[int, Ints]
+
 
 class Runner:
-    """Makes a row of `shape.top` game numbers for each of `users`, padded with -1."""
+    """Makes the lists of `users`, in each of `shapes`.
+
+    The shapes differ in length alone. A short list is not just the start of a long one,
+    in which a series may take more places.
+    """
 
     def __init__(
-        self, data: TrainingData, shape: Shape, users: Ints, progress: Progress
+        self,
+        data: TrainingData,
+        shapes: Sequence[Shape],
+        users: Ints,
+        progress: Progress,
     ) -> None:
         self._data = data
-        self._shape = shape
+        self._shapes = shapes
         self._users = users
         self._progress = progress
-        self._rules = Rules(data.catalogue, data.histories, data.users, shape)
+        self._rules = {
+            shape.top: Rules(data.catalogue, data.histories, data.users, shape)
+            for shape in shapes
+        }
 
-    def hybrid(self, ablate: bool = False) -> Iterator[tuple[str | None, Ints]]:
+    def hybrid(self, ablate: bool = False) -> Iterator[tuple[str | None, Lists]]:
         """Pairs of the part that was dropped, and the hybrid's lists without it.
 
         The part is None for the whole hybrid, which is the only pair unless `ablate`.
@@ -44,31 +58,49 @@ class Runner:
             model = train(self._data.dataset, self._progress)
             yield None, self._lists_of("hybrid", model)
 
-    def _lists_of(self, name: str, model: Model) -> Ints:
-        data, shape = self._data, self._shape
-        rules = Rules(data.catalogue, data.histories, data.users, shape, model.add_on)
-        ranker = Ranker(model, data.catalogue, data.histories, rules, shape.popularity)
-        batches = ranker.lists(self._users, shape.top)
-        return self._gather(name, (lists.games for _, lists in batches))
+    def _lists_of(self, name: str, model: Model) -> Lists:
+        data = self._data
 
-    def classic(self, name: str, method: Method) -> Ints:
+        def batches() -> Iterator[tuple[int, Ints]]:
+            for shape in self._shapes:
+                rules = Rules(
+                    data.catalogue, data.histories, data.users, shape, model.add_on
+                )
+                ranker = Ranker(
+                    model, data.catalogue, data.histories, rules, shape.popularity
+                )
+                for _, lists in ranker.lists(self._users, shape.top):
+                    yield shape.top, lists.games
+
+        return self._gather(name, batches())
+
+    def classic(self, name: str, method: Method) -> Lists:
         """Fit a classic method, and return its lists."""
         with self._progress.step(f"Fitting {name}"):
             method.fit(self._data)
+        return self.best(
+            name, lambda users: total_scores(method.parts(users), self._data)
+        )
 
-        def rank(users: UserBatch) -> Ints:
-            scores = total_scores(method.parts(users), self._data)
-            return self._rules.choose(scores, users.rows, self._shape.top).games
+    def best(self, name: str, score: Callable[[UserBatch], Floats]) -> Lists:
+        """The best allowed games by `score`, which gives a user-by-game array."""
 
-        return self._gather(name, map(rank, self._data.batches(self._users)))
+        def batches() -> Iterator[tuple[int, Ints]]:
+            for users in self._data.batches(self._users):
+                scores = score(users)
+                for top, rules in self._rules.items():
+                    yield top, rules.choose(scores, users.rows, top).games
 
-    def _gather(self, name: str, batches: Iterable[Ints]) -> Ints:
-        """Stack the batches' lists as they are made, and report the progress."""
-        lists = np.full((len(self._users), self._shape.top), -1)
-        done = 0
-        with self._progress.step(f"Ranking by {name}", len(lists)) as advance:
-            for games in batches:
-                lists[done : done + len(games), : games.shape[1]] = games
-                done += len(games)
+        return self._gather(name, batches())
+
+    def _gather(self, name: str, batches: Iterator[tuple[int, Ints]]) -> Lists:
+        """Stack each cut-off's batches as they are made, and report the progress."""
+        users = len(self._users)
+        lists = {top: np.full((users, top), -1) for top in self._rules}
+        done = dict.fromkeys(lists, 0)
+        with self._progress.step(f"Ranking by {name}", users * len(lists)) as advance:
+            for top, games in batches:
+                lists[top][done[top] : done[top] + len(games), : games.shape[1]] = games
+                done[top] += len(games)
                 advance(len(games))
         return lists

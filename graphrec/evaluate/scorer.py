@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Flags, Floats, Ints
@@ -17,10 +16,12 @@ from graphrec.evaluate.metrics import (
     accuracy,
     commonest,
     coverage,
+    hits_in,
     novelty,
     rating_errors,
     taste,
 )
+from graphrec.evaluate.splits import Holdout
 from graphrec.evaluation import EVERYONE, Group
 from graphrec.methods.training_data import TrainingData, UserBatch
 
@@ -29,6 +30,7 @@ Measured = dict[str, dict[str, Statistic]]
 
 # The groups, with the fewest and the most training reviews of a user or a game in each.
 HISTORY_LENGTHS = {
+    "0": (0, 0),
     "1": (1, 1),
     "2": (2, 2),
     "3-4": (3, 4),
@@ -51,14 +53,13 @@ class _Slice:
 
 
 class Scorer:
-    """Holds the `answers`, and the `rated` reviews that predictions are judged on."""
+    """Holds the answers, and the held-out ratings that predictions are judged on."""
 
-    def __init__(
-        self, data: TrainingData, answers: pl.DataFrame, rated: pl.DataFrame
-    ) -> None:
+    def __init__(self, data: TrainingData, holdout: Holdout) -> None:
         self._data = data
-        self._answers = data.batch_of(answers, data.users).owned
-        self._held_out_ratings = data.batch_of(rated, data.users).given_ratings
+        self._answers = data.batch_of(holdout.answers, data.users).owned
+        held_out = data.batch_of(holdout.held_out, data.users)
+        self._held_out_ratings = held_out.given_ratings
         # The numbers of the users who have an answer.
         self.users = np.flatnonzero(np.diff(self._answers.indptr))
         # How many held-out ratings there are.
@@ -101,6 +102,11 @@ class Scorer:
                 "novelty": novelty(own, histories.count, histories.users),
             }
         return measured
+
+    def hits(self, lists: Ints) -> Ints:
+        """How many answers each list holds."""
+        counts: Ints = hits_in(lists, self._answers[self.users]).sum(axis=1)
+        return counts
 
     def errors(self, predict: Callable[[UserBatch], Floats]) -> dict[str, Statistic]:
         """The errors of `predict`, which rates every game for a batch of users."""

@@ -18,8 +18,9 @@ from graphrec.methods.popular import Popular
 from graphrec.methods.profiles import Genre, Tfidf
 from graphrec.methods.training_data import TrainingData
 
+POPULAR = "popular"
 METHODS: dict[str, type[Method]] = {
-    "popular": Popular,
+    POPULAR: Popular,
     "item2vec": Item2Vec,
     "thesis": Thesis,
     "user-knn": UserKnn,
@@ -35,7 +36,7 @@ METHODS: dict[str, type[Method]] = {
     "game-rules": GameRules,
 }
 # What `evaluate` runs unless told otherwise.
-USUAL = ("popular", "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
+USUAL = (POPULAR, "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
 
 
 def parse(typed: str) -> Method:

@@ -112,6 +112,7 @@ class TrainingData:
     """A dataset as matrices.
 
     Data with no `scale` has no ratings, and every review then counts as 1 on 0..1.
+    `more_users` are numbered too, even if they have no review.
     """
 
     def __init__(
@@ -120,6 +121,7 @@ class TrainingData:
         scale: Scale | None = None,
         seed: int = 0,
         listings: pl.DataFrame | None = None,
+        more_users: pl.Series | None = None,
     ) -> None:
         reviews = dataset.reviews
         self.dataset = dataset
@@ -127,7 +129,8 @@ class TrainingData:
         self._ends = (scale or Scale.thumbs).ends
         self.catalogue = Catalogue(dataset.games, listings)
         # The ids. A user's number is their position here.
-        self.users = reviews["user"].unique(maintain_order=True)
+        users = [reviews["user"]] + ([] if more_users is None else [more_users])
+        self.users = pl.concat(users).unique(maintain_order=True)
         self.histories = Histories.of(reviews, self.users, self.catalogue.ids)
         # Whether any review has a rating.
         self.rated = reviews["liked"].count() > 0

@@ -53,6 +53,7 @@ def test_files_are_evaluated_without_a_server_or_a_home(shop, tmp_path):
             "split": "last",
             "cut": None,
             "top": 1,
+            "cut_offs": [1],
             "seed": 0,
             "against": "hybrid",
         },

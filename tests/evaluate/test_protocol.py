@@ -16,7 +16,7 @@ import graphrec
 from graphrec.core.dataset import REVIEWS
 from graphrec.evaluate.scorer import Scorer
 from graphrec.evaluate.splits import hold_out
-from graphrec.evaluation import Split
+from graphrec.evaluation import NAMED_SPLITS, Split
 from graphrec.methods.registry import METHODS
 
 
@@ -45,7 +45,7 @@ def test_only_an_enjoyed_game_is_an_answer():
         hours=pl.Series([9.0, 9, 9, 9, 9, 0]),
     )
     held = hold_out(reviews)
-    assert (games(held.shown), games(held.answers), games(held.rated)) == (
+    assert (games(held.shown), games(held.answers), games(held.held_out)) == (
         "aaa",
         "c",
         "bcd",
@@ -101,7 +101,7 @@ def seen(monkeypatch):
     return heard
 
 
-@pytest.mark.parametrize("split", Split)
+@pytest.mark.parametrize("split", NAMED_SPLITS)
 @pytest.mark.parametrize("name", ["sample", "steam-reviews"])
 def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_path):
     if not (path := ROOT.parent / "shared/tools/holdout.py").exists():
@@ -159,7 +159,7 @@ def test_splits_and_figures_agree_with_the_outside_judge(name, split, seen, tmp_
     }
 
 
-@pytest.mark.parametrize("split", Split)
+@pytest.mark.parametrize("split", NAMED_SPLITS)
 def test_changing_every_answer_changes_nothing_that_is_learned(split, seen):
     reviews = pl.read_csv(SAMPLE[0]).head(500)
     answers = hold_out(

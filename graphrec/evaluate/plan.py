@@ -1,0 +1,77 @@
+"""What to measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from graphrec.core.shape import Shape, need_in_range
+from graphrec.errors import InputError
+from graphrec.evaluation import HYBRID, SCORED_USERS, Split
+from graphrec.methods.registry import METHODS, POPULAR, USUAL, parse, runnable
+from graphrec.methods.training_data import TrainingData
+
+ALL_METHODS = "all"
+LARGEST_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A wrong name is refused here, before any data is read."""
+
+    split: Split | datetime | None = None
+    methods: Sequence[str] = ()
+    # The names of the lists that come with the data.
+    lists: Sequence[str] = ()
+    against: str | None = None
+    # The shape's own length is not used.
+    shape: Shape = field(default_factory=Shape)
+    cut_offs: Sequence[int] = ()
+    # Whether also to measure the hybrid without each of its parts.
+    ablate: bool = False
+    seed: int = 0
+    # The most users to score.
+    users: int = SCORED_USERS
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise InputError(f"seed is from 0 to {LARGEST_SEED}, not {self.seed}.")
+        if self.users < 1:
+            raise InputError(f"users is at least 1, not {self.users}.")
+        for top in self.cut_offs:
+            need_in_range("top", top)
+        named = [name for name in self.methods if name != ALL_METHODS]
+        for name in (self.reference, *named):
+            if self.is_classic(name):
+                parse(name)
+
+    @property
+    def reference(self) -> str:
+        """The method that the others are compared with."""
+        return self.against or (POPULAR if self.lists else HYBRID)
+
+    def is_classic(self, name: str) -> bool:
+        return name not in (HYBRID, *self.lists)
+
+    def shapes(self, default_top: int) -> list[Shape]:
+        """The shape of the lists at each cut-off."""
+        cut_offs = dict.fromkeys(self.cut_offs or [default_top])
+        return [replace(self.shape, top=top) for top in cut_offs]
+
+    def names(self, data: TrainingData) -> list[str]:
+        """All that is to be scored, with the reference first.
+
+        A method that cannot run on the data is left out, unless it was named.
+        """
+        names = [self.reference, *self.lists]
+        for name in self.methods:
+            if name == ALL_METHODS:
+                names += [HYBRID, *runnable(METHODS, data)]
+            else:
+                names.append(name)
+        if self.ablate:
+            names.append(HYBRID)
+        if self.lists:
+            names.append(POPULAR)
+        elif not (self.methods or self.ablate):
+            names += runnable(USUAL, data)
+        return list(dict.fromkeys(names))
