@@ -34,7 +34,7 @@ CYPHER 5
 //
 // Constants come from the Model node. graphrec/core/constants.py says what each is.
 // The index hints matter: with a new store's statistics the planner would scan.
-MATCH (store:Graphrec {format: 2})
+MATCH (store:Graphrec {format: 3})
 WITH store.model AS active
 MATCH (model:Model {id: active}) WHERE model.index STARTS WITH 'graphrec_model_'
 OPTIONAL MATCH (user:User {id: $ask.user})

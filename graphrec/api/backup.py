@@ -8,8 +8,8 @@ from graphrec.api.connection import Connection
 from graphrec.api.locks import changing_data, job
 from graphrec.api.sample import is_untouched_sample, leave_sample
 from graphrec.api.skipped_rows import purge_skipped
+from graphrec.api.upgrade import upgraded_snapshot
 from graphrec.backup import archive
-from graphrec.core.stored_format import FORMAT
 from graphrec.errors import InputError
 from graphrec.graph.forgetting import read_forgotten
 from graphrec.graph.ranking import warm_up
@@ -34,12 +34,7 @@ def back_up(connection: Connection, path: Path) -> None:
 
 
 def restore(connection: Connection, path: Path) -> None:
-    snapshot = archive.load(path)
-    if snapshot.format < FORMAT:
-        # Imported only here, as it brings in the libraries of training.
-        from graphrec.api.upgrade import upgraded_snapshot
-
-        snapshot = upgraded_snapshot(snapshot)
+    snapshot = upgraded_snapshot(archive.load(path))
     database = connection.database
     with job(database), changing_data(database):
         create_schema(database)

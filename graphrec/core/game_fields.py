@@ -73,6 +73,8 @@ GAME_FIELDS = (
     GameField(
         "year", int, Cells.YEAR, "releaseyear releasedate daterelease released year"
     ),
+    # As the shop wrote it. core/stock.py says what it means.
+    GameField("stock", str, Cells.LINE, ""),
     GameField("edition_of", str, Cells.ID, "editionof", is_shown=False),
     GameField(
         "add_on_of",

@@ -76,15 +76,19 @@ def merge_games(stored: pl.DataFrame, arrived: pl.DataFrame) -> pl.DataFrame:
 
 
 def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
-    """The merged games that differ from the stored. Keywords' case does not count."""
+    """The merged games that differ from the stored, in more than their stock.
+
+    Keywords' case does not count.
+    """
 
     def comparable(games: pl.DataFrame) -> pl.DataFrame:
         link = pl.col("key") + "\0" + pl.col("kinds").list.join(" ")
         links = keyword_links(games).group_by("id").agg(links=link.str.join("\0"))
         return games.drop(KEYWORD_KINDS).join(links, on="id", how="left")
 
+    compared = ["id", *(name for name in DETAILS if name != "stock"), "links"]
     changed = comparable(merged).join(
-        comparable(stored), on=["id", *DETAILS, "links"], how="anti", nulls_equal=True
+        comparable(stored), on=compared, how="anti", nulls_equal=True
     )
     return merged.join(changed, on="id", how="semi", maintain_order="left")
 
@@ -106,6 +110,8 @@ class Difference:
     """What to write so that a store takes in a dataset. Reviews have their `order`."""
 
     games: pl.DataFrame
+    # The `id` and `stock` of the games of which nothing else has changed.
+    stock: pl.DataFrame
     reviews_of_new_users: pl.DataFrame
     reviews_of_known_users: pl.DataFrame
     changes: Changes
@@ -121,6 +127,12 @@ def difference(
     """Compare a dataset with the stored games, reviews and users that it mentions."""
     merged_games = merge_games(games, arrived.games)
     new_games = differing_games(games, merged_games)
+    new_stock = (
+        merged_games.select("id", "stock")
+        .join(games, on=["id", "stock"], how="anti", nulls_equal=True)
+        .join(new_games, on="id", how="anti")
+    )
+    games_changed = len(new_games) + len(new_stock)
     merged = merge_reviews(reviews, arrived.reviews, latest=latest)
     is_known = pl.col("user").is_in(users.implode())
     changed = merged.filter(is_known).join(
@@ -144,13 +156,13 @@ def difference(
         users_added=arrived.reviews["user"].n_unique() - len(users),
         users_known=len(users),
         games_added=games_added,
-        games_updated=len(new_games) - games_added,
-        games_known=len(merged_games) - len(new_games),
+        games_updated=games_changed - games_added,
+        games_known=len(merged_games) - games_changed,
         games_reviewed=len(reviewed),
         with_title=reviewed["title"].count(),
         with_keywords=len(reviewed.filter(has_keywords)),
     )
-    return Difference(new_games, merged.filter(~is_known), changed, changes)
+    return Difference(new_games, new_stock, merged.filter(~is_known), changed, changes)
 
 
 def difference_from_nothing(arrived: Dataset) -> Difference:

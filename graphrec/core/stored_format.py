@@ -2,7 +2,7 @@
 
 from graphrec.errors import StoreError
 
-FORMAT = 2
+FORMAT = 3
 
 
 def need_known_format(number: int, what: str) -> None:

@@ -11,6 +11,7 @@ PROPERTY_TYPES: dict[str, dict[str, type]] = {
         "id": str,
         **{field.name: field.type for field in GAME_FIELDS},
         **{field.property: field.type for field in DERIVED_FIELDS},
+        "platform_keys": list,
     },
     "Keyword": {"key": str, "name": str, "kind": str},
     "REVIEWED": {
@@ -23,7 +24,10 @@ PROPERTY_TYPES: dict[str, dict[str, type]] = {
     "HAS_KEYWORD": {"kinds": list, "taste_weight": float},
 }
 # These are graphrec's too, but a value of any type does no harm.
-_UNTYPED = {"Game": ["hidden", "plain_title", "words"], "HAS_KEYWORD": ["position"]}
+_UNTYPED = {
+    "Game": ["hidden", "sold_out", "plain_title", "words"],
+    "HAS_KEYWORD": ["position"],
+}
 
 OWN_PROPERTIES = {
     kind: [*typed, *_UNTYPED.get(kind, ())] for kind, typed in PROPERTY_TYPES.items()

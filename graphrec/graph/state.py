@@ -45,6 +45,8 @@ class State:
     training: bool = False
     # Games were written, but their kinds, works and series are not yet up to date.
     regrouping: bool = False
+    # An upgrade has begun, and hand-made properties are out of its way.
+    upgrading: bool = False
     # While the store is being upgraded, the backup that holds its models.
     upgrade_backup: str | None = None
     # Running totals of the reviews and games that were added, changed or removed.

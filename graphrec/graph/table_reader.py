@@ -52,6 +52,13 @@ def read_games(database: Database, games: list[str] | None = None) -> pl.DataFra
     return _read_packed_table(database, "data/read_games", GAMES, **parameters)
 
 
+def read_titles_and_keywords(database: Database) -> pl.DataFrame:
+    """Every game, without the other details."""
+    schema = pl.Schema({name: GAMES[name] for name in ("id", "title", *KEYWORD_KINDS)})
+    parameters = {"games": None, "details": ["title"], "kinds": KEYWORD_KINDS}
+    return _read_packed_table(database, "data/read_games", schema, **parameters)
+
+
 def read_listings(database: Database) -> pl.DataFrame:
     """Every game's title, its derived fields such as its work, and `hidden`."""
     derived = [field.property for field in DERIVED_FIELDS]

@@ -12,6 +12,8 @@ import polars as pl
 from graphrec.core.dataset import DETAILS, GAMES, Dataset, keyword_links
 from graphrec.core.game_fields import DERIVED_FIELDS
 from graphrec.core.merge import VALUES, Difference, difference
+from graphrec.core.platforms import platforms_of
+from graphrec.core.stock import is_sold_out
 from graphrec.core.titles.listings import DERIVED, listings_of
 from graphrec.core.titles.plain_titles import plain_title, words
 from graphrec.graph.database import Batch, ChangeCounts, Database
@@ -19,7 +21,12 @@ from graphrec.graph.hand_additions import bring_back, bring_back_properties
 from graphrec.graph.hiding import apply_hiding
 from graphrec.graph.properties import OWN_PROPERTIES
 from graphrec.graph.state import read_state, update_state
-from graphrec.graph.table_reader import read_games, read_listings, read_reviews
+from graphrec.graph.table_reader import (
+    read_games,
+    read_listings,
+    read_reviews,
+    read_titles_and_keywords,
+)
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
@@ -43,6 +50,7 @@ def write_dataset(
     with progress.step("Comparing with the store"):
         todo = _compare(database, arrived)
     write_games(database, todo.games, progress)
+    _write_stock(database, todo.stock)
     apply_hiding(database)
     _write_reviews(database, todo, progress)
     return todo.changes
@@ -63,6 +71,26 @@ def write_games(database: Database, games: pl.DataFrame, progress: Progress) -> 
         _update_derived_fields(database, read_games(database) if state.games else games)
         database.write("model/list_unseen_games")
         update_state(database, regrouping=None)
+
+
+def write_platforms(database: Database) -> None:
+    """Give each stored game the keys of its platforms."""
+    games = read_titles_and_keywords(database)
+    keys = pl.Series(platforms_of(games), dtype=pl.List(pl.String))
+    rows = games.select("id", platform_keys=keys).filter(keys.list.len() > 0)
+    _set_games(database, rows)
+
+
+def _write_stock(database: Database, stock: pl.DataFrame) -> None:
+    """No model depends on stock, so this counts as no change since training."""
+    marks = pl.Series(map(_sold_out_mark, stock["stock"]), dtype=pl.Boolean)
+    _set_games(database, stock.with_columns(sold_out=marks))
+    database.write("data/count_sold_out")
+
+
+def _sold_out_mark(stock: str | None) -> bool | None:
+    """As with `hidden`, only the games that are kept out have the property."""
+    return True if stock and is_sold_out(stock) else None
 
 
 def write_review(database: Database, review: pl.DataFrame) -> None:
@@ -138,13 +166,15 @@ def _game_rows(games: pl.DataFrame) -> list[dict[str, Any]]:
         .agg(links=pl.struct("key", "kinds", "position", "weight"))
     )
     table = games.select("id", details=pl.struct(DETAILS.names()))
-    rows = table.join(links, on="id", how="left").to_dicts()
-    for row in rows:
+    rows = table.join(links, on="id", how="left", maintain_order="left").to_dicts()
+    for row, platforms in zip(rows, platforms_of(games), strict=True):
         # A null would remove a detail that an earlier load gave.
         given = row["details"].items()
         details = {name: value for name, value in given if value is not None}
         if title := details.get("title"):
             details.update(words=words(title), plain_title=plain_title(title))
+        details["platform_keys"] = platforms or None
+        details["sold_out"] = _sold_out_mark(details.get("stock"))
         row["details"] = details
     return rows
 
@@ -184,5 +214,9 @@ def _update_derived_fields(database: Database, games: pl.DataFrame) -> None:
     stored = read_listings(database)
     changed = wanted.join(stored, on=wanted.columns, how="anti", nulls_equal=True)
     changed = changed.rename({field.name: field.property for field in DERIVED_FIELDS})
-    for batch in changed.iter_slices(BATCH_SMALL_ROWS):
+    _set_games(database, changed)
+
+
+def _set_games(database: Database, rows: pl.DataFrame) -> None:
+    for batch in rows.iter_slices(BATCH_SMALL_ROWS):
         database.write("data/set_games", rows=batch.to_dicts())

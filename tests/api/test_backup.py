@@ -91,14 +91,14 @@ def test_a_backup_of_format_1_opens_whole(store, server):
 
 def test_a_newer_backup_is_refused(small, tmp_path):
     with zipfile.ZipFile(file := tmp_path / "new.graphrec", "w") as archive:
-        archive.writestr("graphrec.json", json.dumps({"format": 3}))
-    with pytest.raises(graphrec.StoreError, match=r"has format 3.*Upgrade"):
+        archive.writestr("graphrec.json", json.dumps({"format": 4}))
+    with pytest.raises(graphrec.StoreError, match=r"has format 4.*Upgrade"):
         small.restore(file)
 
 
 def test_a_newer_store_is_refused(small, server, tmp_path):
     small.train()
-    server.cypher("MATCH (store:Graphrec) SET store.format = 3")
+    server.cypher("MATCH (store:Graphrec) SET store.format = 4")
     before = server.data()
     for act in (
         small.status,
@@ -112,6 +112,6 @@ def test_a_newer_store_is_refused(small, server, tmp_path):
         lambda: small.hide("1"),
         lambda: small.forget("a"),
     ):
-        with pytest.raises(graphrec.StoreError, match=r"has format 3.*Upgrade"):
+        with pytest.raises(graphrec.StoreError, match=r"has format 4.*Upgrade"):
             act()
     assert server.data() == before

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from support import ROOT
 
+from graphrec.api import upgrade
 from graphrec.graph import snapshots
 
 # A store of format 1 has vector indexes whatever its size.
@@ -65,7 +66,7 @@ def check_whole(store, server):
     assert server.data()["reviews"] == REVIEWS
     assert server.cypher(
         "MATCH (store:Graphrec) RETURN store.format, store.upgrade_backup"
-    ) == [(2, None)]
+    ) == [(3, None)]
     status = store.status()
     assert (
         status.problems,
@@ -136,7 +137,7 @@ def test_a_store_of_format_1_without_games_or_models_opens(server):
     server.cypher("MATCH (store:Graphrec) REMOVE store.model, store.previous")
     with server.connect() as store:
         assert store.status().games == 0
-    assert server.cypher("MATCH (store:Graphrec) RETURN store.format") == [(2,)]
+    assert server.cypher("MATCH (store:Graphrec) RETURN store.format") == [(3,)]
 
 
 def test_a_backup_of_format_2_opens_whole(store, server):
@@ -147,3 +148,41 @@ def test_a_backup_of_format_2_opens_whole(store, server):
         "ORDER BY link.position "
         "RETURN game.positive_ratings, collect(keyword.name)"
     ) == [(900, ["Puzzle", "First-Person", "Valve"])]
+
+
+def test_a_store_of_format_2_opens_whole_even_after_an_interruption(
+    store, server, monkeypatch
+):
+    def write_and_interrupt(database):
+        write_platforms(database)
+        raise KeyboardInterrupt
+
+    store.restore(FORMATS / "2.graphrec")
+    store.load(pl.DataFrame({"game": ["dirt"], "platform": ["PS4"]}), train=False)
+    # Format 3 only added properties, so without them this is a store of format 2.
+    server.cypher("MATCH (game:Game) REMOVE game.platform_keys")
+    server.cypher(
+        "MATCH (store:Graphrec), (game:Game {id: 'p2'}) REMOVE store.sold_out "
+        "SET store.format = 2, store.game_changes = store.game_changes - 1, "
+        "game.stock = 0, game.sold_out = 'in May'"
+    )
+    embeddings = server.cypher("MATCH (each:Embedding) RETURN elementId(each)")
+    write_platforms = upgrade.write_platforms
+    with monkeypatch.context() as patch, server.connect() as opened:
+        patch.setattr(upgrade, "write_platforms", write_and_interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            opened.recommend("bob")
+    with server.connect() as opened:
+        check_whole(opened, server)
+    assert server.cypher(
+        "MATCH (portal:Game {id: 'p2'}), (dirt:Game {id: 'dirt'}) "
+        "RETURN portal.stock, portal.stock_by_hand, portal.sold_out_by_hand, "
+        "dirt.platform_keys, dirt.platform_keys_by_hand"
+    ) == [(None, 0, "in May", ["playstation4"], None)]
+    assert server.cypher("MATCH (each:Embedding) RETURN elementId(each)") == embeddings
+
+
+def test_a_backup_of_format_3_opens_whole(store, server):
+    store.restore(FORMATS / "3.graphrec")
+    check_whole(store, server)
+    assert store.game("p2").details["stock"] == "4"
