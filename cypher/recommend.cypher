@@ -19,6 +19,9 @@ CYPHER 5
 //   kinds             some of game, add-on, hardware and other (['game'])
 //   require           groups of keywords; a game needs one keyword of each group
 //   without           keywords that a game must not have
+//   max_price         the most that a game may cost; one without a price is left out
+//   since, until      the first and the last year of release, likewise
+//   own_platforms     true keeps to the platforms of the reviews, or else of `liked`
 //   among             the only games allowed
 //   exclude           games to treat as if the user had them
 //   editions          true allows several listings of a work, even of the user's own
@@ -30,15 +33,16 @@ CYPHER 5
 //                     neighbour lists, and from the vector index
 //   seek              searches of the index, each a map from keywords to a bonus
 //   within            keywords whose games are all candidates
-//   exact             true takes only those, or else only `among`, or else all games
+//   exact             true takes only those, or else only `among`, or else all games;
+//                     it is the default for a query with filters and without `depth`
 //
 // Constants come from the Model node. graphrec/core/constants.py says what each is.
 // The index hints matter: with a new store's statistics the planner would scan.
 MATCH (store:Graphrec {format: 3})
-WITH store.model AS active
+WITH store.model AS active, coalesce(store.sold_out, 0) AS soldOut
 MATCH (model:Model {id: active}) WHERE model.index STARTS WITH 'graphrec_model_'
 OPTIONAL MATCH (user:User {id: $ask.user})
-WITH active, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
+WITH active, soldOut, model, user WHERE user IS NOT NULL OR $ask.user IS NULL
 
 // ---- 1. Reviews.
 // Each has a weight: more for long play, less for none, and below 0 for a bad rating.
@@ -227,6 +231,13 @@ WITH *, {
     ] END,
   ownedYears: [game IN had WHERE limits AND game.series_year IS NOT NULL
                | game {.series_key, .series_year}],
+  // With none, a list may hold games for any platform.
+  platforms: CASE WHEN NOT coalesce($ask.own_platforms, false) THEN [] ELSE COLLECT {
+    UNWIND CASE reviewed WHEN [] THEN [game IN named WHERE game.id IN $ask.liked]
+                         ELSE reviewed END AS game
+    UNWIND game.platform_keys AS platform
+    RETURN DISTINCT platform
+  } END,
   placesPerSeries: CASE WHEN NOT limits THEN top
                         WHEN places > model.series_entries THEN places
                         ELSE model.series_entries END,
@@ -239,7 +250,10 @@ WITH *, {
   unwanted: [key IN coalesce($ask.without, []) | COLLECT {
     MATCH (k:Keyword {key: key}) USING INDEX SEEK k:Keyword(key) RETURN k
   }[0]]
-} AS rules
+} AS rules,
+  $ask.own_platforms OR coalesce(
+    $ask.require, $ask.without, $ask.among, $ask.max_price, $ask.since, $ask.until
+  ) IS NOT NULL AS isFiltered
 
 // All that the later stages need is gathered in one map. Neo4j copies every variable
 // into each of their many rows, and only an aggregation makes it forget the others.
@@ -249,13 +263,18 @@ WITH model, collect({
   vector: queryVector, hasVector: blendLength > 0,
   vectorSquared: reduce(sum = 0.0, x IN queryVector | sum + x * x),
   // Among few games there is no search: all are scored, and there is no index.
-  exact: coalesce($ask.exact, false) OR catalogueSize <= model.few_games
+  exact: coalesce($ask.exact, isFiltered AND $ask.depth IS NULL, false)
+         OR catalogueSize - soldOut <= model.few_games
          OR model.games <= model.few_games,
   // More candidates are needed for a longer list, where keyword paths can reorder
-  // them, and for a list without games, as most neighbours are games.
+  // them, for a list without games, as most neighbours are games, and to make up for
+  // those that are sold out, up to tenfold.
   effort: (1 + model.effort_per_entry * top)
           * sqrt(1 + model.effort_per_keywords * weights.keywords * profileLength)
           * CASE WHEN 'game' IN kinds THEN 1 ELSE model.effort_without_games END
+          / (1 - 0.9 * soldOut / (catalogueSize + 1)),
+  // Where nothing thins them out, the usual candidates need no check against `horizon`.
+  isUsual: soldOut = 0 AND $ask.depth IS NULL
 })[0] AS query
 
 // ---- 7. Vector neighbours.
@@ -286,7 +305,7 @@ CALL (model, query) {
        collect(scale * (2 * score - 1)) AS scores
   WITH nodes[..wanted] AS nodes, scores[..wanted] AS scores,
        model.index_head_start AS headStart
-  RETURN max(scores[-1]) AS horizon, collect({
+  RETURN max(CASE WHEN NOT query.isUsual THEN scores[-1] END) AS horizon, collect({
     keys: [node IN nodes | node.key],
     margins: CASE WHEN $ask.seek IS NULL
                   THEN [score IN scores | score - scores[-1] + headStart] END
@@ -371,12 +390,20 @@ CALL (model, query, searches, nextWeight, togetherWeight, textWeight, keywordsWe
       MATCH (game:Game {base_work: work}) USING INDEX SEEK game:Game(base_work)
       RETURN game
       UNION ALL
-      // Every game, in an exact query that nothing narrows.
+      // Every game, in an exact query that no keyword or list narrows. Those that
+      // plainly cannot pass the next stage are dropped here, where it costs least.
       WITH * WHERE query.exact AND $ask.among IS NULL
         AND ($ask.within IS NULL OR $ask.exact IS NULL)
       CALL () { MATCH (game:Game) RETURN game }
-      WITH game WHERE coalesce(game.product_kind, 'game') IN query.rules.kinds
-        OR game.base_work IN query.rules.ownedBases
+      WITH game, query.rules AS rules
+      WHERE ($ask.max_price IS NULL OR game.price <= $ask.max_price)
+        AND ($ask.since IS NULL OR game.year >= $ask.since)
+        AND ($ask.until IS NULL OR game.year <= $ask.until)
+        AND game.sold_out IS NULL
+        AND (rules.platforms = [] OR game.platform_keys IS NULL
+             OR any(key IN game.platform_keys WHERE key IN rules.platforms))
+        AND (coalesce(game.product_kind, 'game') IN rules.kinds
+             OR game.base_work IN rules.ownedBases)
       RETURN game
     }
     WITH game, model.id AS active
@@ -426,6 +453,9 @@ CALL (model, query, shortlist) {
     WHEN NOT kind IN rules.kinds THEN kind
     WHEN game IN rules.owned OR work IN rules.ownedWorks OR game.hidden IS NOT NULL
       THEN 'owned or hidden'
+    WHEN game.sold_out IS NOT NULL THEN 'stock'
+    WHEN rules.platforms <> [] AND game.platform_keys IS NOT NULL
+      AND none(key IN game.platform_keys WHERE key IN rules.platforms) THEN 'platform'
     WHEN kind = 'add-on' AND CASE WHEN game.base_work IS NULL THEN rules.limits
                                   ELSE NOT game.base_work IN rules.ownedBases END
       THEN 'base'
@@ -438,6 +468,9 @@ CALL (model, query, shortlist) {
     AND all(group IN rules.required
             WHERE any(k IN group WHERE EXISTS { (game)-[:HAS_KEYWORD]->(k) }))
     AND none(k IN rules.unwanted WHERE EXISTS { (game)-[:HAS_KEYWORD]->(k) })
+    AND ($ask.max_price IS NULL OR game.price <= $ask.max_price)
+    AND ($ask.since IS NULL OR game.year >= $ask.since)
+    AND ($ask.until IS NULL OR game.year <= $ask.until)
     AND ($ask.among IS NULL OR id IN $ask.among)
   WITH *,
     // The wished-for keywords that the game has.

@@ -28,6 +28,10 @@ MOST_NAMED = 100
 # Limits of one HTTP request.
 MOST_KEYWORD_FILTERS = 20
 MOST_IDS = 100_000
+# Years have four digits, so that a slip such as `--since 15` is refused.
+FIRST_YEAR = 1000
+LAST_YEAR = 9999
+FILTER_PANEL = "Filters"
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Option:
     most_values: int | None = None
     # Set if the command line takes a file that holds the value.
     file_help: str | None = None
+    # Its heading in `--help`, if not that of its whole group.
+    panel: str | None = None
 
 
 class ShapeOptions(TypedDict, total=False):
@@ -76,6 +82,7 @@ class ShapeOptions(TypedDict, total=False):
             metavar="KEYWORD",
             repeatable=True,
             most_values=MOST_KEYWORD_FILTERS,
+            panel=FILTER_PANEL,
         ),
     ]
     without: Annotated[
@@ -85,6 +92,42 @@ class ShapeOptions(TypedDict, total=False):
             metavar="KEYWORD",
             repeatable=True,
             most_values=MOST_KEYWORD_FILTERS,
+            panel=FILTER_PANEL,
+        ),
+    ]
+    max_price: Annotated[
+        float | None,
+        Option(
+            "Only games known to cost at most this.",
+            metavar="PRICE",
+            low=0,
+            panel=FILTER_PANEL,
+        ),
+    ]
+    since: Annotated[
+        int | None,
+        Option(
+            "Only games released in this year or later.",
+            metavar="YEAR",
+            low=FIRST_YEAR,
+            high=LAST_YEAR,
+            panel=FILTER_PANEL,
+        ),
+    ]
+    until: Annotated[
+        int | None,
+        Option(
+            "Only games released in this year or earlier.",
+            metavar="YEAR",
+            low=FIRST_YEAR,
+            high=LAST_YEAR,
+            panel=FILTER_PANEL,
+        ),
+    ]
+    own_platforms: Annotated[
+        bool,
+        Option(
+            "Keep to the platforms in the user's history.", False, panel=FILTER_PANEL
         ),
     ]
     among: Annotated[
@@ -94,6 +137,7 @@ class ShapeOptions(TypedDict, total=False):
             repeatable=True,
             most_values=MOST_IDS,
             file_help="Only this file's games that are in stock.",
+            panel=FILTER_PANEL,
         ),
     ]
     exclude: Annotated[
@@ -103,6 +147,7 @@ class ShapeOptions(TypedDict, total=False):
             repeatable=True,
             most_values=MOST_IDS,
             file_help="None of this file's (user, game) rows.",
+            panel=FILTER_PANEL,
         ),
     ]
     editions: Annotated[bool, Option("Allow other editions of a game.", False)]

@@ -13,7 +13,7 @@ from graphrec.api.recommend import Taste
 from graphrec.core.histories import Histories
 from graphrec.core.shape import Shape, need_few
 from graphrec.errors import InputError
-from graphrec.graph.keywords import find_keywords
+from graphrec.graph.candidates import need_usable_filters
 from graphrec.graph.users import need_user
 from graphrec.methods.contract import Method
 from graphrec.methods.method_ranker import MethodRanker
@@ -53,13 +53,17 @@ def recommend_by(
         owned = owned.join(stored, on="game", how="anti", maintain_order="left")
         stored = pl.concat([stored, owned], how="diagonal")
         excluded += taste.library.namesakes
-    stored = stored.join(named, on="game", how="anti")
-    reviews = pl.concat([stored, named], how="diagonal")
+    unnamed = stored.join(named, on="game", how="anti")
+    reviews = pl.concat([unnamed, named], how="diagonal")
     reviews = reviews.with_columns(user=pl.lit(users.item()))
 
     histories = Histories.of(reviews, users, data.catalogue.ids)
     own_shape = replace(shape, exclude=excluded)
-    rules = Rules(data.catalogue, histories, users, own_shape)
+    # Named games give the platforms only to someone who has no games.
+    had = stored if len(stored) else named.filter(~pl.col("disliked"))
+    had = reviews.join(had, on="game", how="semi")
+    platforms_from = Histories.of(had, users, data.catalogue.ids)
+    rules = Rules(data.catalogue, histories, users, own_shape, None, platforms_from)
     ranker = MethodRanker(method, rules, shape)
     (games,) = ranker.lists(data.batch_of(reviews, users), np.arange(1))
     return Ranking(user, NO_MODEL, games)
@@ -87,7 +91,7 @@ def recommend_all_by(
 def _fit(
     connection: Connection, method: Method, name: str, shape: Shape
 ) -> TrainingData:
-    find_keywords(connection.database, shape.keywords)  # Refuses unknown ones.
+    need_usable_filters(connection.database, shape)
     stored = read_evaluation_data(connection)
     data = TrainingData(stored.dataset, stored.scale, listings=stored.listings)
     with connection.progress.step(f"Fitting {name}"):

@@ -22,6 +22,8 @@ BROKEN_RULES: dict[str | None, str] = {
     Kind.add_on: "it is an add-on, which --kind add-on or all would list",
     Kind.hardware: "it is hardware, which --kind hardware or all would list",
     Kind.other: "it is no game, and --kind other or all would list it",
+    "stock": "it is out of stock",
+    "platform": "it is filtered out: it is for none of {user}'s platforms",
     "base": "it is an add-on to a game that {user} does not have",
     "repeat": "{user} has a newer year of it, or already has such a device",
 }

@@ -9,8 +9,8 @@ from graphrec.core.dataset import REVIEWS, Dataset
 from graphrec.core.model import Model
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
+from graphrec.graph.candidates import need_usable_filters
 from graphrec.graph.database import Database
-from graphrec.graph.keywords import find_keywords
 from graphrec.graph.model_reader import read_model
 from graphrec.graph.state import read_state
 from graphrec.graph.table_reader import read_dataset, read_games, read_listings
@@ -27,7 +27,7 @@ def rank_all(
     With `of_games`, there is a list of similar games for each game.
     """
     active = read_state(database).need_model()
-    find_keywords(database, shape.keywords)  # Refuses unknown ones.
+    need_usable_filters(database, shape)
     with progress.step("Reading the store"):
         model = read_model(database, active)
         if of_games:

@@ -19,6 +19,8 @@ from graphrec.system.text import counted
 
 # A command's parameter of one of these names stands for a whole group of options.
 GROUPS = {"shape": SHAPE_OPTIONS, "reading": READ_OPTIONS}
+# The heading of each in `--help`.
+GROUP_PANELS = {"shape": "The list", "reading": "Reading files"}
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
@@ -52,8 +54,8 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
     context, home, _ = inspect.signature(command).parameters.values()
     grouped = [
-        as_parameter(name, declaration)
-        for group in groups.values()
+        as_parameter(name, declaration, GROUP_PANELS[group_name])
+        for group_name, group in groups.items()
         for name, declaration in group.items()
     ]
     _set_parameters(command, [context, *own.values(), *grouped, home])

@@ -13,19 +13,24 @@ def repeated(flag: str, metavar: str | None, about: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
 
 
-def as_parameter(name: str, declaration: Declaration) -> Parameter:
-    """A declared option as a parameter of a command's function, which Typer reads."""
+def as_parameter(name: str, declaration: Declaration, panel: str) -> Parameter:
+    """A declared option as a parameter of a command's function, which Typer reads.
+
+    `panel` is its heading in `--help`, unless it has one of its own.
+    """
     option = declaration.option
     kind = declaration.type
     if option.file_help:
         kind = Path | None
     elif option.repeatable:
         kind = list[str] | None
+    offered = _typer_option(name, declaration)
+    offered.rich_help_panel = option.panel or panel
     return Parameter(
         name,
         Parameter.KEYWORD_ONLY,
         default=option.default,
-        annotation=Annotated[kind, _typer_option(name, declaration)],
+        annotation=Annotated[kind, offered],
     )
 
 

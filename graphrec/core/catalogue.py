@@ -13,6 +13,8 @@ from graphrec.arrays.operations import matrix, scaled
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.dataset import DETAILS, keyword_links
 from graphrec.core.filters import GameFacts
+from graphrec.core.platforms import platforms_of
+from graphrec.core.stock import is_sold_out
 from graphrec.core.titles.listings import listings_of
 from graphrec.core.titles.product import Kind
 from graphrec.results import LIST_DETAILS
@@ -73,6 +75,20 @@ class Catalogue:
     def list_details(self) -> pl.DataFrame:
         """Each game's id, title and LIST_DETAILS, as a Recommendation shows them."""
         return self.games.select("id", "title", *LIST_DETAILS)
+
+    @cached_property
+    def sold_out(self) -> Flags:
+        stock = self.games["stock"]
+        texts = list(filter(is_sold_out, stock.drop_nulls().unique()))
+        return stock.is_in(texts).fill_null(False).to_numpy()
+
+    @cached_property
+    def platforms(self) -> csr_array:
+        """[game, platform] is 1 where the game is for the platform."""
+        keys = pl.Series("key", platforms_of(self.games), pl.List(pl.String))
+        pairs = keys.to_frame().with_row_index("row").explode("key").drop_nulls()
+        shape = (self.size, pairs["key"].n_unique())
+        return matrix(1, pairs["row"], pairs["key"].rank("dense") - 1, shape)
 
     def facts(self) -> Iterator[GameFacts]:
         """Each game as filters see it."""

@@ -4,14 +4,18 @@ The matrix ranking and `explain` ask a filter about each game. cypher/recommend.
 gets its value as a parameter, and has the same test in its stage "Scoring".
 """
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from functools import cached_property
+from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 from graphrec.core.ids import as_ids, keyword_key
-from graphrec.options import Id
+from graphrec.errors import InputError
+from graphrec.options import FIRST_YEAR, LAST_YEAR, Id
 
 # In a filter, a bar means "or", unless a backslash makes it part of a keyword's name.
 _EITHER = re.compile(r"(?<!\\)\|")
@@ -105,7 +109,56 @@ class Among(Filter):
         return None if game.id in self._ids else "it is not among the games allowed"
 
 
-FILTERS: tuple[type[Filter], ...] = (WithKeywords, WithoutKeywords, Among)
+class Limit(Filter):
+    """A bound on one of GAME_FIELDS. A game that lacks the field does not pass."""
+
+    field: ClassVar[str]
+    is_upper: ClassVar[bool]
+    limit: float
+
+    @property
+    def value(self) -> float:
+        return self.limit
+
+    def objection(self, game: GameFacts) -> str | None:
+        own = game.details[self.field]
+        if own is None:
+            return f"it has no {self.field}"
+        is_within = own <= self.limit if self.is_upper else own >= self.limit
+        return None if is_within else f"its {self.field} is {own:.12g}"
+
+
+class MaxPrice(Limit):
+    option, parameter = "max_price", "max_price"
+    field, is_upper = "price", True
+
+    def __init__(self, given: Any) -> None:
+        if not isinstance(given, Real | Decimal) or not 0 <= float(given) < math.inf:
+            raise InputError(f"max_price is a number from 0 up, not {given!r}.")
+        self.limit = float(given)
+
+
+class YearLimit(Limit):
+    field = "year"
+
+    def __init__(self, given: Any) -> None:
+        if not isinstance(given, Integral) or not FIRST_YEAR <= int(given) <= LAST_YEAR:
+            raise InputError(f"{self.option} is a year such as 2015, not {given!r}.")
+        self.limit = int(given)
+
+
+class Since(YearLimit):
+    option, parameter = "since", "since"
+    is_upper = False
+
+
+class Until(YearLimit):
+    option, parameter = "until", "until"
+    is_upper = True
+
+
+LIMITS: tuple[type[Limit], ...] = (MaxPrice, Since, Until)
+FILTERS: tuple[type[Filter], ...] = (WithKeywords, WithoutKeywords, *LIMITS, Among)
 
 
 def first_objection(filters: Iterable[Filter], game: GameFacts) -> str | None:

@@ -28,10 +28,14 @@ class Shape:
     filters: tuple[Filter, ...] = ()
     # Games to treat as if the user had them: for everyone, or as (user, game) pairs.
     exclude: Collection[str | tuple[str, str]] = ()
+    own_platforms: bool = False
     editions: bool = False
     diversity: float = 0.0
     # Whether to limit a series' places, and keep out a second mouse or an old season.
     limits: bool = True
+    # Whether games that are sold out stay out, as they do of any list that is asked
+    # for. Training and evaluation are about the past, so they ignore today's stock.
+    minds_stock: bool = False
 
     @classmethod
     def of(cls, **options: Unpack[ShapeOptions]) -> "Shape":
@@ -40,10 +44,13 @@ class Shape:
         for make_filter in FILTERS:
             if (value := given.pop(make_filter.option, None)) is not None:
                 filters.append(make_filter(value))
+        since, until = options.get("since"), options.get("until")
+        if since and until and since > until:
+            raise InputError(f"No year is both since {since} and until {until}.")
         excluded = given.pop("exclude", ())
         need_lists(exclude=excluded)
         exclude = [_exclusion(entry) for entry in excluded]
-        return cls(**given, filters=tuple(filters), exclude=exclude)
+        return cls(**given, filters=tuple(filters), exclude=exclude, minds_stock=True)
 
     def __post_init__(self) -> None:
         for name in "top", "diversity", "popularity":

@@ -13,6 +13,9 @@ from itertools import chain, product
 from typing import Any
 
 from graphrec.core.constants import CONSTANTS
+from graphrec.core.filters import LIMITS
+from graphrec.core.shape import Shape
+from graphrec.errors import InputError
 from graphrec.graph.database import Database
 from graphrec.graph.keywords import Keyword, find_keywords
 from graphrec.graph.state import read_state
@@ -22,7 +25,7 @@ NARROW = 750
 # How many times the usual number of games a steered search takes from the index: at
 # the first try, and at the second.
 STEERED_DEPTHS = (1.5, 8)
-# For `among`, those depths grow by up to this factor.
+# For `among` and limits on price and year, those depths grow by up to this factor.
 MOST_WIDENING = 12
 # Each combination of alternatives, as in "PC|Wii", costs one search of the index.
 MOST_INDEX_SEARCHES = 4
@@ -39,7 +42,7 @@ class Search:
     # Added to the query. The first lines of recommend.cypher describe the keys.
     steering: dict[str, Any] = field(default_factory=dict)
     # What the index adds to the score of each game that has the required facets.
-    bonus: float = math.inf
+    bonus: float = 0
 
     def is_deep_enough(self, last_score: float, horizon: float | None) -> bool:
         """Whether the games that the index left out all score below the list's last.
@@ -59,7 +62,15 @@ def searches(database: Database, query: dict[str, Any]) -> Iterator[Search]:
     def games_with(group: Sequence[str]) -> int:
         return sum(keywords[key].games for key in group)
 
-    most_passing = len(query["among"]) if "among" in query else math.inf
+    def steered() -> Iterator[Search]:
+        size = _catalogue_size(database, keywords)
+        share = min(max(most_allowed / size, 1 / MOST_WIDENING), 1)
+        return _steered(query, keywords, share)
+
+    most_allowed = _games_within_limits(database, query)
+    if "among" in query:
+        most_allowed = min(most_allowed, len(query["among"]))
+    most_passing = most_allowed
     rarest_group = min(groups, key=games_with, default=None)
     if rarest_group and games_with(rarest_group) <= most_passing:
         most_passing = games_with(rarest_group)
@@ -71,15 +82,47 @@ def searches(database: Database, query: dict[str, Any]) -> Iterator[Search]:
         has_facet = any(keywords[key].is_facet for key in wished)
         # Without a facet, a steered search would score all of their games anyway.
         if has_facet and min(most_passing, games_with(wished)) > NARROW:
-            yield from _steered(query, keywords, _catalogue_size(database, keywords))
+            yield from steered()
         if games_with(wished) < most_passing:
             rarest_group = wished
-    elif not keywords and "among" not in query:
+    elif keywords or most_allowed < math.inf:
+        if most_passing > NARROW:
+            yield from steered()
+    elif query.get("own_platforms"):
+        # Most of a user's usual candidates are for their platforms already.
+        yield Search({"depth": 1})
+        yield Search(WIDER)
+    else:
         yield Search()
         yield Search(WIDER)
-    elif most_passing > NARROW:
-        yield from _steered(query, keywords, _catalogue_size(database, keywords))
     yield Search({"exact": True, "within": rarest_group})
+
+
+def need_usable_filters(database: Database, shape: Shape) -> None:
+    """Refuse the filters that `searches` refuses, for a list made without it."""
+    find_keywords(database, shape.keywords)
+    values = {each.parameter: each.value for each in shape.filters}
+    _games_within_limits(database, values)
+
+
+def _games_within_limits(database: Database, query: dict[str, Any]) -> float:
+    """How many games have the price and year asked for, or infinity if none is.
+
+    A limit on what no game has is an error, as it would just give an empty list.
+    """
+    limits = {each.parameter: query.get(each.parameter) for each in LIMITS}
+    fields = [each.field for each in LIMITS if each.parameter in query]
+    if not fields:
+        return math.inf
+    (counts,) = database.read("lookup/count_in_range", **limits)
+    for name in fields:
+        if not counts[name]:
+            read_state(database).need_games()
+            raise InputError(
+                f"No game has a {name} to filter by. "
+                f"Load a catalogue that has a column `{name}`."
+            )
+    return int(counts["passing"])
 
 
 def _catalogue_size(database: Database, keywords: dict[str, Keyword]) -> int:
@@ -89,11 +132,12 @@ def _catalogue_size(database: Database, keywords: dict[str, Keyword]) -> int:
 
 
 def _steered(
-    query: dict[str, Any], keywords: dict[str, Keyword], catalogue_size: int
+    query: dict[str, Any], keywords: dict[str, Keyword], passing_share: float
 ) -> Iterator[Search]:
     """Searches that steer the index by facets.
 
     A wanted keyword that is no facet has few games, so all of those are candidates.
+    `passing_share` is the share of games that the filters other than keywords allow.
     """
     groups = query.get("require", [])
     wished = query.get("wished", [])
@@ -115,9 +159,6 @@ def _steered(
     least_bonus = REQUIRED_BONUS * min(len(set(each)) for each in combinations)
     within = [key for key in chain(wished, *groups) if key not in facets] or None
 
-    passing_share = 1.0
-    if "among" in query:
-        passing_share = max(len(query["among"]) / catalogue_size, 1 / MOST_WIDENING)
     for usual_depth in STEERED_DEPTHS:
         depth = usual_depth / passing_share
         steering = {

@@ -33,6 +33,7 @@ class Notes(TypedDict):
     # Whether it is beyond its series' places, and only fills a short list.
     surplus: bool
     # The most that a game which the vector index left out can score by its vector.
+    # None where that does not matter.
     horizon: float | None
     borrowed: bool
     graded: bool

@@ -30,6 +30,8 @@ def query_for(shape: Shape, user: str | None, wished: Sequence[str] = ()) -> Que
         query["wished"] = list(wished)
     if excluded := shape.excluded(user):
         query["exclude"] = excluded
+    if shape.own_platforms:
+        query["own_platforms"] = True
     if shape.editions:
         query["editions"] = True
     if shape.popularity is not None:

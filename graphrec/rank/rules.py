@@ -24,7 +24,8 @@ from graphrec.rank.top_k import NONE, Allowed, Lists, choose
 class Rules:
     """The rules of one Shape, for all `users`.
 
-    `add_on` flags the games that a model found to behave as add-ons.
+    `add_on` flags the games that a model found to behave as add-ons. The users'
+    own platforms are those of `histories`, unless `platforms_from` has others.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class Rules:
         users: pl.Series,
         shape: Shape,
         add_on: Flags | None = None,
+        platforms_from: Histories | None = None,
     ) -> None:
         table = _numbered(catalogue, shape, add_on)
 
@@ -51,6 +53,11 @@ class Rules:
             | ~_passes_filters(catalogue, shape)
             | np.isin(listed_as, excluded_works)
         )
+        if shape.minds_stock:
+            barred |= catalogue.sold_out
+        platforms = csr_array((catalogue.size, 0))
+        if shape.own_platforms:
+            platforms = catalogue.platforms
         unwanted = histories.owned + _excluded_for_each(catalogue, users, shape)
         # Whoever has an add-on has its base game too.
         owned_bases = histories.owned @ (_one_hot(works) + _one_hot(bases))
@@ -60,9 +67,12 @@ class Rules:
             seasons=seasons,
             bases=bases,
             barred=barred,
+            platforms=Rows.of(platforms),
+            platform_count=int(platforms.shape[1]),
             owned_works=Rows.of(unwanted @ _one_hot(listed_as)),
             owned_bases=Rows.of(owned_bases),
             owned_seasons=Rows.of(_newest_seasons(histories, series, seasons)),
+            owned_platforms=Rows.of(_owned(platforms, platforms_from or histories)),
             users=np.arange(len(users)),
             per_series=_per_series(histories.dial(shape.popularity), shape),
         )
@@ -105,9 +115,12 @@ def best(totals: Floats, owned: csr_array, top: int) -> Ints:
         seasons=for_no_game,
         bases=for_no_game,
         barred=np.zeros(games, bool),
+        platforms=Rows.of(csr_array((games, 0))),
+        platform_count=0,
         owned_works=Rows.of(owned),
         owned_bases=for_no_user,
         owned_seasons=for_no_user,
+        owned_platforms=for_no_user,
         users=np.arange(users),
         per_series=np.full(users, top),
     )
@@ -171,6 +184,13 @@ def _newest_seasons(histories: Histories, series: Ints, seasons: Ints) -> csr_ar
     newest = owned.group_by("user", "series").max()
     shape = histories.owned.shape
     return matrix(newest["season"], newest["user"], newest["series"], shape)
+
+
+def _owned(platforms: csr_array, histories: Histories) -> csr_array:
+    """Users by platforms. Whoever is known to have none is taken to have all."""
+    owned = histories.owned @ platforms
+    has_none = csr_array(owned.sum(axis=1)[:, None] == 0)
+    return owned + has_none @ csr_array(np.ones((1, platforms.shape[1])))
 
 
 def _filled_up(lists: Lists, more: Lists) -> Lists:

@@ -71,12 +71,16 @@ class Allowed(NamedTuple):
     bases: Ints
     # Whether the game is kept out of everyone's list.
     barred: Flags
+    # A user must have one of a game's platforms, if it has any.
+    platforms: Rows
+    platform_count: int
 
     # A row for each user: the works that they have, those that count as a base game
-    # for them, and their newest season of each series.
+    # for them, their newest season of each series, and their platforms.
     owned_works: Rows
     owned_bases: Rows
     owned_seasons: Rows
+    owned_platforms: Rows
 
     # For each list: its user, and how many of its entries one series may take.
     users: Ints
@@ -92,6 +96,8 @@ class Marks(NamedTuple):
     is_owned: Flags
     is_base: Flags
     newest_season: Floats
+    # For each platform, how many of the user's games are for it.
+    games_on: Floats
     # For each work, the last list that it was offered to.
     offered_to: Ints
 
@@ -99,7 +105,7 @@ class Marks(NamedTuple):
 @compiled()
 def choose(totals: Floats, allowed: Allowed, lists: Lists) -> None:
     """Fill each user's list from their row of `totals`."""
-    marks = _no_marks(totals.shape[1])
+    marks = _no_marks(totals.shape[1], allowed.platform_count)
     for user in range(len(totals)):
         _mark(marks, allowed, user, on=True)
         games, scores = lists.games[user], lists.scores[user]
@@ -113,11 +119,12 @@ def choose(totals: Floats, allowed: Allowed, lists: Lists) -> None:
 
 
 @compiled()
-def _no_marks(games: int) -> Marks:
+def _no_marks(games: int, platforms: int) -> Marks:
     return Marks(
         is_owned=np.zeros(games, np.bool_),
         is_base=np.zeros(games, np.bool_),
         newest_season=np.zeros(games, np.float32),
+        games_on=np.zeros(platforms, np.float32),
         offered_to=np.full(games, NONE),
     )
 
@@ -133,6 +140,7 @@ def _mark(marks: Marks, allowed: Allowed, row: int, on: bool) -> None:
     for entry in range(bases.starts[user], bases.starts[user + 1]):
         marks.is_base[bases.columns[entry]] = on
     _unpack(allowed.owned_seasons, user, marks.newest_season, on)
+    _unpack(allowed.owned_platforms, user, marks.games_on, on)
 
 
 @compiled(forceinline=True)
@@ -147,6 +155,10 @@ def _qualifies(game: int, allowed: Allowed, marks: Marks) -> bool:
     if allowed.barred[game] or marks.is_owned[allowed.works[game]]:
         return False
     if allowed.bases[game] != NONE and not marks.is_base[allowed.bases[game]]:
+        return False
+    platforms = allowed.platforms
+    has_platforms = platforms.starts[game] < platforms.starts[game + 1]
+    if has_platforms and not _times_dense(platforms, game, marks.games_on):
         return False
     return bool(
         allowed.seasons[game] == NONE
@@ -274,7 +286,7 @@ def rank(
 ) -> None:
     """Fill each user's list with games, scores, and all parts but `quality`."""
     size = len(model.item_vectors)
-    marks = _no_marks(size)
+    marks = _no_marks(size, allowed.platform_count)
     profile = np.zeros(model.keyword_count, np.float32)
     # Slot 0, one for each game, and the spare that `_add_neighbours` writes ahead to.
     most_slots = size + 2
@@ -399,7 +411,7 @@ def _search(
                 continue
         score += _dot(query_vectors, user, model.item_vectors, game, width)
         if score + keyword_bound >= to_beat:
-            score += _keyword_paths(model.keywords, game, profile)
+            score += _times_dense(model.keywords, game, profile)
             if score >= to_beat and _qualifies(game, allowed, marks):
                 rival = _rival(games, game, allowed, marks, user)
                 _replace(games, scores, rival, game, score)
@@ -428,7 +440,7 @@ def _fill_parts(
         parts[entry, vector_part] = _dot(
             query_vectors, user, model.item_vectors, game, model.dimensions
         )
-        parts[entry, keyword_part] = _keyword_paths(model.keywords, game, profile)
+        parts[entry, keyword_part] = _times_dense(model.keywords, game, profile)
 
 
 @compiled(forceinline=True)
@@ -440,11 +452,11 @@ def _saturated(total: np.float32, saturation: np.float32) -> np.float32:
 
 
 @compiled(forceinline=True)
-def _keyword_paths(keywords: Rows, game: int, profile: Floats) -> np.float32:
-    """A game's keywords times a dense row of keyword weights."""
+def _times_dense(table: Rows, row: int, dense: Floats) -> np.float32:
+    """A sparse row times a dense one, such as a game's keywords times a profile."""
     total = ZERO
-    for n in range(keywords.starts[game], keywords.starts[game + 1]):
-        total += keywords.values[n] * profile[keywords.columns[n]]
+    for n in range(table.starts[row], table.starts[row + 1]):
+        total += table.values[n] * dense[table.columns[n]]
     return total
 
 
@@ -520,7 +532,7 @@ def cited_games(
                 cosine = _dot(
                     sources.vectors, own, model.item_vectors, game, model.dimensions
                 )
-                paths = _keyword_paths(sources.keywords, own, keywords)
+                paths = _times_dense(sources.keywords, own, keywords)
                 strength += share * (
                     weights[user, vector_part] * cosine
                     + weights[user, keyword_part] * paths

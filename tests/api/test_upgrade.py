@@ -186,3 +186,4 @@ def test_a_backup_of_format_3_opens_whole(store, server):
     store.restore(FORMATS / "3.graphrec")
     check_whole(store, server)
     assert store.game("p2").details["stock"] == "4"
+    assert store.explain("cy", "p1").why_not == "it is out of stock"
