@@ -150,6 +150,12 @@ class ShapeOptions(TypedDict, total=False):
             panel=FILTER_PANEL,
         ),
     ]
+    fresh: Annotated[
+        int,
+        Option(
+            "Keep N places for new releases.", 0, metavar="N", low=0, high=LONGEST_LIST
+        ),
+    ]
     editions: Annotated[bool, Option("Allow other editions of a game.", False)]
     diversity: Annotated[
         float, Option("How hard to push like games apart.", 0, low=0, high=1)

@@ -37,6 +37,16 @@ class LibraryMatch:
     known: int
 
 
+@dataclass(frozen=True)
+class PassedOver:
+    """Part of a query that the store does not know, and that `fallback` left out."""
+
+    # user, liked, disliked, keyword, about, library, or the game of `similar`.
+    parameter: str
+    # Empty for a library.
+    value: str
+
+
 @dataclass(slots=True)
 class Ranking:
     """A list, best first, and the model that made it."""
@@ -50,6 +60,9 @@ class Ranking:
     library: LibraryMatch | None = None
     # What `Progress.note` was told while this list was made.
     notes: list[str] = field(default_factory=list)
+    # Whether the trending list stands in for the one that was asked for.
+    fallback: bool = False
+    passed_over: list[PassedOver] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

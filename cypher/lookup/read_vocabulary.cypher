@@ -12,7 +12,8 @@ WITH *, COUNT {
   RETURN game LIMIT 50
 } AS ofKinds
 ORDER BY keyword.key
-RETURN collect([
+WITH collect([
   keyword.key, keyword.name, games, keyword.kind = 'maker',
   ofKinds = 50 OR ofKinds >= 0.15 * games
-]) AS keywords, COUNT { (:Game) } AS catalogue_size
+]) AS keywords
+RETURN keywords, COUNT { (:Game) } AS catalogue_size

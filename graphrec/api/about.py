@@ -1,12 +1,13 @@
 """A request in words, as part of a query. core/about/ says how it is understood."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 
 from graphrec.api.connection import Connection
 from graphrec.core.about.evidence import Mentions
 from graphrec.core.about.phrases import clauses, comparisons, without_popularity
-from graphrec.core.about.topics import Topic, possible_names, topics_of
+from graphrec.core.about.topics import Topic, Vocabulary, possible_names, topics_of
 from graphrec.core.about.wishes import Favour, Place, Wishes, needs_mentions, wishes_of
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.reasons import FEWEST_PLAYERS
@@ -14,12 +15,12 @@ from graphrec.core.shape import Shape
 from graphrec.errors import InputError, NotFoundError
 from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry
-from graphrec.graph.matching import find_games
+from graphrec.graph.matching import Match, find_games
 from graphrec.graph.mentions import find_mentions, read_vocabulary
 from graphrec.graph.ranking import Query, query_for, rank
 from graphrec.graph.state import read_state
 from graphrec.options import LONGEST_NAME
-from graphrec.progress import SILENT
+from graphrec.progress import SILENT, RecordingProgress
 
 MOST_TOPICS = 20
 # The strongest keyword counts this many times as much as a --keyword. Alone, it leaves
@@ -37,20 +38,26 @@ MOST_WORDS_FOLLOWED = 3
 FEWEST_BACKERS = 2
 
 
-def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
-    """What the words ask for. It is an error if that is nothing."""
+def understand(
+    connection: Connection, text: str, shape: Shape
+) -> tuple[Wishes, list[Match]]:
+    """What the words ask for, and the games that they name. Nothing is an error."""
     if not isinstance(text, str) or len(text) > LONGEST_NAME:
         raise InputError(f"about takes a text of at most {LONGEST_NAME:,} characters.")
     database = connection.database
-    examples, rest = _examples(database, text, shape)
+    # One vocabulary serves whichever words turn out to be titles.
+    rests = [text, *(rest for _, rest in comparisons(text))]
+    makers = {name for rest in rests for name in _possible_makers(rest)}
+    vocabulary = read_vocabulary(database, sorted(makers), shape.kinds)
+    examples, rest = _examples(connection, text, vocabulary)
     popularity, rest = without_popularity(rest)
     parts = clauses(rest)
-    vocabulary = read_vocabulary(database, possible_names(parts), shape.kinds)
+    vocabulary = _with_makers(vocabulary, possible_names(parts))
     topics = topics_of(parts, vocabulary)[:MOST_TOPICS]
     sought = [topic for topic in topics if needs_mentions(topic, vocabulary)]
     mentions = find_mentions(database, sought, shape.kinds)
 
-    wishes = wishes_of(topics, mentions, vocabulary, examples)
+    wishes = wishes_of(topics, mentions, vocabulary, [each.name for each in examples])
     wishes.popularity = popularity
     if len(wishes.unknown) == len(topics) and not examples and popularity is None:
         read_state(database).need_games()
@@ -61,7 +68,7 @@ def understand(connection: Connection, text: str, shape: Shape) -> Wishes:
     if wishes.favours and not wishes.keywords:
         _favour_neighbours(database, wishes, mentions, shape)
     _note_the_rest(connection, wishes)
-    return wishes
+    return wishes, examples
 
 
 def with_wishes(query: Query, wishes: Wishes, has_games: bool) -> Query:
@@ -117,20 +124,33 @@ def _with_filters(query: Query, wishes: Wishes) -> Query:
     return query | {key: [*query.get(key, []), *added[key]] for key in added}
 
 
-def _examples(database: Database, text: str, shape: Shape) -> tuple[list[str], str]:
-    """The names of the games after "like", and the text without them."""
-    readings = list(comparisons(text))
-    if not readings:
-        return [], text
-    vocabulary = read_vocabulary(database, (), shape.kinds)
-    for names, rest in readings:
-        topics = topics_of(clauses(", ".join(names)), vocabulary)
+def _examples(
+    connection: Connection, text: str, vocabulary: Vocabulary
+) -> tuple[list[Match], str]:
+    """The games after "like", and the text without them."""
+    for names, rest in comparisons(text):
+        topics = topics_of(clauses(", ".join(names)), _with_makers(vocabulary, ()))
         # "Like chess" names a keyword, even if a game has that title.
         if not all(topic.terms for topic in topics):
+            # The notes of a reading that fails must not be shown.
+            attempt = RecordingProgress(SILENT)
             with suppress(NotFoundError):
-                find_games(database, names, SILENT)
-                return names, rest
+                matches = find_games(connection.database, names, attempt)
+                for note in attempt.notes:
+                    connection.progress.note(note)
+                return matches, rest
     return [], text
+
+
+def _possible_makers(text: str) -> list[str]:
+    return possible_names(clauses(without_popularity(text)[1]))
+
+
+def _with_makers(vocabulary: Vocabulary, makers: Collection[str]) -> Vocabulary:
+    """The vocabulary without its other makers."""
+    terms = vocabulary.terms.items()
+    kept = {key: term for key, term in terms if not term.is_maker or key in makers}
+    return vocabulary._replace(terms=kept)
 
 
 def _favour_neighbours(

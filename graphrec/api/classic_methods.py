@@ -8,8 +8,10 @@ import polars as pl
 
 from graphrec.api.connection import Connection
 from graphrec.api.evaluate import read_evaluation_data
+from graphrec.api.fresh import fresh_places
 from graphrec.api.names import match_liked_and_disliked
 from graphrec.api.recommend import Taste
+from graphrec.core.fresh import Lists
 from graphrec.core.histories import Histories
 from graphrec.core.shape import Shape, need_few
 from graphrec.errors import InputError
@@ -63,9 +65,15 @@ def recommend_by(
     had = stored if len(stored) else named.filter(~pl.col("disliked"))
     had = reviews.join(had, on="game", how="semi")
     platforms_from = Histories.of(had, users, data.catalogue.ids)
-    rules = Rules(data.catalogue, histories, users, own_shape, None, platforms_from)
-    ranker = MethodRanker(method, rules, shape)
-    (games,) = ranker.lists(data.batch_of(reviews, users), np.arange(1))
+
+    def make(shape: Shape) -> Lists:
+        rules = Rules(data.catalogue, histories, users, shape, None, platforms_from)
+        ranker = MethodRanker(method, rules, shape)
+        lists = ranker.lists(data.batch_of(reviews, users), np.arange(1))
+        return zip(users, lists, strict=True)
+
+    fresh = fresh_places(connection.database, own_shape, connection.progress)
+    ((_, games),) = fresh.lists(make, data.catalogue.listings)
     return Ranking(user, NO_MODEL, games)
 
 
@@ -75,17 +83,18 @@ def recommend_all_by(
     """Fit now, and make the lists as they are taken."""
     method = parse(name)
     data = _fit(connection, method, name, shape)
-    rules = Rules(data.catalogue, data.histories, data.users, shape)
-    ranker = MethodRanker(method, rules, shape)
 
-    def rankings() -> Iterator[Ranking]:
+    def make(shape: Shape) -> Lists:
+        rules = Rules(data.catalogue, data.histories, data.users, shape)
+        ranker = MethodRanker(method, rules, shape)
         everyone = np.arange(len(data.users))
         for batch in data.batches(everyone, BATCH_ENTRIES // shape.top):
             lists = ranker.lists(batch, batch.rows)
-            for user, games in zip(data.users[batch.rows], lists, strict=True):
-                yield Ranking(user, NO_MODEL, games)
+            yield from zip(data.users[batch.rows], lists, strict=True)
 
-    return rankings()
+    fresh = fresh_places(connection.database, shape, connection.progress)
+    lists = fresh.lists(make, data.catalogue.listings)
+    return (Ranking(user, NO_MODEL, games) for user, games in lists)
 
 
 def _fit(

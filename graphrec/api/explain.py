@@ -1,11 +1,14 @@
 """Where a game's score comes from, and why it is or is not in a list."""
 
 from dataclasses import replace
+from functools import partial
 
 from graphrec.api.connection import Connection
+from graphrec.api.fresh import fresh_places, with_new_entries
 from graphrec.api.one_list import ranked_entries
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.filters import Among, first_objection
+from graphrec.core.fresh import Fresh, saying_new
 from graphrec.core.score_parts import PARTS
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
@@ -13,7 +16,7 @@ from graphrec.graph.database import Database
 from graphrec.graph.entries import Entry, contributions, recommendation
 from graphrec.graph.games import StoredGame, read_game
 from graphrec.graph.matching import find_games
-from graphrec.graph.ranking import query_for, rank
+from graphrec.graph.ranking import Query, query_for, rank
 from graphrec.results import Explanation, Listing, Recommendation
 
 # What recommend.cypher's `barred_by` means.
@@ -33,8 +36,9 @@ UNRANKED = 0
 def explain(connection: Connection, user: str, name: str, shape: Shape) -> Explanation:
     database = connection.database
     query = query_for(shape, user) | {"explain": True}
-    entries = ranked_entries(database, query, shape)
-    listed = [recommendation(entry, rank) for rank, entry in enumerate(entries, 1)]
+    fresh = fresh_places(database, shape, connection.progress)
+    entries = with_new_entries(partial(ranked_entries, database), query, fresh)
+    listed = saying_new([recommendation(each, UNRANKED) for each in entries], fresh.new)
 
     # A title means whichever listing of its work is in the list.
     (match,) = find_games(database, [name], connection.progress)
@@ -45,7 +49,12 @@ def explain(connection: Connection, user: str, name: str, shape: Shape) -> Expla
     else:
         entry, barred = _nearest_miss(database, user, meant, listed, shape)
         game = recommendation(entry, UNRANKED)
-        why_not = barred or _crowded_out(entry, entries) or _outscored(game, listed)
+        why_not = (
+            barred
+            or _gave_way(database, entry, query, fresh)
+            or _crowded_out(entry, entries)
+            or _outscored(game, _rivals(game, listed, fresh))
+        )
     return Explanation(
         user=user,
         game=game.game,
@@ -115,6 +124,23 @@ def _barred(
 def _broken_rule(user: str, entry: Entry) -> str | None:
     message = BROKEN_RULES.get(entry.notes["barred_by"])
     return message.format(user=user) if message else None
+
+
+def _gave_way(
+    database: Database, entry: Entry, query: Query, fresh: Fresh
+) -> str | None:
+    usual = ranked_entries(database, query, fresh.shape) if fresh.new else []
+    if any(each.game == entry.game for each in usual):
+        return "its place went to a new release, as --fresh asks"
+    return None
+
+
+def _rivals(
+    game: Recommendation, listed: list[Recommendation], fresh: Fresh
+) -> list[Recommendation]:
+    """A game that is not new does not compete for the places of those that are."""
+    old = [each for each in listed if each.game not in fresh.new]
+    return old if old and game.game not in fresh.new else listed
 
 
 def _crowded_out(entry: Entry, listed: list[Entry]) -> str | None:

@@ -82,9 +82,10 @@ def _listings(database: Database, owned: Sequence[Owned]) -> list[list[Listing]]
         match = matches.get(game.title)
         return (match.with_title or match.work or match.listings) if match else []
 
-    missing = [game.title for game in owned if not by_id(game)]
+    with_ids = [(game, by_id(game)) for game in owned]
+    missing = [game.title for game, found in with_ids if not found]
     matches |= _matches(database, [title for title in missing if title not in matches])
-    return [by_id(game) or by_title(game) for game in owned]
+    return [found or by_title(game) for game, found in with_ids]
 
 
 def _matches(database: Database, names: Sequence[str | None]) -> Matches:

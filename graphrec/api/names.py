@@ -22,11 +22,15 @@ def pick_game(connection: Connection, name: str, exact: bool = False) -> Listing
 
 
 def match_liked_and_disliked(
-    connection: Connection, liked: Sequence[str], disliked: Sequence[str]
+    connection: Connection,
+    liked: Sequence[str],
+    disliked: Sequence[str],
+    also_liked: Sequence[Match] = (),
 ) -> tuple[list[Match], list[Match]]:
     """What the names mean, each side distinct and sorted. No game may be on both."""
     found = find_games(connection.database, [*liked, *disliked], connection.progress)
-    good, bad = _distinct(found[: len(liked)]), _distinct(found[len(liked) :])
+    good = _distinct([*found[: len(liked)], *also_liked])
+    bad = _distinct(found[len(liked) :])
     if both := listing_weights(good).keys() & listing_weights(bad):
         raise InputError(f"{min(both)} is both liked and disliked.")
     return good, bad

@@ -7,13 +7,13 @@ from graphrec.graph.ranking import Query, rank, read_item_vectors
 
 
 def ranked_entries(database: Database, query: Query, shape: Shape) -> list[Entry]:
-    entries = rank(database, query)
-    if entries and shape.diversity:
-        return _diversified(database, entries, shape)
-    return entries
+    return diversified(database, rank(database, query), shape)
 
 
-def _diversified(database: Database, entries: list[Entry], shape: Shape) -> list[Entry]:
+def diversified(database: Database, entries: list[Entry], shape: Shape) -> list[Entry]:
+    if not (entries and shape.diversity):
+        return entries
+
     import numpy as np
 
     from graphrec.core.diversity import diversify, number_series

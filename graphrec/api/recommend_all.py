@@ -1,9 +1,11 @@
 """A list for every user, or for every game."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
+from graphrec.api.fresh import fresh_places
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import REVIEWS, Dataset
 from graphrec.core.model import Model
@@ -36,9 +38,10 @@ def rank_all(
             dataset = read_dataset(database)
         catalogue = Catalogue(dataset.games, read_listings(database))
     if of_games:
-        lists = _similar_to_each(model, catalogue, shape)
+        make = partial(_similar_to_each, model, catalogue)
     else:
-        lists = rank_everyone(model, catalogue, dataset.reviews, shape)
+        make = partial(rank_everyone, model, catalogue, dataset.reviews)
+    lists = fresh_places(database, shape, progress).lists(make, catalogue.listings)
     return (Ranking(user, active, games) for user, games in lists)
 
 

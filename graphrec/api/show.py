@@ -31,7 +31,7 @@ def show_game(connection: Connection, name: str, top: int) -> PlacedGame:
         details["kind"] = kind
     try:
         match = Match(listing.game, by_id=listing, work=[])
-        neighbours = similar_to(database, match, Shape(top)).games
+        neighbours = similar_to(connection, match, Shape(top)).games
     except NotReadyError:
         neighbours = []
     return PlacedGame(

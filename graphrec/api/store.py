@@ -7,7 +7,7 @@ a list starts quickly.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -17,7 +17,10 @@ from graphrec.api import explain, live_changes, recommend, show
 from graphrec.api.browser import prepare_browser
 from graphrec.api.communities import list_communities, show_community
 from graphrec.api.connection import Connection, browser_guide
+from graphrec.api.fallback import Fallback
+from graphrec.api.recommend import Taste
 from graphrec.api.status import list_models, status
+from graphrec.api.trending import trending
 from graphrec.core.ids import as_id, as_ids, need_lists
 from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
@@ -124,6 +127,7 @@ class Store:
         about: str | None = None,
         library: LibrarySource | None = None,
         method: str = HYBRID,
+        fallback: bool = False,
         **shape: Unpack[ShapeOptions],
     ) -> Ranking:
         """The best games for any of a user, a library, games, keywords and words.
@@ -131,9 +135,10 @@ class Store:
         With none, they are the most popular. `about` is a text such as "relaxing
         farming game". `library` is a path, a binary file, a frame, or a list of titles
         and ids, and is not stored. Any `method` but the hybrid, such as
-        "user-knn:similarity=pearson", is fitted on the spot.
+        "user-knn:similarity=pearson", is fitted on the spot. `fallback` passes over
+        whatever is unknown, and gives the trending list if nothing is left.
         """
-        taste = recommend.Taste(
+        taste = Taste(
             as_id(user),
             as_ids("liked", liked),
             as_ids("disliked", disliked),
@@ -142,18 +147,23 @@ class Store:
         )
         connection = self._connection
         with connection.recording_notes() as notes:
-            if library is not None:
-                from graphrec.api.library import match_library
-
-                taste = taste._replace(library=match_library(connection, library))
-            if method == HYBRID:
-                ranking = recommend.recommend(connection, self._shape(shape), taste)
+            shaped = self._shape(shape)
+            ask = partial(self._recommend, method, shaped)
+            if fallback:
+                ranking = Fallback(connection, shaped).recommend(ask, taste, library)
             else:
-                from graphrec.api.classic_methods import recommend_by
-
-                ranking = recommend_by(connection, method, self._shape(shape), taste)
-        ranking.library = taste.library.match if taste.library else None
+                ranking = ask(recommend.with_library(connection, taste, library))
         ranking.notes = notes
+        return ranking
+
+    def _recommend(self, method: str, shape: Shape, taste: Taste) -> Ranking:
+        if method == HYBRID:
+            ranking = recommend.recommend(self._connection, shape, taste)
+        else:
+            from graphrec.api.classic_methods import recommend_by
+
+            ranking = recommend_by(self._connection, method, shape, taste)
+        ranking.library = taste.library.match if taste.library else None
         return ranking
 
     def recommend_all(
@@ -170,11 +180,28 @@ class Store:
         return self._rank_all(self._shape(shape), of_games=False)
 
     @_naming_invalid_values
-    def similar(self, game: Id, **shape: Unpack[ShapeOptions]) -> Ranking:
-        """The products most like one, and of its kind. Its id is the list's `user`."""
+    def similar(
+        self, game: Id, *, fallback: bool = False, **shape: Unpack[ShapeOptions]
+    ) -> Ranking:
+        """The products most like one, and of its kind. Its id is the list's `user`.
+
+        With `fallback`, an unknown game gets the trending list.
+        """
         connection = self._connection
         with connection.recording_notes() as notes:
-            ranking = recommend.similar(connection, as_id(game), self._shape(shape))
+            if fallback:
+                ranking = Fallback(connection, self._shape(shape)).similar(as_id(game))
+            else:
+                ranking = recommend.similar(connection, as_id(game), self._shape(shape))
+        ranking.notes = notes
+        return ranking
+
+    @_naming_invalid_values
+    def trending(self, *, new: bool = False, **shape: Unpack[ShapeOptions]) -> Ranking:
+        """The games that most players took up lately, or with `new` only new ones."""
+        connection = self._connection
+        with connection.recording_notes() as notes:
+            ranking = trending(connection, self._shape(shape), only_new=new)
         ranking.notes = notes
         return ranking
 

@@ -17,6 +17,7 @@ from graphrec.graph.hand_additions import rename_clashing
 from graphrec.graph.snapshots import rewrite_games_and_models
 from graphrec.graph.state import State, create_schema, read_state, update_state
 from graphrec.graph.table_writer import write_platforms
+from graphrec.graph.trends import index_dates
 
 # The properties that format 2 added. A store may have hand-made ones of these names.
 ON_GAMES_SINCE_2 = (
@@ -76,6 +77,7 @@ def upgrade_store(connection: Connection) -> None:
             _rewrite_format_1(connection, state)
         else:
             write_platforms(database)
+        index_dates(database)
         update_state(database, format=FORMAT, upgrading=None, upgrade_backup=None)
 
 

@@ -12,7 +12,7 @@ from graphrec.cli.explore import browser, export, report
 from graphrec.cli.live_changes import forget, hide, review, unhide
 from graphrec.cli.load import demo, load, train
 from graphrec.cli.options import Home
-from graphrec.cli.recommend import explain, recommend, similar
+from graphrec.cli.recommend import explain, recommend, similar, trending
 from graphrec.cli.serve import serve
 from graphrec.cli.server import start, status, stop
 from graphrec.cli.show import search, show
@@ -20,7 +20,7 @@ from graphrec.cli.show import search, show
 # The commands under each heading of `graphrec --help`.
 PANELS: dict[str, list[Any]] = {
     "Load": [demo, load, train],
-    "Ask": [recommend, similar, explain, search, show],
+    "Ask": [recommend, similar, trending, explain, search, show],
     "Change": [review, hide, unhide, forget],
     "Study": [evaluate, browser, export, report],
     "Keep": [models, rollback, backup, restore],

@@ -9,8 +9,12 @@ import typer
 from graphrec.options import SHAPE_OPTIONS, Declaration
 
 
-def repeated(flag: str, metavar: str | None, about: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=f"{about} Repeatable.")
+def repeated(
+    flag: str, metavar: str | None, about: str, panel: str | None = None
+) -> Any:
+    return typer.Option(
+        flag, metavar=metavar, help=f"{about} Repeatable.", rich_help_panel=panel
+    )
 
 
 def as_parameter(name: str, declaration: Declaration, panel: str) -> Parameter:

@@ -20,6 +20,7 @@ from graphrec.results import LIST_DETAILS, Ranking, Recommendation
 from graphrec.system.text import csv_cell, printable
 
 ENTRY_COLUMNS = ("rank", "game", "title", "score", "because", *LIST_DETAILS)
+_cells_of = attrgetter(*ENTRY_COLUMNS)
 
 
 class Output(StrEnum):
@@ -114,9 +115,17 @@ def print_games(games: Sequence[Recommendation]) -> None:
     print_table(("rank", "title", "score", "because"), rows)
 
 
-def print_ranking(ranking: Ranking, output: Output) -> None:
+def print_ranking(
+    ranking: Ranking, output: Output, may_fall_back: bool = False
+) -> None:
+    """If the list `may_fall_back`, CSV has two more columns that say whether it did."""
     if output is Output.json:
         print(to_json(ranking))
+    elif output is Output.csv and may_fall_back:
+        passed_over = (f"{each.parameter}={each.value}" for each in ranking.passed_over)
+        more = (json.dumps(ranking.fallback), "; ".join(passed_over))
+        rows = [(ranking.user, *_cells_of(game), *more) for game in ranking.games]
+        print_csv(("user", *ENTRY_COLUMNS, "fallback", "passed_over"), rows)
     elif output is Output.csv:
         print_rankings([ranking], output)
     elif ranking.games:
@@ -128,9 +137,8 @@ def print_ranking(ranking: Ranking, output: Output) -> None:
 def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
     """Print each list as it comes. In JSON they make one array, a list to a line."""
     if output is Output.csv:
-        cells_of = attrgetter(*ENTRY_COLUMNS)
         rows = (
-            (ranking.user, *cells_of(game))
+            (ranking.user, *_cells_of(game))
             for ranking in rankings
             for game in ranking.games
         )

@@ -1,4 +1,4 @@
-"""The commands recommend, similar and explain."""
+"""The commands recommend, similar, trending and explain."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,6 +33,14 @@ ListFormat = Annotated[
         "--format", help="How to print.", show_default="table, csv with --all"
     ),
 ]
+Fallback = Annotated[
+    bool,
+    typer.Option(
+        "--fallback", help="Pass over unknown names; with none left, list trending."
+    ),
+]
+# The heading in `--help` of the options that say whose taste a list follows.
+TASTE_PANEL = "What to go by"
 
 
 def recommend(
@@ -42,22 +50,30 @@ def recommend(
         str | None, typer.Argument(help="A user's id.", metavar="USER")
     ] = None,
     liked: Annotated[
-        list[str] | None, repeated("--liked", "GAME", "A game to go by.")
+        list[str] | None, repeated("--liked", "GAME", "A game to go by.", TASTE_PANEL)
     ] = None,
     disliked: Annotated[
-        list[str] | None, repeated("--disliked", "GAME", "A game to steer away from.")
+        list[str] | None,
+        repeated("--disliked", "GAME", "A game to steer away from.", TASTE_PANEL),
     ] = None,
     keywords: Annotated[
-        list[str] | None, repeated("--keyword", "KEYWORD", "A keyword to favour.")
+        list[str] | None,
+        repeated("--keyword", "KEYWORD", "A keyword to favour.", TASTE_PANEL),
     ] = None,
     about: Annotated[
         str | None,
-        typer.Option(metavar="WORDS", help='Such as "relaxing farming game".'),
+        typer.Option(
+            metavar="WORDS",
+            help='Such as "relaxing farming game".',
+            rich_help_panel=TASTE_PANEL,
+        ),
     ] = None,
     library: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Steam's owned games, or a list of titles or ids."
+            metavar="FILE",
+            help="Steam's owned games, or a list of titles or ids.",
+            rich_help_panel=TASTE_PANEL,
         ),
     ] = None,
     everyone: Annotated[
@@ -66,6 +82,7 @@ def recommend(
     method: Annotated[
         str, typer.Option(metavar="NAME", help="A classic method, fitted on the spot.")
     ] = HYBRID,
+    fallback: Fallback = False,
     output: ListFormat = None,
 ) -> None:
     """List the best games for a user, a library, some games or words, with reasons.
@@ -90,10 +107,11 @@ def recommend(
             about=about,
             library=library,
             method=method,
+            fallback=fallback,
             **shape,
         )
         _say_what_counted(ranking)
-        print_ranking(ranking, output or Output.table)
+        print_ranking(ranking, output or Output.table, fallback)
 
 
 def _say_what_counted(ranking: Ranking) -> None:
@@ -113,6 +131,7 @@ def similar(
     every: Annotated[
         bool, typer.Option("--all", help="A list for every game.")
     ] = False,
+    fallback: Fallback = False,
     output: ListFormat = None,
 ) -> None:
     """List the games most like GAME.
@@ -124,7 +143,21 @@ def similar(
     if game is None:
         print_rankings(store.similar_all(**shape), output or Output.csv)
     else:
-        print_ranking(store.similar(game, **shape), output or Output.table)
+        ranking = store.similar(game, fallback=fallback, **shape)
+        print_ranking(ranking, output or Output.table, fallback)
+
+
+def trending(
+    store: "Store",
+    shape: ShapeOptions,
+    new: Annotated[bool, typer.Option("--new", help="Only new releases.")] = False,
+    output: Format = Output.table,
+) -> None:
+    """List the games that most players took up lately.
+
+    Example: graphrec trending --new --with PC
+    """
+    print_ranking(store.trending(new=new, **shape), output)
 
 
 def explain(

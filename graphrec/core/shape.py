@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from graphrec.core.constants import CONSTANTS
-from graphrec.core.filters import FILTERS, Filter, KeywordFilter
+from graphrec.core.filters import FILTERS, Among, Filter, KeywordFilter
 from graphrec.core.ids import as_ids, need_lists
 from graphrec.core.titles.product import ALL_KINDS, Kind
 from graphrec.errors import InputError
@@ -29,6 +29,8 @@ class Shape:
     # Games to treat as if the user had them: for everyone, or as (user, game) pairs.
     exclude: Collection[str | tuple[str, str]] = ()
     own_platforms: bool = False
+    # How many places are kept for new releases. See fresh.py.
+    fresh: int = 0
     editions: bool = False
     diversity: float = 0.0
     # Whether to limit a series' places, and keep out a second mouse or an old season.
@@ -44,6 +46,8 @@ class Shape:
         for make_filter in FILTERS:
             if (value := given.pop(make_filter.option, None)) is not None:
                 filters.append(make_filter(value))
+        if options.get("fresh", 0) > options.get("top", DEFAULT_TOP) > 0:
+            raise InputError("fresh cannot keep more places than top gives the list.")
         since, until = options.get("since"), options.get("until")
         if since and until and since > until:
             raise InputError(f"No year is both since {since} and until {until}.")
@@ -53,7 +57,7 @@ class Shape:
         return cls(**given, filters=tuple(filters), exclude=exclude, minds_stock=True)
 
     def __post_init__(self) -> None:
-        for name in "top", "diversity", "popularity":
+        for name in "top", "diversity", "popularity", "fresh":
             need_in_range(name, getattr(self, name))
         if self.kind not in (None, *Kind, ALL_KINDS):
             kinds = f"{', '.join(Kind)} or {ALL_KINDS}"
@@ -88,6 +92,16 @@ class Shape:
         # Other mice are just what is like a mouse, so only games keep the limits.
         limits = kind == Kind.game
         return replace(self, kind=self.kind or kind, popularity=dial, limits=limits)
+
+    def only(self, games: Collection[str]) -> "Shape":
+        """This shape, with none but these games allowed."""
+        allowed, others = set(games), []
+        for each in self.filters:
+            if isinstance(each, Among):
+                allowed.intersection_update(each.value)
+            else:
+                others.append(each)
+        return replace(self, filters=(*others, Among(allowed)))
 
     def excluded(self, user: str | None) -> list[str]:
         """The games that are excluded for this user."""

@@ -27,6 +27,7 @@ from graphrec.graph.table_reader import (
     read_reviews,
     read_titles_and_keywords,
 )
+from graphrec.graph.trends import index_dates
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
@@ -53,6 +54,7 @@ def write_dataset(
     _write_stock(database, todo.stock)
     apply_hiding(database)
     _write_reviews(database, todo, progress)
+    index_dates(database)
     return todo.changes
 
 

@@ -92,7 +92,15 @@ class OfUserAndGame(OfGame, OfUser):
     pass
 
 
-class Recommend(ListOptions, Taste):
+class MayFallBack(Parameters):
+    fallback: bool = Field(
+        False,
+        description="Pass over unknown users, games and words. If nothing is left to "
+        "go by, give the trending list.",
+    )
+
+
+class Recommend(ListOptions, MayFallBack, Taste):
     pass
 
 
@@ -110,7 +118,15 @@ class RecommendByBody(Recommend):
     )
 
 
-class Similar(ListOptions, OfGame):
+class Similar(ListOptions, MayFallBack, OfGame):
+    pass
+
+
+class OnlyNew(Parameters):
+    new: bool = Field(False, description="Only new releases.")
+
+
+class Trending(ListOptions, OnlyNew):
     pass
 
 

@@ -119,7 +119,15 @@ def add_reading_routes(app: FastAPI, store: Store) -> None:
     async def similar(request: Annotated[parameters.Similar, Query()]) -> Response:
         """The games most like one game. The result's `user` holds that game's id."""
         options = list_options(request)
-        return await respond(lambda: store.similar(request.game, **options))
+        return await respond(
+            lambda: store.similar(request.game, fallback=request.fallback, **options)
+        )
+
+    @app.get("/trending", **documented("Ask", Ranking))
+    async def trending(request: Annotated[parameters.Trending, Query()]) -> Response:
+        """The games that most players took up lately."""
+        options = list_options(request)
+        return await respond(lambda: store.trending(new=request.new, **options))
 
     @app.get("/explain", **documented("Ask", Explanation))
     async def explain(request: Annotated[parameters.Explain, Query()]) -> Response:
@@ -172,6 +180,7 @@ def _recommend(
         disliked=request.disliked,
         keywords=request.keyword,
         about=request.about,
+        fallback=request.fallback,
         # The store would take a text for a path on this machine.
         library=_as_file(library) if isinstance(library, str) else library,
         **list_options(request),
