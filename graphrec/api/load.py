@@ -13,6 +13,7 @@ from graphrec.api.skipped_rows import keep_skipped, purge_skipped
 from graphrec.core.dataset import Dataset
 from graphrec.core.merge import difference_from_nothing
 from graphrec.core.scale import Scale
+from graphrec.core.stock import notes_on_stock
 from graphrec.errors import InputError, StoreError
 from graphrec.graph.database import Database
 from graphrec.graph.forgetting import read_forgotten, without_forgotten
@@ -168,7 +169,7 @@ def _starts_afresh(state: State, request: Request, untouched_sample: bool) -> bo
 def _summary(
     connection: Connection, settled: SettledReading, dataset: Dataset, changes: Changes
 ) -> Account:
-    for note in settled.notes:
+    for note in (*settled.notes, *notes_on_stock(dataset.games["stock"].drop_nulls())):
         connection.progress.note(note)
     outside_core = len(settled.dataset.reviews) - len(dataset.reviews)
     skipped_file = keep_skipped(connection, settled.skipped, settled.files)

@@ -1,6 +1,8 @@
 """What a shop's word on its stock means: a quantity, a yes or a no, or a status."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from graphrec.core.titles.plain_titles import words
@@ -26,6 +28,8 @@ _IN_STOCK = re.compile(
 # As in "12", "1.200", ">10", "3 in stock" and "Only 2 left".
 _QUANTITY = re.compile(r"(?i)(?:only|in stock|qty)?[\s:(<>~]*(-?)(\d[\d.,]*)")
 _TEXTS_CACHED = 2**12
+UNCLEAR_SHOWN = 3
+LONGEST_SHOWN = 40
 
 
 @lru_cache(_TEXTS_CACHED)
@@ -39,3 +43,19 @@ def is_sold_out(stock: str) -> bool | None:
     if _SOLD_OUT.match(squeezed):
         return True
     return False if _IN_STOCK.match(squeezed) else None
+
+
+def notes_on_stock(stock: Iterable[str]) -> Iterator[str]:
+    """What a load says of the stock that it was given for some games."""
+    games = Counter(stock)
+    if sold_out := sum(games[text] for text in games if is_sold_out(text)):
+        yield f"Out of stock, so in no list: {sold_out:,} of {games.total():,} games."
+    if unclear := [
+        text for text, _ in games.most_common() if is_sold_out(text) is None
+    ]:
+        shown = (f'"{text[:LONGEST_SHOWN]}"' for text in unclear[:UNCLEAR_SHOWN])
+        yield (
+            f"Games that are listed, as their stock is unclear: "
+            f"{sum(games[text] for text in unclear):,}, such as {', '.join(shown)}. "
+            "Write a number, yes or no."
+        )

@@ -2,7 +2,7 @@ import pytest
 from support import catalogue
 
 from graphrec.core.platforms import platforms_of
-from graphrec.core.stock import is_sold_out
+from graphrec.core.stock import is_sold_out, notes_on_stock
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,13 @@ from graphrec.core.stock import is_sold_out
 def test_stock_is_understood_as_shops_write_it(texts, expected):
     found = {text: is_sold_out(text) for text in texts.split("|")}
     assert found == dict.fromkeys(found, expected)
+
+
+def test_a_load_says_what_is_sold_out_and_what_it_could_not_tell():
+    assert list(notes_on_stock(["3", "yes"])) == []
+    sold_out, unclear = notes_on_stock(["0", "3", "ask us", "no", "ask us"])
+    assert "2 of 5 games" in sold_out
+    assert '2, such as "ask us"' in unclear
 
 
 def test_platforms_have_one_key_each_and_come_from_keywords_or_else_the_title():

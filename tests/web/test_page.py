@@ -32,6 +32,27 @@ def test_the_keyboard_picks_and_filters_and_a_reload_keeps_both(serve, sample, d
     assert desktop.errors == []
 
 
+def test_shelves_and_limits_shape_the_list(serve, sample, desktop):
+    page = desktop.page
+    page.goto(str(serve(sample).base_url))
+    page.get_by_role("button", name="Trending").press("Enter")
+    expect_list(page, sample.trending())
+    page.get_by_role("button", name="New", exact=True).press("Enter")
+    expect_list(page, sample.trending(new=True))
+    expect(page.get_by_label("Highest price")).to_be_hidden()
+
+    page.get_by_label("Find a game").press_sequentially("halo 3\n")
+    page.get_by_label("Only on the platforms of my games").check()
+    page.get_by_label("From year").press_sequentially("2011\n")
+    shape = {"liked": ["Halo 3"], "own_platforms": True, "since": 2011}
+    expect_list(page, sample.recommend(**shape))
+    expect(page.get_by_role("button", name="Trending")).to_be_hidden()
+    page.get_by_label("Remove My platforms").press("Enter")
+    page.get_by_label("Keep places for new releases").check()
+    expect_list(page, sample.recommend(liked=["Halo 3"], since=2011, fresh=2))
+    assert desktop.errors == []
+
+
 def test_the_slider_sets_the_popularity_and_a_reload_keeps_it(serve, sample, desktop):
     page = desktop.page
     slider = page.get_by_role("slider", name="How well known")

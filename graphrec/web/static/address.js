@@ -1,6 +1,6 @@
 // The visitor's choices. They live in the address after #, so that a list can be
 // bookmarked, shared and gone back to. They have the names of /recommend's parameters,
-// but for `similar`, which is the game of "More like this".
+// but for `similar`, which is the game of "More like this", and `shelf` (shelves.js).
 
 export const OPINIONS = ["liked", "disliked"];
 // The choices whose values are games.

@@ -18,7 +18,7 @@ import { capitalised, counted } from "./wording.js";
 const TAGS_OFFERED = 10;
 const PLATFORMS_OFFERED = 8;
 // Any other choice in the address gets a chip above the list, so that none acts unseen.
-const SHOWN_ELSEWHERE = [...GAME_CHOICES, "popularity", "top"];
+const SHOWN_ELSEWHERE = [...GAME_CHOICES, "popularity", "top", "shelf"];
 // Where the controls have a column of their own, as in page.css.
 const WIDE_SCREEN = "(min-width: 54rem)";
 
@@ -158,6 +158,11 @@ function activeChip([name, value]) {
     ["without", `No ${keywords}`],
     ["about", `“${value}”`],
     ["keyword", `Rather ${value}`],
+    ["max_price", `Price up to ${value}`],
+    ["since", `From ${value}`],
+    ["until", `Up to ${value}`],
+    ["own_platforms", "My platforms"],
+    ["fresh", "With new releases"],
   ]);
   const label = labels.get(name) ?? `${capitalised(name)}: ${value}`;
   return removableChip(label, name === "without" ? "unwanted" : "wanted", () => {

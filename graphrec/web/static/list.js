@@ -5,6 +5,7 @@ import { cardOf } from "./card.js";
 import { shortTitleOf } from "./catalogue.js";
 import { $, element } from "./element.js";
 import { library } from "./library.js";
+import { shelfOf } from "./shelves.js";
 import { counted } from "./wording.js";
 
 // As many as the server gives by default.
@@ -28,7 +29,8 @@ export function showBusy() {
 
 export function showHeading() {
   const heading = headingOf(choices());
-  $("#heading").textContent = heading ?? "Popular now";
+  const shelf = shelfOf(choices(), library());
+  $("#heading").textContent = heading ?? shelf?.heading ?? "For you";
   document.title = `${heading ?? "What to play next"} · graphrec`;
   $("#back").hidden = !choices().has("similar");
 }

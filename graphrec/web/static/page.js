@@ -6,10 +6,12 @@ import { fetchCommonKeywords } from "./catalogue.js";
 import { ignoreStrayClicks, noteRedraw } from "./clicks.js";
 import { activeFilters, clearFilters, setUpFilters, showFilters } from "./filters.js";
 import { library, removeLibrary } from "./library.js";
+import { noteDetails, setUpLimits, showLimits } from "./limits.js";
 import * as list from "./list.js";
 import { fetchRanking, leaveOut } from "./ranking.js";
 import { keepingPlace, revealList, scrollForSimilar } from "./scrolling.js";
 import { setUpSharing } from "./share.js";
+import { showShelves } from "./shelves.js";
 import { setUpTaste, showTaste, showWords } from "./taste.js";
 import { askForToken, setUpTokenDialog } from "./token.js";
 
@@ -29,6 +31,7 @@ async function refresh(...warnings) {
   if (thisRefresh !== latestRefresh) return;
 
   dropFaults(outcome.faults);
+  noteDetails(outcome.ranking?.games ?? []);
   warnings.push(...new Set(outcome.faults.map((fault) => fault.message)));
   keepingPlace(() => {
     showChoices();
@@ -43,6 +46,8 @@ async function refresh(...warnings) {
 function showChoices() {
   showTaste();
   showFilters();
+  showLimits();
+  showShelves();
 }
 
 function dropFaults(faults) {
@@ -76,6 +81,7 @@ ignoreStrayClicks();
 setUpTokenDialog(refresh);
 setUpTaste(refresh);
 setUpFilters();
+setUpLimits();
 setUpSharing();
 list.setUpList();
 addEventListener("hashchange", () => refresh());

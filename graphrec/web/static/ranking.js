@@ -3,6 +3,7 @@
 import { GAME_CHOICES, OPINIONS, TASTE, alternatives, eitherOf } from "./address.js";
 import { get, isBadRequest, post } from "./api.js";
 import { fetchSummaries, summaryOf, titleOf } from "./catalogue.js";
+import { shelfOf } from "./shelves.js";
 
 const KEYWORD_FILTERS = ["with", "without"];
 // In a JSON body, these parameters are arrays.
@@ -43,6 +44,9 @@ export function leaveOut(chosen, faults) {
 }
 
 function requestList(chosen, library) {
+  const isNew = shelfOf(chosen, library)?.isNew;
+  chosen.delete("shelf");
+  if (isNew !== undefined) return get("trending", [...chosen, ["new", isNew]]);
   if (chosen.has("similar")) return requestSimilar(chosen);
   if (!library) return get("recommend", chosen);
   const body = {};
@@ -79,14 +83,15 @@ async function faultsOfGames(chosen) {
 
 // Try each choice by itself, to see which the server refuses.
 async function faultsOfOthers(chosen, library) {
-  const others = [...chosen].filter(([name]) => !GAME_CHOICES.includes(name));
+  const settled = [...GAME_CHOICES, "shelf"];
+  const others = [...chosen].filter(([name]) => !settled.includes(name));
   const faults = others.map(([name, value]) => faultOfChoice(name, value));
   if (library) faults.push(faultOfLibrary(library));
   return (await Promise.all(faults)).filter(Boolean);
 }
 
 async function faultOfChoice(name, value) {
-  const objectionTo = (part) => objection(get("recommend", { top: 1, [name]: part }));
+  const objectionTo = (part) => objection(get("recommend", { [name]: part }));
   const cause = await objectionTo(value);
   if (!cause) return null;
   const keywords = KEYWORD_FILTERS.includes(name) ? alternatives(value) : [];

@@ -14,6 +14,9 @@ const PART_NAMES = {
   keywords: "Fitting tags",
   quality: "How well its players like it",
   popular: "How well known it is",
+  // Those of a trending list.
+  recent: "Players of late",
+  rising: "More than before",
 };
 // A smaller part would be shown as 0.0.
 const SMALLEST_PART = 0.05;
