@@ -5,14 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from graphrec.read import layouts, limits
+from graphrec.read import json_text, layouts, limits, records
 from graphrec.read.column_choices import ColumnChooser
-from graphrec.read.column_names import Roles
+from graphrec.read.column_names import GAME_LISTS, Roles, plain_name
 from graphrec.read.raw_table import (
     BUFFERED_CELLS,
     HOPELESS_ROWS,
+    Broken,
     Destination,
     RawTable,
     check_width,
@@ -30,18 +31,11 @@ SEPARATORS = {
 # The header and the separator are looked for in so many rows and characters.
 TOP_ROWS = 50
 TOP_CHARACTERS = 500_000
+LIST_CELL = re.compile(r"^\[|[|;]")
 # A line's number, and its cells.
 Row = tuple[int, Sequence[Any]]
 # The number of each line that could not be split, and the cause.
 Unsplit = list[tuple[int, str]]
-
-
-class Header(NamedTuple):
-    names: list[str]
-    line: int
-    # How many rows at the top are no data.
-    rows_above_data: int
-    layout: Roles | None = None
 
 
 def from_csv(destination: Destination, head: str, lines: Iterable[str]) -> None:
@@ -54,15 +48,12 @@ def from_csv(destination: Destination, head: str, lines: Iterable[str]) -> None:
     rows = _split(lines, separator, unsplit)
     table = from_rows(destination, SEPARATORS[separator], rows)
     for line, error in unsplit:
-        table.reject(line, "stray quote", error)
+        table.reject(line, Broken("stray quote", error))
 
 
 def _fit(chooser: ColumnChooser, top: list[str], separator: str) -> tuple[int, ...]:
     """The right separator shows the most known names, or else most rows of a width."""
-    if separator == "::":
-        rows = [line.split("::") for line in top]
-    else:
-        rows = list(csv.reader(top, delimiter=separator, skipinitialspace=True))
+    rows = [cells for _, cells in _split(top, separator, [])]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     count, width = max(((n, width) for width, n in widths.items()), default=(0, 0))
     # Two colons on every row are no chance, as the bars between genres may be.
@@ -98,22 +89,54 @@ def from_rows(
     if not top:
         return destination.table(format, part)
     check_width(destination.file, max(len(cells) for _, cells in top))
-    texts = [(at, [(text(cell) or "").strip() for cell in cells]) for at, cells in top]
+    texts = [_texts(cells) for _, cells in top]
     chooser = destination.chooser(part)
-    header = _find_header(chooser, texts, f"{format} {destination.file}")
-    names = header.names
-    rows = chain(top[header.rows_above_data :], rows)
-    data = [cells for _, cells in texts[header.rows_above_data :]]
-    if header.layout is None and (inner := layouts.matrix_of(chooser, names, data)):
-        format = f"{format}, with a column for each {inner}"
-        rows = layouts.melted(rows, names)
-        names = [names[0], inner, "rating"]
+    names, layout, start = _find_header(chooser, texts, f"{format} {destination.file}")
+    rows = chain(top[start:], rows)
+    data = [cells for cells in texts[start:] if len(cells) > 1]
+    if games := _game_list(chooser, names, data):
+        unpacked = ((line, _as_record(names, cells, games)) for line, cells in rows)
+        return records.from_records(destination, format, unpacked, part)
+    matrix = layouts.matrix_of(chooser, names, data) if layout is None else None
+    if matrix and matrix.melted_header:
+        rows = _melted(rows, names)
+        names = matrix.melted_header
+        format += f", with a column for each {names[1]}"
     table = destination.table(format, part, shape=tuple(names))
+    table.header_line = top[start - 1 if layout is None else start][0]
+    table.layout = layout
+    table.matrix = matrix
     table.header = names
-    table.header_line = header.line
-    table.layout = header.layout
     _add_rows(table, rows)
     return table
+
+
+def _melted(rows: Iterable[Row], header: Sequence[str]) -> Iterator[Row]:
+    """A row of (first cell, column's name, number) for each filled cell of a matrix."""
+    for line, (first, *cells) in rows:
+        if not re.match(layouts.TOTAL, str(first)):
+            for name, cell in zip(header[1:], cells, strict=False):
+                if cell and not layouts.GAP.fullmatch((text(cell) or "").strip()):
+                    yield line, (first, name, cell)
+
+
+def _game_list(chooser: ColumnChooser, names: list[str], rows: list[list[str]]) -> str:
+    """The column in which each cell is a user's games, as in [10, 20] or 10|20."""
+    for name, *cells in zip(names, *rows, strict=False):
+        if plain_name(name) in GAME_LISTS and any(map(LIST_CELL.search, cells)):
+            return name if "user" in map(chooser.role_of, names) else ""
+    return ""
+
+
+def _as_record(names: list[str], cells: Sequence[Any], games: str) -> Any:
+    record = dict(zip(names, cells, strict=False))
+    cell = (text(record.get(games)) or "").strip()
+    if not cell.startswith("["):
+        return record | {games: re.findall("[^|;]+", cell)}
+    try:
+        return record | {games: json_text.parsed(cell)}
+    except ValueError as error:
+        return Broken("not JSON", f"{games}: {error}")
 
 
 def _add_rows(table: RawTable, rows: Iterable[Row]) -> None:
@@ -141,8 +164,12 @@ def _add_rows(table: RawTable, rows: Iterable[Row]) -> None:
     flush()
 
 
+def _texts(cells: Sequence[Any]) -> list[str]:
+    return [(text(cell) or "").strip() for cell in cells]
+
+
 def _is_blank(cells: Sequence[Any]) -> bool:
-    return not "".join(map(str, cells)).strip()
+    return not any(_texts(cells))
 
 
 def _reject(table: RawTable, line: int, cells: Sequence[Any]) -> None:
@@ -154,33 +181,34 @@ def _reject(table: RawTable, line: int, cells: Sequence[Any]) -> None:
     # An unknown column might hold a review's text.
     if table.layout or all(map(table.chooser.role_of, table.header)):
         detail += ": " + ", ".join(map(str, cells)).rstrip()
-    table.reject(line, reason, detail)
+    table.reject(line, Broken(reason, detail))
 
 
 def _find_header(
-    chooser: ColumnChooser, top: list[tuple[int, list[str]]], origin: str
-) -> Header:
-    """The row with most known names, or else the first of the commonest width."""
-    rows = [cells for _, cells in top]
+    chooser: ColumnChooser, rows: list[list[str]], origin: str
+) -> tuple[list[str], Roles | None, int]:
+    """The columns' names, their layout if no row names them, and the first row of data.
+
+    The header is the row with most known names, or the first of the commonest width.
+    """
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
     scores = [chooser.score(row) for row in rows]
     first = next(at for at, row in enumerate(rows) if len(row) == width)
     # One known name beats only a row that is mostly empty, as a title is.
     is_title = 2 * sum(map(bool, rows[first])) <= width and width > 2
     at = scores.index(max(scores)) if max(scores) > (0 if is_title else 1) else first
-    line = top[at][0]
-    known = None if scores[at] > 1 else layouts.headerless(rows[first:], origin)
+    known = () if scores[at] > 1 else layouts.headerless(rows[first:], origin)
     if not known and (scores[at] or _has_words_above_numbers(rows[at:])):
         names = rows[at]
         while not names[-1] and not _is_mostly_filled(rows[at + 1 :], len(names) - 1):
             names = names[:-1]
-        return Header(_distinct(names), line, at + 1)
-    names = _distinct([column.name for column in known] if known else [""] * width)
+        return _distinct(names), None, at + 1
+    names = _distinct([field.name for field in known] or [""] * width)
     layout: Roles = {}
-    for name, column in zip(names, known or (), strict=False):
-        if column.role:
-            layout.setdefault(column.role, []).append(name)
-    return Header(names, line, 0 if len(rows[0]) > 1 else first, layout)
+    for name, field in zip(names, known, strict=False):
+        if field.role:
+            layout.setdefault(field.role, []).append(name)
+    return names, layout, 0 if len(rows[0]) > 1 else first
 
 
 def _is_mostly_filled(rows: list[list[str]], column: int) -> bool:

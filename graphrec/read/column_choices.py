@@ -7,20 +7,11 @@ from pathlib import PurePath
 
 from graphrec.errors import InputError
 from graphrec.read.column_names import NAMES, Roles, usual_role
+from graphrec.read.file_series import FILE_COLUMNS
 from graphrec.system.text import quoted
 
-# Columns that no table has, but that can be made from the name of each row's file.
-FILE_NAME = "file name"
-FILE_NUMBER = "file number"
-ROLE_SYNONYMS = {
-    "keywords": "category",
-    "keyword": "category",
-    "tags": "tag",
-    "timestamp": "date",
-    "id": "game",
-    "event": "action",
-    "status": "action",
-}
+# A role may also go by one of these, or by a usual name of its column.
+ROLE_SYNONYMS = {"event": "action", "status": "action"}
 LONGEST_COLUMN_NAME = 100
 
 
@@ -45,8 +36,9 @@ class ColumnChoice:
     def parse(cls, typed: str) -> "ColumnChoice":
         found = re.fullmatch(r"(?:(.+?):)?\s*(\w+)\s*=(.+)", typed, re.DOTALL)
         role = found[2].lower() if found else ""
-        role = ROLE_SYNONYMS.get(role, role)
-        if not found or role not in (*NAMES, "ignore"):
+        if role not in (*NAMES, "ignore"):
+            role = ROLE_SYNONYMS.get(role) or usual_role(role) or ""
+        if not found or not role:
             raise InputError(
                 f"--column {typed}: write ROLE=COLUMN or FILE:ROLE=COLUMN, "
                 f"where ROLE is {', '.join(NAMES)} or ignore."
@@ -83,7 +75,7 @@ class ColumnChooser:
 
     def matches(self, header: Sequence[str]) -> Iterator[tuple[ColumnChoice, str]]:
         """Each choice that names a column of the header, with that column."""
-        columns = (*header, FILE_NAME, FILE_NUMBER)
+        columns = (*header, *FILE_COLUMNS)
         positions = {str(at): column for at, column in enumerate(header, 1)}
         for choice in self.choices:
             named = filter(choice.names, columns)
@@ -101,8 +93,8 @@ class ColumnChooser:
                 roles[role].append(column)
         return roles
 
-    def hint(self, role: str, column: str) -> str:
-        """The option that gives this table's column the role, ready to be pasted."""
+    def hint(self, role: str, *columns: str) -> str:
+        """The options that give this table's columns the role, ready to be pasted."""
         file = f"{self.table}:" if self.has_company else ""
-        column = re.sub(r"^column (\d+)$", r"\1", column)
-        return f"--column {quoted(f'{file}{role}={column}')}"
+        typed = (re.sub(r"^column (\d+)$", r"\1", column) for column in columns)
+        return " ".join(f"--column {quoted(f'{file}{role}={each}')}" for each in typed)

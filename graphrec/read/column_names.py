@@ -20,10 +20,10 @@ GUEST_NAMES = (
 _USUAL_NAMES = {
     "user": "userid reviewerid customerid playerid steamid authorsteamid accountid "
     f"memberid clientid buyerid authorid uid user customer player {GUEST_NAMES} "
-    "username reviewer buyer client member author",
+    "profileid username reviewer buyer client member author",
     "game": "parentasin gameid productid itemid appid steamappid movieid asin sku "
     "productsku itemsku lineitemsku variantsku productcode stockcode game product "
-    "item movie id",
+    "item movie titleid gameslug id",
     "title": "",
     "rating": "rating overall stars starrating userrating reviewrating reviewscore "
     f"score {THUMB_NAMES}",
@@ -46,34 +46,23 @@ ROLE_OF = {name: role for role, names in NAMES.items() for name in names}
 
 # All columns of these roles are read, and not only the best.
 ROLES_WITH_MANY = ("category", "tag", "maker", "action")
-REVIEW_ROLES = ("user", "rating", "hours", "minutes", "action", "date")
+PLAY_TIME = ("hours", "minutes")
+REVIEW_ROLES = ("user", "rating", *PLAY_TIME, "action", "date")
+# Play time is in seconds if its name has one of these words.
+SECONDS = "seconds|secs?"
 
 # A column such as "Cancelled at" is named for an event, which happened if it is filled.
 EVENT_NAME = re.compile(r"^(is )?(cancell?ed|refunded|returned)( at| on| date)?$")
-# Words that only suggest a role, in a table of reviews and in a catalogue. Such a
-# column is read if no other has the role and its values fit.
-SUGGESTED_IN_REVIEWS = {
-    "action": rf"{EVENT_NAME.pattern}|^(?!refund|return|user|customer|account).*"
-    r"\b(event|action|interaction|activity|feedback|status|state|type)( name)?$",
-    "date": r"^(?!.*(birth|join|regist|sign|login|account|releas))"
-    r".*\b(date|time|timestamp|ts|day|when|posted|added|at|on)\b",
-    "rating": r"\b(rating|stars)$|^(value|(my|user) score)$",
-}
-SUGGESTED_IN_CATALOGUES = {
-    "title": r"^(?!.*(developer|publisher|file|first|last)).*\b(title|name)$",
-    "year": r"releas|launch",
-    "description": r"^(summary|overview|about)$",
-    "category": r"^class$",
-}
 # Objects whose fields count as those of the record that holds them.
-WRAPPERS = {"data", "response", "result", "properties", "attributes", "fields", "node"}
+WRAPPERS = {"data", "response", "result", "node", "_source"}
+WRAPPERS |= {"properties", "attributes", "fields", "relationships"}
 GAME_LISTS = {"games", "items", "products", "apps", "library", "lineitems"}
 # The column for the JSON key that a list of records lay under.
 KEY = "outer key"
 # After a dot, as in "user.name", these say nothing of the review or its game.
 VAGUE_NAMES = {"id", "name", "title", "type", "url", "description", "date", "score"}
-# RecBole's headers state a type, as in "user_id:token".
-TYPE_SUFFIX = re.compile(r":(token|float)(_seq)?$")
+# RecBole's headers state a type, as in "user_id:token", and MongoDB's in "user.$oid".
+TYPE_SUFFIX = re.compile(r":(token|float)(_seq)?$|\.\$\w+$")
 
 
 @lru_cache(4096)
@@ -110,6 +99,7 @@ def _roles_within(owner: str) -> set[str]:
     return set(NAMES) if owner in WRAPPERS else set()
 
 
+@lru_cache(4096)
 def usual_role(column: str) -> str | None:
     return ROLE_OF.get(plain_name(column))
 
@@ -123,9 +113,3 @@ def usual_roles(columns: Iterable[str]) -> Roles:
     for role, found in roles.items():
         found.sort(key=lambda column: NAMES[role].index(plain_name(column)))
     return roles
-
-
-def suggested_role(column: str, in_reviews: bool) -> str | None:
-    patterns = SUGGESTED_IN_REVIEWS if in_reviews else SUGGESTED_IN_CATALOGUES
-    words = words_of(column[:100])
-    return next((role for role in patterns if re.search(patterns[role], words)), None)

@@ -37,13 +37,13 @@ DAY_AND_TIME = r"""(?x)
         (?:\ *[\[(].*)?     # The zone's name, as in [Europe/Paris].
         (?<year>\ \d{4})?   # Unix tools put the year after the time.
     )?$"""
+ORDERS = {"dmy": "%d %m", "mdy": "%m %d"}
 # The formats to try for each shape of a day, after `_plain_days`.
 DAY_FORMATS = {
     r"^\d{4} ": ("%Y %m %d", "%Y %b %d"),
     r" \d{4}$": ("%d %b %Y", "%b %d %Y"),
     r" \d\d$": ("%d %b %y", "%b %d %y"),
 }
-NUMERIC_DAY = r"^\d\d? \d\d? \d\d(\d\d)?$"
 # What scraped pages put before a date.
 LEAD_IN = r"^(posted|updated|added|last edited|reviewed( in .*)? on):? +"
 # Steam writes 0 for never, and leaves out the year of this year's reviews.
@@ -54,7 +54,7 @@ SHORT_YEAR = r"(?:\d\W\p{L}{3,9}\W|\p{L}-|\d, |\d[/.]\d\d?[/.]|^'?)(\d\d)$"
 YEARS_AHEAD = 5
 
 
-def timestamps(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
+def timestamps(cells: pl.Series, order: str | None, place: Place = str) -> pl.Series:
     """Null where a cell is no date. `order` is "dmy", "mdy", or None to work it out."""
     numbers = cells.cast(pl.Float64, strict=False)
     # Among Unix times 0 means never, but among small numbers it is the first.
@@ -116,8 +116,10 @@ def _from_words(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
     lower = cells.str.normalize("NFKC").str.to_lowercase().str.replace(LEAD_IN, "")
     parts = lower.str.extract_groups(DAY_AND_TIME).struct.unnest()
     days = per_value(parts["day"] + parts["year"].fill_null(""), _plain_days)
-    order = _order(days, cells, order, place)
-    midnights = per_value(days, partial(_midnights, order=order))
+    readings = {
+        each: per_value(days, partial(_midnights, order=each)) for each in ORDERS
+    }
+    midnights = readings[_order(cells, readings["dmy"], readings["mdy"], order, place)]
     return midnights + parts.select(_time_of_day()).to_series()
 
 
@@ -143,21 +145,16 @@ def _plain_days(days: pl.Series) -> pl.Series:
     return days.str.replace_all(r"[-/.,\s年月日]+", " ").str.strip_chars()
 
 
-def _order(days: pl.Series, cells: pl.Series, given: str | None, place: Place) -> str:
-    """Whether the day or the month is first. One day past the 12th settles it."""
-    numeric = pl.DataFrame({"day": days, "cell": cells})
-    numeric = numeric.filter(pl.col("day").str.contains(NUMERIC_DAY))
-    first = pl.col("day").str.split(" ").list.get(0).cast(pl.Int64)
-    second = pl.col("day").str.split(" ").list.get(1).cast(pl.Int64)
-    day_first = numeric.filter(first.is_between(13, 31), second <= 12)["cell"]
-    month_first = numeric.filter(second.is_between(13, 31), first <= 12)["cell"]
-    unsure = numeric.filter(first != second, first <= 12, second <= 12)["cell"]
+def _order(
+    cells: pl.Series, dmy: pl.Series, mdy: pl.Series, given: str | None, place: Place
+) -> str:
+    """Whether the day or the month is first. A date that fits only one settles it."""
+    day_first = cells.filter(dmy.is_not_null() & mdy.is_null())
+    month_first = cells.filter(mdy.is_not_null() & dmy.is_null())
+    unsure = cells.filter(dmy != mdy)
     against = {"dmy": len(month_first), "mdy": len(day_first)}
-    fitting = [
-        order
-        for order, count in against.items()
-        if count <= limits.MALFORMED_SHARE * len(cells)
-    ]
+    most = limits.MALFORMED_SHARE * len(cells)
+    fitting = [order for order in ORDERS if against[order] <= most]
     # The option may be meant for another file of the load.
     if given and (given in fitting or all(against.values())):
         return given
@@ -177,10 +174,9 @@ def _order(days: pl.Series, cells: pl.Series, given: str | None, place: Place) -
 
 
 def _midnights(days: pl.Series, order: str) -> pl.Series:
-    day_and_month = {"dmy": "%d %m", "mdy": "%m %d"}[order]
     shapes = DAY_FORMATS | {
-        r"\d \d{4}$": (f"{day_and_month} %Y",),
-        r"^\d\d? \d\d? \d\d$": (f"{day_and_month} %y",),
+        r"\d \d{4}$": (f"{ORDERS[order]} %Y",),
+        r"^\d\d? \d\d? \d\d$": (f"{ORDERS[order]} %y",),
     }
     day = pl.coalesce(
         pl.when(TEXT.str.contains(shape)).then(TEXT.str.to_date(format, strict=False))

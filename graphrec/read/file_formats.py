@@ -10,13 +10,17 @@ from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineWorkbook
 
 from graphrec.errors import InputError
-from graphrec.read import cell_rows, limits, records
+from graphrec.read import cell_rows, json_text, limits, nested_json, records
 from graphrec.read.files import HEAD, Note, check_unpacked
 from graphrec.read.raw_table import Destination
 
 WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
 # A few bytes of Parquet can stand for a billion equal rows, each this big in memory.
 LEAST_ROW_BYTES = 16
+
+
+class BadDocumentError(InputError):
+    """A JSON document gave no rows, so that a series can do without it."""
 
 
 def read(
@@ -32,12 +36,9 @@ def read(
 
 
 def _whole(name: str, stream: io.BufferedReader) -> io.BytesIO:
-    data = io.BytesIO()
-    while block := stream.read(HEAD):
-        data.write(block)
-        check_unpacked(name, data.tell(), limits.UNPACKED_WHOLE)
-    data.seek(0)
-    return data
+    data = stream.read(limits.UNPACKED_WHOLE + 1)
+    check_unpacked(name, len(data), limits.UNPACKED_WHOLE)
+    return io.BytesIO(data)
 
 
 def _parquet(into: Destination, data: io.BytesIO) -> None:
@@ -45,8 +46,7 @@ def _parquet(into: Destination, data: io.BytesIO) -> None:
     frame = pl.scan_parquet(data)
     rows = frame.select(pl.len()).collect().item()
     check_unpacked(into.file, rows * LEAST_ROW_BYTES, limit)
-    shape = tuple(frame.collect_schema())
-    records.from_frame(into.table("Parquet", shape=shape), frame)
+    records.from_frame(into, "Parquet", frame)
 
 
 def _sheets(into: Destination, format: str, data: io.BytesIO) -> None:
@@ -117,13 +117,15 @@ def _text(
                     f"To read it so, add --encoding utf-16{order}"
                 )
         raise InputError(f"{into.file} is not a table.")
+    body = json_text.body(start).rstrip()
     try:
-        if not records.is_json(start):
+        if not json_text.START.match(body):
             cell_rows.from_csv(into, start, _lines(into.file, file))
-        elif records.is_json_lines(start):
-            records.from_json_lines(into, _lines(into.file, file))
+        elif "\n" in body and json_text.SECOND_RECORD.match(body):
+            lines = _lines(into.file, file)
+            records.from_records(into, "JSON Lines", records.decoded(lines))
         else:
-            records.from_json(into, _document(into.file, file))
+            _document(into, file)
     except UnicodeDecodeError as error:
         before = error.object[max(0, error.start - 20) : error.end]
         near = before.decode(encoding, "replace").splitlines()[-1]
@@ -149,13 +151,24 @@ def _lines(name: str, file: io.TextIOWrapper) -> Iterator[str]:
         number += 1
 
 
-def _document(name: str, file: io.TextIOWrapper) -> str:
-    blocks = []
-    while block := file.read(HEAD):
-        blocks.append(block)
-        if len(blocks) * HEAD > limits.JSON_DOCUMENT:
-            raise InputError(
-                f"{name}: longer than the limit of {limits.JSON_DOCUMENT:,} characters "
-                "for one JSON document.\nSave it as JSON Lines, one record a line."
-            )
-    return "".join(blocks).removeprefix("\ufeff")
+def _document(into: Destination, file: io.TextIOWrapper) -> None:
+    text = file.read(limits.JSON_DOCUMENT + 1).removeprefix("\ufeff")
+    if len(text) >= limits.JSON_DOCUMENT:
+        raise InputError(
+            f"{into.file}: longer than the limit of {limits.JSON_DOCUMENT:,} "
+            "characters for one JSON document.\n"
+            "Save it as JSON Lines, one record a line."
+        )
+    body = json_text.body(text)
+    # Empty lines in place of the preamble keep the line numbers of errors right.
+    blank_lines = "\n" * text.count("\n", 0, len(text) - len(body))
+    try:
+        document = json_text.parsed(blank_lines + body.rstrip("`\n "))
+    except ValueError as error:
+        raise BadDocumentError(
+            f"{into.file} is not valid JSON, or is cut short: {error}"
+        ) from error
+    if grid := nested_json.as_grid(document, into.chooser()):
+        cell_rows.from_rows(into, "JSON", enumerate(grid, 1))
+    else:
+        records.from_document(into, document)

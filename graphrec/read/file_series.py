@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
+# Columns that no table has, but that can be made from the name of each row's file.
+FILE_NAME = "file name"
+FILE_NUMBER = "file number"
 # From so many files on, those that differ only in numbers are read as one table.
 LEAST_NUMBERED = 13
 # From so many on, so are the other files with one suffix.
@@ -27,18 +30,13 @@ def series_names(files: Sequence[str]) -> list[str]:
     folder = first[: max(end for end in (0, *ends) if last.startswith(first[:end]))]
     patterns = [folder + re.sub(r"\d+", "*", file[len(folder) :]) for file in files]
     suffixes = [f"{folder}*{PurePath(file).suffix}" for file in files]
-    numbered = Counter(patterns)
-    is_numbered = [numbered[pattern] >= LEAST_NUMBERED for pattern in patterns]
-    named = Counter(
-        s for s, skip in zip(suffixes, is_numbered, strict=True) if not skip
-    )
-    names = []
-    for file, pattern, suffix in zip(files, patterns, suffixes, strict=True):
-        if named[suffix] >= LEAST_NAMED:
-            names.append(suffix)
-        else:
-            names.append(pattern if numbered[pattern] >= LEAST_NUMBERED else file)
-    return names
+    numbered = {name for name, n in Counter(patterns).items() if n >= LEAST_NUMBERED}
+    candidates = list(zip(files, patterns, suffixes, strict=True))
+    named = Counter(suffix for _, each, suffix in candidates if each not in numbered)
+    return [
+        suffix if named[suffix] >= LEAST_NAMED else each if each in numbered else file
+        for file, each, suffix in candidates
+    ]
 
 
 def stem(file: str) -> str:
@@ -55,11 +53,14 @@ def number(file: str) -> str | None:
     return folder if folder.isdigit() else None
 
 
-def are_numbered_by_id(files: Sequence[str]) -> bool:
-    numbers = list(map(number, files))
-    return all(numbers) and not all(DATE_NUMBER.fullmatch(n or "") for n in numbers)
+FILE_COLUMNS = {FILE_NAME: stem, FILE_NUMBER: number}
 
 
-def are_named_by_id(files: Sequence[str]) -> bool:
-    """Whether they are many, with names of their own, and not one name and a date."""
-    return len({re.sub(r"\d+", "", stem(file)) for file in files}) >= LEAST_NUMBERED
+def id_column(files: Sequence[str]) -> str:
+    """The part of the files' names that may be an id, or ""."""
+    numbers = [number(file) or "" for file in files]
+    if all(numbers) and not all(map(DATE_NUMBER.fullmatch, numbers)):
+        return FILE_NUMBER
+    # Many files with names of their own, and not one name and a date.
+    names = {re.sub(r"\d+", "", stem(file)) for file in files}
+    return FILE_NAME if len(names) >= LEAST_NUMBERED else ""

@@ -127,11 +127,8 @@ def check_keywords(games: pl.DataFrame, tables: Sequence[ParsedTable]) -> None:
             (longest > LONGEST_ID, f"a keyword longer than {LONGEST_ID} characters"),
         ):
             for game in games.filter(failed)["id"]:
-                hints = [
-                    table.raw.chooser.hint("ignore", column)
-                    for table in tables
-                    for column in table.roles.get(kind, ())
-                ]
+                having = [table for table in tables if kind in table.roles]
+                hints = (t.raw.chooser.hint("ignore", *t.roles[kind]) for t in having)
                 raise InputError(
                     f"Game {game} has {cause}.\n"
                     f"To do without them, add {' '.join(hints)}"

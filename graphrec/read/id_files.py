@@ -6,10 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
+from graphrec.core.stock import is_sold_out
 from graphrec.errors import InputError
 from graphrec.read import numbers
 from graphrec.read.column_choices import ColumnChoice
-from graphrec.read.column_names import plain_name, usual_roles
+from graphrec.read.column_names import plain_name, usual_role
 from graphrec.read.files import name_of
 from graphrec.read.numbers import as_ids
 from graphrec.read.pipeline import TableReader
@@ -22,18 +23,13 @@ STOCK_NAME = re.compile(
     r"((in)?stock|qty|quantity|available|availability|inventory|onhand)+"
     r"(level|status|count)?"
 )
-IN_STOCK = re.compile("yes|y|true|x|instock|lowstock|available")
-OUT_OF_STOCK = re.compile(
-    "no|n|false|outofstock|soldout|(un|not)available|discontinued"
-    "|preorder|(on)?backorder"
-)
 
 
 class _CodeOrStock(ColumnChoice):
     """Has these columns kept, and their names taken as signs of a header."""
 
     def names(self, column: str) -> bool:
-        return _is(CODE_NAME, column) or _is(STOCK_NAME, column)
+        return _is_code(column) or _is_stock(column)
 
 
 def read_among(path: Path) -> list[str]:
@@ -59,8 +55,14 @@ def read_excluded(path: Path) -> list[str | tuple[str, str]]:
     return excluded
 
 
-def _is(pattern: re.Pattern[str], text: str) -> bool:
-    return bool(pattern.fullmatch(plain_name(text)))
+def _is_code(column: str) -> bool:
+    return bool(CODE_NAME.fullmatch(plain_name(column)))
+
+
+def _is_stock(column: str) -> bool:
+    return usual_role(column) == "stock" or bool(
+        STOCK_NAME.fullmatch(plain_name(column))
+    )
 
 
 def _tables(path: Path) -> Iterator[tuple[RawTable, pl.DataFrame]]:
@@ -95,16 +97,16 @@ def _ids(table: RawTable, cells: pl.DataFrame, may_be_pairs: bool) -> pl.DataFra
 
 def _id_columns(table: RawTable, may_be_pairs: bool) -> dict[str, str]:
     header = table.header
-    roles = table.layout or usual_roles(header)
+    roles = {role: each for role, each in table.named_roles.items() if role != "stock"}
     users = [name for name in roles.get("user", ()) if plain_name(name) != "author"]
     user = {"user": users[0]} if users else {}
     if user and plain_name(roles.get("game", [""])[0]) == "id":
         # Beside a user, it is the row's.
         del roles["game"]
-    codes = [column for column in header if _is(CODE_NAME, column)]
+    codes = [column for column in header if _is_code(column)]
     if named := roles.get("game") or codes:
         return user | {"game": named[0]}
-    others = [column for column in header if not _is(STOCK_NAME, column)]
+    others = [column for column in header if not _is_stock(column)]
     if not roles and len(others) == 1 and len(header) <= 2:
         return {"game": others[0]}
     if not roles and len(header) == 2 and table.layout is not None and may_be_pairs:
@@ -119,26 +121,19 @@ def _id_columns(table: RawTable, may_be_pairs: bool) -> dict[str, str]:
 
 def _lines_out_of_stock(table: RawTable, cells: pl.DataFrame) -> list[int]:
     """The lines on which a column of stock says "none", or all are blank."""
-    names = [column for column in table.header if _is(STOCK_NAME, column)]
-    columns = [numbers.filled(cells[name]) for name in names]
-    answers = [_in_stock(table, each, cells[LINE]) for each in columns if each.count()]
+    answers = {}
+    for column in filter(_is_stock, table.header):
+        stock = numbers.filled(cells[column])
+        meanings = {cell: is_sold_out(cell) for cell in stock.drop_nulls().unique()}
+        sold_out = stock.replace_strict(meanings, default=None, return_dtype=pl.Boolean)
+        for row in (stock.is_not_null() & sold_out.is_null()).arg_true():
+            raise InputError(
+                f'{table.place(cells[LINE][row])}: "{stock[row]}" under {column} '
+                "does not say whether the game is in stock.\nWrite a number, yes or no."
+            )
+        if meanings:
+            answers[column] = sold_out
     if not answers:
         return []
-    in_stock = pl.DataFrame(answers).min_horizontal().fill_null(False)
-    return cells[LINE].filter(~in_stock).to_list()
-
-
-def _in_stock(table: RawTable, stock: pl.Series, lines: pl.Series) -> pl.Series:
-    def in_stock(cell: str) -> bool:
-        if amount := re.match(r"[>\s]*(-?\d[\d.,]*)", cell):
-            return not amount[1].startswith("-") and bool(amount[1].strip("0.,"))
-        if _is(IN_STOCK, cell) or _is(OUT_OF_STOCK, cell):
-            return _is(IN_STOCK, cell)
-        raise InputError(
-            f'{table.name}, line {lines.filter(stock == cell)[0]}: "{cell}" under '
-            f"{stock.name} does not say whether the game is in stock.\n"
-            "Write a number, yes or no."
-        )
-
-    found = numbers.per_value(stock, lambda cells: pl.Series(map(in_stock, cells)))
-    return found.alias(stock.name)
+    is_out = pl.DataFrame(answers).max_horizontal().fill_null(True)
+    return cells[LINE].filter(is_out).to_list()

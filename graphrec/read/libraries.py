@@ -21,12 +21,13 @@ from graphrec.progress import SILENT
 from graphrec.read import files
 from graphrec.read.column_choices import ColumnChoice
 from graphrec.read.column_names import KEY, REVIEW_ROLES, usual_role
-from graphrec.read.column_roles import TableRoles
+from graphrec.read.column_roles import find_roles
 from graphrec.read.files import Note
 from graphrec.read.parsed_table import parse_table
 from graphrec.read.pipeline import DEFAULTS, TableReader
 from graphrec.read.raw_table import RawTable
 from graphrec.read.reading import Reading
+from graphrec.read.table import Table
 from graphrec.read.table_roles import COLUMNS_SHOWN
 from graphrec.system.text import counted
 
@@ -104,7 +105,7 @@ def _read(source: LibrarySource, note: Note) -> list[Owned]:
 
     if (names := _bare_names(name, data)) is not None:
         return _from_names(names)
-    return _from_tables(reader.read_file(name, io.BytesIO(data)), note)
+    return _from_tables(reader.read_files(name, [(name, io.BytesIO(data))]), note)
 
 
 def _from_names(names: Iterable[str]) -> list[Owned]:
@@ -162,7 +163,7 @@ def _from_tables(raw: Sequence[RawTable], note: Note) -> list[Owned]:
     filled = [each for each in raw if each.header and len(each.cells)]
     if not filled:
         return []
-    tables = [TableRoles(each, None, SILENT.note) for each in filled]
+    tables = [find_roles(each, None, SILENT.note) for each in filled]
     table = max(tables, key=lambda each: (bool(each.game), len(each.cells)))
     if not table.game and len(table.raw.header) == 1:
         (column,) = table.raw.header
@@ -189,7 +190,7 @@ def _from_tables(raw: Sequence[RawTable], note: Note) -> list[Owned]:
     ]
 
 
-def _as_one_users(table: TableRoles) -> TableRoles:
+def _as_one_users(table: Table) -> Table:
     """The table with a user added, so that its columns are read as those of reviews."""
     raw = table.raw
     if not table.game:
@@ -212,7 +213,7 @@ def _as_one_users(table: TableRoles) -> TableRoles:
     raw.header.append(OWNER)
     raw.cells = table.cells.with_columns(pl.lit("you").alias(OWNER))
 
-    table = TableRoles(raw, None, SILENT.note)
+    table = find_roles(raw, None, SILENT.note)
     kept = (*REVIEW_ROLES, *NAMING_ROLES)
     table.roles = {role: table.roles[role] for role in kept if role in table.roles}
     return table

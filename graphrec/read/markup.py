@@ -10,7 +10,7 @@ import re
 import unicodedata
 from typing import Any
 
-from graphrec.read.records import parsed
+from graphrec.read.json_text import parsed
 
 # The elements that are removed, by what takes their place.
 _ELEMENTS = {

@@ -13,6 +13,7 @@ Place = Callable[[str], str]
 TEXT = pl.col("text")
 
 BLANK = r"(?i)^(n/?a|nan|nat|null|none|nil|unknown|unrated|\\N|[-\u2013\u2014?]+|#n/a)$"
+GUEST = r"(?i)^(guest|\[?anonymous\]?|\(not set\))$"
 THUMB_UP = "true|yes|y|up|thumbs up|like|liked|recommended|positive|👍"
 THUMB_DOWN = "false|no|n|down|thumbs down|dislike|disliked|not recommended|negative|👎"
 # The endings by which a rating such as "4/5" or "80%" states its own scale.
@@ -23,7 +24,7 @@ SCALE_ENDINGS = {
 }
 # What may stand before or after a number of each role.
 UNITS = {
-    "hours": r"h|hrs?|hours?",
+    "hours": r"(h|hrs?|hours?)( on record| played)?",
     "minutes": r"m|mins?|minutes?",
     "price": r"\p{L}{0,2}\p{Sc}|\p{L}{1,3}\.?",
     "rating": r"points?|pts",
@@ -72,6 +73,16 @@ def as_ids(cells: pl.Series) -> pl.Series:
     return cells
 
 
+def is_guest(users: pl.Series, stand_in: pl.Series | None = None) -> pl.Series:
+    """Where a row names no user. Some shops give all guests the id 0."""
+    guests = users.str.contains(GUEST).fill_null(True)
+    if stand_in is None:
+        return guests
+    is_zero = users.is_in(["0", "0.0"]).fill_null(False)
+    is_shared = stand_in.filter(is_zero).drop_nulls().n_unique() > 1
+    return guests | is_zero if is_shared else guests
+
+
 def decimal_mark(columns: Iterable[pl.Series]) -> str | None:
     """The mark that a file's numbers show, such as the comma in 4,5, if they agree."""
     marks: set[str] = set()
@@ -83,7 +94,7 @@ def decimal_mark(columns: Iterable[pl.Series]) -> str | None:
 
 
 def numbers(
-    cells: pl.Series, role: str, decimal: str | None, place: Place
+    cells: pl.Series, role: str, decimal: str | None, place: Place = str
 ) -> pl.Series:
     """Null where a cell is no number. With no `decimal` mark, 1.234 is a fraction."""
     unit = UNITS[role]

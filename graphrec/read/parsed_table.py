@@ -1,38 +1,44 @@
 """A table's cells as values, and the rows that have to be left out."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
 
-from graphrec.core.dataset import KEYWORD_KINDS, LONGEST_ID
+from graphrec.core.dataset import KEYWORD_KINDS, LONGEST_ID, VIEWED
 from graphrec.core.game_fields import GAME_FIELDS, Cells
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
 from graphrec.read import dates, events, game_details, limits, markup, numbers
-from graphrec.read.column_names import NAMES, Roles, plain_name, usual_role
-from graphrec.read.column_roles import TableRoles
-from graphrec.read.column_values import is_guest
+from graphrec.read.column_names import (
+    NAMES,
+    PLAY_TIME,
+    SECONDS,
+    Roles,
+    plain_name,
+    usual_role,
+    words_of,
+)
 from graphrec.read.events import Event
 from graphrec.read.keyword_cells import keywords
-from graphrec.read.numbers import as_ids, keep_where, per_text
+from graphrec.read.numbers import as_ids, is_guest, keep_where, per_text
 from graphrec.read.raw_table import LINE, RawTable
+from graphrec.read.table import Table
 from graphrec.system.clock import latest_credible
 
 SKIPPED = pl.Schema({"line": pl.Int64(), "reason": pl.String(), "text": pl.String()})
+# Every table gets these columns.
+OPINIONS = dict.fromkeys(("rating", "liked", "hours"), pl.Float64()) | {
+    "stated": pl.Enum(Scale)
+}
 # Rows that are left out for these reasons are not malformed.
 SOUND_REASONS = ("totals row", "cancelled", "no user", "no game")
-# The role whose column is to blame for each other reason.
-BLAMED_ROLE = {
-    "bad rating": "rating",
-    "rating off the scale": "rating",
-    "bad hours": "hours",
-    "bad minutes": "minutes",
-    "bad date": "date",
-    "date in the future": "date",
-}
+# A cell of these roles that cannot be read costs its row. A game's detail does not.
+MEASURES = ("rating", "hours", "minutes", "date")
+THUMBS = pl.lit(Scale.thumbs, pl.Enum(Scale))
 LONGEST_SHOWN = 80
 EXAMPLES_SHOWN = 3
 # For these roles a note counts any lost cells. For others it comes if all are lost.
@@ -67,8 +73,8 @@ class ParsedTable:
     # Without its cells, which are freed.
     raw: RawTable
     roles: Roles
-    # A column for each role, named as in a `Dataset`. Also the `line`, the `event`, a
-    # rating's `stated` scale, and `by_title` where a game goes by its title.
+    # A column for each role, named as in a `Dataset`. Also the `line`, a rating's
+    # `stated` scale, `by_title` where a game goes by its title, and an event's `liked`.
     rows: pl.DataFrame
     skipped: pl.DataFrame
 
@@ -78,10 +84,10 @@ class ParsedTable:
 
     @property
     def ratings(self) -> int:
-        return self.rows["rating"].count() if "rating" in self.rows else 0
+        return self.rows["rating"].count()
 
 
-def parse_table(table: TableRoles, options: ReadOptions) -> ParsedTable:
+def parse_table(table: Table, options: ReadOptions) -> ParsedTable:
     raw, roles = table.raw, table.roles
     texts = {role: _texts(table, role) for role in roles}
     rows = _values(table, texts, options)
@@ -119,21 +125,20 @@ def check_malformed(table: ParsedTable, hints: Sequence[str] = ()) -> None:
         place = table.raw.place(line).removeprefix(f"{table.name}, ")
         lines.append(f"  {place}: {reason} ({text})")
     reasons = malformed["reason"].unique(maintain_order=True)
-    blamed = dict.fromkeys(BLAMED_ROLE.get(reason) for reason in reasons)
-    if None not in blamed:
-        columns = [table.roles[role or ""][0] for role in blamed]
-        ignoring = " ".join(table.raw.chooser.hint("ignore", name) for name in columns)
-        hints = [*hints, ignoring]
+    blamed = [next((r for r in MEASURES if r in each.split()), "") for each in reasons]
+    if all(blamed):
+        columns = dict.fromkeys(table.roles[role][0] for role in blamed)
+        hints = [*hints, table.raw.chooser.hint("ignore", *columns)]
     advice = f", or add {' or '.join(hints)}" if hints else "."
     raise InputError("\n".join([*lines, f"Mend the file{advice}"]))
 
 
-def _check_nameless(parsed: ParsedTable, table: TableRoles) -> None:
+def _check_nameless(parsed: ParsedTable, table: Table) -> None:
     """Rows without an id are no fault, but many may mean that the column is wrong."""
     total = len(parsed.rows) + len(parsed.skipped)
     for role in ("user", "game"):
         count = (parsed.skipped["reason"] == f"no {role}").sum()
-        column = parsed.roles.get(role, [table.game])[0]
+        column = table.best(role) or table.game
         if count == total > 0:
             raise InputError(
                 f"{parsed.name}: no row names a {role}: {column} is empty."
@@ -144,7 +149,7 @@ def _check_nameless(parsed: ParsedTable, table: TableRoles) -> None:
             )
 
 
-def _texts(table: TableRoles, role: str) -> pl.Series:
+def _texts(table: Table, role: str) -> pl.Series:
     """The cells of a role's first column, with null for each way of saying "none"."""
     cells, *others = map(table.column, table.roles[role])
     if role == "user":
@@ -158,7 +163,7 @@ def _texts(table: TableRoles, role: str) -> pl.Series:
 
 
 def _values(
-    table: TableRoles, texts: dict[str, pl.Series], options: ReadOptions
+    table: Table, texts: dict[str, pl.Series], options: ReadOptions
 ) -> pl.DataFrame:
     """A column for each role, null where a cell is empty or cannot be read."""
     lines = table.cells[LINE]
@@ -185,18 +190,25 @@ def _values(
             values[role] = pl.select(pl.concat_list(lists)).to_series()
         elif role in READERS:
             values[role] = READERS[role](cells)
-    return _in_usual_units(pl.DataFrame(values), table)
+    absent = (
+        pl.lit(None, OPINIONS[name]).alias(name)
+        for name in OPINIONS
+        if name not in values
+    )
+    return _in_usual_units(pl.DataFrame(values).with_columns(absent), table)
 
 
-def _in_usual_units(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
+def _in_usual_units(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     """Turn minutes into hours, and cents into prices."""
-    for role in {"hours", "minutes"} & table.roles.keys():
-        column = table.roles[role][0]
-        in_minutes = "minutes" in (role, usual_role(column))
+    for role in filter(table.has, PLAY_TIME):
+        column = table.best(role)
+        per_hour = 60 if "minutes" in (role, usual_role(column)) else 1
+        if re.search(rf"\b({SECONDS})\b", words_of(column)):
+            per_hour = 3600
         # Steam counts whole minutes, so fractions under its name are hours already.
         if plain_name(column).endswith("forever") and (rows[role] % 1 != 0).any():
-            in_minutes = False
-        rows = rows.with_columns(hours=pl.col(role) / (60 if in_minutes else 1))
+            per_hour = 1
+        rows = rows.with_columns(hours=pl.col(role) / per_hour)
     # Steam's own prices are in cents, and come with the one before the discount.
     is_steams = "initialprice" in table.raw.header and "price" in rows
     if is_steams and (rows["price"] % 1 == 0).all():
@@ -216,35 +228,33 @@ def _with_games(rows: pl.DataFrame, roles: Roles) -> pl.DataFrame:
     return rows.with_columns(game=pl.coalesce("game", "title"), by_title=by_title)
 
 
-def _with_events(rows: pl.DataFrame, table: TableRoles) -> pl.DataFrame:
-    """Add each row's event, and the thumb that it amounts to if it has no rating."""
+def _with_events(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
+    """Add each row's event, and what it implies where the row has no rating."""
     columns = [table.column(name) for name in table.roles["action"]]
     rows = rows.with_columns(event=events.events_of(columns, rows))
     if meanings := events.describe(columns, rows["event"]):
-        ignoring = " ".join(table.hint("ignore", cells.name) for cells in columns)
+        ignoring = table.hint("ignore", *table.roles["action"])
         table.note(f"{meanings}. To count all rows alike, add {ignoring}")
-    if "hours" in rows:
+    if table.has(*PLAY_TIME):
         # In steam-200k, the 1 on the row of a purchase is no hour of play.
         is_purchase = columns[0].str.to_lowercase() == "purchase"
         is_unplayed = (pl.col("hours").fill_null(1) == 1) & is_purchase
         rows = rows.with_columns(
             hours=pl.when(is_unplayed).then(0.0).otherwise("hours")
         )
-    thumbs = {Event.LIKED.value: 1.0, Event.DISLIKED.value: 0.0}
-    if not rows["event"].is_in(list(thumbs)).any():
-        return rows
-    if "rating" not in rows:
-        rows = rows.with_columns(
-            rating=pl.lit(None, pl.Float64), stated=pl.lit(None, pl.Enum(Scale))
-        )
-    thumb = pl.col("event").replace_strict(
-        thumbs, default=None, return_dtype=pl.Float64
+    event = pl.col("event")
+    thumb = (
+        pl.when(event == Event.LIKED).then(1.0).when(event == Event.DISLIKED).then(0.0)
     )
     is_thumb = pl.col("rating").is_null() & thumb.is_not_null()
-    thumbs_scale = pl.lit(Scale.thumbs, pl.Enum(Scale))
+    is_only_viewed = (event == Event.VIEWED) & pl.col("hours").is_null()
     return rows.with_columns(
         rating=pl.coalesce("rating", thumb),
-        stated=pl.when(is_thumb).then(thumbs_scale).otherwise("stated"),
+        stated=pl.when(is_thumb).then(THUMBS).otherwise("stated"),
+        liked=pl.when(event == Event.GIVEN_UP)
+        .then(0.0)
+        .when(is_only_viewed)
+        .then(VIEWED),
     )
 
 
@@ -267,12 +277,12 @@ def _reasons(rows: pl.DataFrame, texts: dict[str, pl.Series]) -> pl.Series:
                 r"^\d[.,]\d+[Ee]\+\d\d$"
             ),
         }
-    for role in ("rating", "hours", "minutes", "date"):
+    for role in MEASURES:
         if role in texts:
             is_unread = rows[role].is_null() & texts[role].is_not_null()
             if role == "date" and is_unread.any():
                 is_unread &= ~texts[role].str.contains(dates.NO_DATE)
-            elif role in ("hours", "minutes"):
+            elif role in PLAY_TIME:
                 is_unread |= rows[role] < 0
             checks[f"bad {role}"] = pl.lit(is_unread)
     if "date" in rows:
@@ -285,7 +295,7 @@ def _reasons(rows: pl.DataFrame, texts: dict[str, pl.Series]) -> pl.Series:
 
 
 def _note_lost_cells(
-    table: TableRoles,
+    table: Table,
     texts: dict[str, pl.Series],
     rows: pl.DataFrame,
     is_kept: pl.Series,

@@ -10,8 +10,8 @@ reading.py                  all tables to one `Dataset` that fits the store
 import io
 import zipfile
 import zlib
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -126,82 +126,69 @@ class TableReader:
         tables = []
         # A shell may have spelled out a series as thousands of paths.
         for are_files, run in groupby(sources, key=_is_file):
-            group = list(run)
             if are_files:
-                for series, paths in _by_series([Path(str(each)) for each in group]):
+                for series, paths in _by_series([Path(str(each)) for each in run]):
                     tables += self._with_data(series, self.read_series(series, paths))
             else:
-                tables += [table for each in group for table in self._read_other(each)]
+                tables += [table for each in run for table in self._read_other(each)]
         return tables
 
     def _read_other(self, source: Source) -> list[RawTable]:
-        if isinstance(source, pl.DataFrame):
-            table = self._own_table("data frame", "data frame")
-            records.from_frame(table, source.lazy())
-            return self._with_data(table.name, [table])
+        if isinstance(source, str | Path):
+            with _explained(str(source)):
+                groups = _by_series(files.listed(Path(source), self.notes.append))
+            tables = [table for group in groups for table in self.read_series(*group)]
+            return self._with_data(str(source), tables)
+        name = source.name if isinstance(source, Rows) else "data frame"
+        into = Destination(name, name, self.choices, {})
         if isinstance(source, Rows):
-            table = self._own_table(source.name, "rows")
-            records.from_records(table, enumerate(source.rows, 1))
-            return self._with_data(table.name, [table])
-        with _explained(str(source)):
-            groups = _by_series(files.listed(Path(source), self.notes.append))
-        tables = [table for group in groups for table in self.read_series(*group)]
-        return self._with_data(str(source), tables)
-
-    def _own_table(self, name: str, format: str) -> RawTable:
-        return Destination(name, name, self.choices, {}).table(format)
+            records.from_records(into, "rows", enumerate(source.rows, 1))
+        else:
+            records.from_frame(into, name, source.lazy())
+        return self._with_data(name, list(into.tables.values()))
 
     def read_series(self, series: str, paths: Sequence[Path]) -> list[RawTable]:
         """The tables of one file or archive, or of many like files."""
+        size = sum(path.stat().st_size for path in paths if path.is_file()) or None
+        opened = ((files.name_of(path), files.opened(path)) for path in paths)
+        with self.progress.step(f"Reading {Path(series).name}", size) as advance:
+            return self.read_files(series, opened, advance)
+
+    def read_files(
+        self,
+        series: str,
+        opened: Iterable[tuple[str, AbstractContextManager[IO[bytes]]]],
+        advance: Callable[[int], None] = lambda _: None,
+    ) -> list[RawTable]:
         tables: dict[Hashable, RawTable] = {}
         failures = []
-        streams = 0
+        count = 0
         note = self.notes.append
-        size = sum(path.stat().st_size for path in paths if path.is_file())
-        with self.progress.step(
-            f"Reading {Path(series).name}", size or None
-        ) as advance:
-            for path in paths:
-                name = files.name_of(path)
-                with _explained(name), files.opened(path) as file:
-                    for member in files.unpacked(name, series, file, advance, note):
-                        streams += 1
-                        into = self._destination(member, tables)
-                        try:
-                            file_formats.read(into, member.stream, self.encoding, note)
-                        except records.BadDocumentError as error:
-                            if into.series == into.file:
-                                raise
-                            failures.append(error)
-        if len(failures) > limits.MALFORMED_SHARE * streams:
+        for name, opening in opened:
+            with _explained(name), opening as file:
+                for member in files.unpacked(name, series, file, advance, note):
+                    count += 1
+                    own = self._series_of(member)
+                    into = Destination(member.name, own, self.choices, tables)
+                    try:
+                        file_formats.read(into, member.stream, self.encoding, note)
+                    except file_formats.BadDocumentError as error:
+                        if own == member.name:
+                            raise
+                        failures.append(error)
+        if len(failures) > limits.MALFORMED_SHARE * count:
             raise failures[0]
         if failures:
             note(f"Passed over {counted(len(failures), 'broken file')}: {failures[0]}")
-        for table in tables.values():
-            if table.in_series and len(table.files) == 1:
-                table.chooser.table = table.files[0]
         return list(tables.values())
 
-    def read_file(self, name: str, file: IO[bytes]) -> list[RawTable]:
-        """The tables of a file that is open already, such as an upload."""
-        tables: dict[Hashable, RawTable] = {}
-        note = self.notes.append
-        with _explained(name):
-            for member in files.unpacked(name, name, file, lambda _: None, note):
-                into = self._destination(member, tables)
-                file_formats.read(into, member.stream, self.encoding, note)
-        return list(tables.values())
-
-    def _destination(
-        self, member: files.Member, tables: dict[Hashable, RawTable]
-    ) -> Destination:
+    def _series_of(self, member: files.Member) -> str:
         """A file that an option singles out is read apart from its series."""
         is_apart = any(
             covers(file, member.name) and not covers(file, member.series)
             for file in self._named_files
         )
-        series = member.name if is_apart else member.series
-        return Destination(member.name, series, self.choices, tables)
+        return member.name if is_apart else member.series
 
     def _with_data(self, source: str, tables: list[RawTable]) -> list[RawTable]:
         """Pass over the tables that hold notes, unless the source has nothing else."""

@@ -1,32 +1,40 @@
 """The one shape that every format is read into: columns of text, with line numbers."""
 
 import json
-from bisect import bisect_left
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from graphrec.errors import InputError
 from graphrec.read import limits
 from graphrec.read.column_choices import ColumnChoice, ColumnChooser
-from graphrec.read.column_names import KEY, Roles, suggested_role, usual_roles
+from graphrec.read.column_clues import strong_clues
+from graphrec.read.column_names import KEY, Roles, usual_roles
+from graphrec.read.column_values import is_short
+from graphrec.read.layouts import TOTAL, Matrix
 
 # No file's column can have this name, as names are stripped of spaces.
 LINE = " line"
+# Lines are numbered through a series, with each file starting this much later.
+LINES_PER_FILE = 2**32
 PADDING = " \t\r\n\0\xa0\u200b\ufeff"
-TOTAL = r"(?i)^(grand )?totals?:?$"
 SAMPLE_ROWS = 1000
-# A longer cell is no id, title or date.
-LONGEST_SHORT_CELL = 200
 # Python's values are turned into a frame so many at a time.
 BUFFERED_CELLS = 100_000
 # So many malformed rows, if they are most rows, end the reading early.
 HOPELESS_ROWS = 100_000
 _as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).encode
+
+
+class Broken(NamedTuple):
+    """Stands in for a row that gave no cells."""
+
+    reason: str
+    text: str
 
 
 class RawTable:
@@ -43,18 +51,18 @@ class RawTable:
         self.header_line = 1
         # None if the file names its columns. Else the roles that their shape shows.
         self.layout: Roles | None = None
+        self.matrix: Matrix | None = None
         # The line, reason and text of each row that gave no cells of data.
         self.broken: list[tuple[int, str, str]] = []
         # Whether it may hold notes and no data, as one sheet of several may.
         self.may_be_notes = False
-        # Whether its files are of a series, and its name is their pattern.
+        # Whether its files are of a series.
         self.in_series = False
         self.sample = pl.DataFrame()
-        # Lines are numbered through a series. Each file's come after its offset.
         self.files: list[str] = []
-        self.offsets: list[int] = []
-        self._last_line = 0
-        self._kept_by_sample: set[str] | None = None
+        # What is added to the line numbers of the present file.
+        self.file_start = 0
+        self._kept: set[str] | None = None
         self._lines: list[int] = []
         self._buffer: dict[str, list[Any]] = {}
         self._pieces: list[pl.DataFrame] = []
@@ -63,17 +71,15 @@ class RawTable:
     def name(self) -> str:
         return self.chooser.table
 
-    def start_file(self, file: str) -> None:
-        if self.files[-1:] != [file]:
-            self.files.append(file)
-            self.offsets.append(self._last_line)
+    @property
+    def named_roles(self) -> Roles:
+        """The roles that the columns' usual names suggest, or the layout."""
+        return self.layout or usual_roles(self.header)
 
     def locate(self, line: int) -> tuple[str, int]:
         """The file that a line of the table is in, and its number there."""
-        if len(self.files) < 2:
-            return self.name, line
-        at = bisect_left(self.offsets, line) - 1
-        return self.files[at], line - self.offsets[at]
+        file, line = divmod(line, LINES_PER_FILE)
+        return self.files[file] if len(self.files) > 1 else self.name, line
 
     def place(self, line: int) -> str:
         return "{}, line {}".format(*self.locate(line))
@@ -83,21 +89,17 @@ class RawTable:
         if column not in self.header:
             self.header.append(column)
             check_width(self.name, len(self.header))
-        kept = self._kept_by_sample
+        kept = self._kept
         return kept is None or column in kept or bool(self.chooser.role_of(column))
 
     def add(self, lines: Sequence[int], columns: Mapping[str, list[Any]]) -> None:
-        """Add rows of the present file, given as lists that the table takes over."""
+        """Add rows of the present file."""
         for name, values in columns.items():
-            if not self._lines:
-                self._buffer[name] = values
-                continue
             buffered = self._buffer.setdefault(name, [])
             buffered += [None] * (len(self._lines) - len(buffered))
             buffered += values
-        offset = self.offsets[-1]
-        self._lines += [line + offset for line in lines] if offset else lines
-        self._last_line = max([self._last_line, *self._lines[-1:]])
+        start = self.file_start
+        self._lines += [start + line for line in lines] if start else lines
         has_sample = not self._pieces and len(self._lines) >= SAMPLE_ROWS
         if has_sample or len(self._lines) * len(self._buffer) >= BUFFERED_CELLS:
             self._flush()
@@ -106,17 +108,14 @@ class RawTable:
         """Add a frame of LINE and columns of text."""
         trimmed = pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
         cells = cells.with_columns(trimmed)
-        self._last_line = max([self._last_line, *cells[LINE].tail(1)])
-        if self._kept_by_sample is None:
+        if self._kept is None:
             self.sample = cells.head(SAMPLE_ROWS)
-            self._kept_by_sample = self._promising_columns()
+            self._kept = self._promising_columns()
         kept = [name for name in cells.columns if name == LINE or self.keeps(name)]
         self._pieces.append(cells[kept])
 
-    def reject(self, line: int, reason: str, text: str) -> None:
-        line += self.offsets[-1]
-        self._last_line = max(self._last_line, line)
-        self.broken.append((line, reason, text[:500]))
+    def reject(self, line: int, row: Broken) -> None:
+        self.broken.append((self.file_start + line, row.reason, row.text[:500]))
         broken = len(self.broken)
         if broken % HOPELESS_ROWS == 0 and broken > sum(map(len, self._pieces)):
             raise InputError(f"{self.first_broken} Most rows are malformed.")
@@ -143,16 +142,18 @@ class RawTable:
         telling = known if len(known) > 1 else content
         if telling and all(cells[name].has_nulls() for name in telling):
             cells = cells.filter(pl.any_horizontal(pl.col(telling).is_not_null()))
-        last_lines = [*self.offsets, *cells[LINE].tail(1)]
+        is_last = (pl.col(LINE) // LINES_PER_FILE).diff(-1).ne_missing(0)
         says_total = pl.any_horizontal(False, pl.exclude(LINE).str.contains(TOTAL))
-        totals = cells.filter(pl.col(LINE).is_in(last_lines)).filter(says_total)[LINE]
+        totals = cells.filter(is_last).filter(says_total)[LINE]
         self.broken += [(line, "totals row", "") for line in totals]
-        if totals.is_empty():
-            return cells
-        return cells.filter(~pl.col(LINE).is_in(totals.implode()))
+        if len(totals):
+            cells = cells.filter(~pl.col(LINE).is_in(totals.implode()))
+        first_lines = cells[LINE].head(SAMPLE_ROWS).implode()
+        self.sample = self.sample.filter(pl.col(LINE).is_in(first_lines))
+        return cells
 
     def _flush(self) -> None:
-        columns = {LINE: pl.Series(self._lines, dtype=pl.UInt32)}
+        columns = {LINE: pl.Series(self._lines, dtype=pl.Int64)}
         for name, values in self._buffer.items():
             values += [None] * (len(self._lines) - len(values))
             columns[name] = as_text(values)
@@ -162,20 +163,16 @@ class RawTable:
 
     def _promising_columns(self) -> set[str]:
         """Those without a usual name that may yet get a role."""
-        given = [self.layout or {}, self.chooser.chosen(self.header)]
+        given = [self.named_roles, self.chooser.chosen(self.header)]
+        taken: set[str] = set().union(*given)
         kept = {KEY}.union(*(columns for roles in given for columns in roles.values()))
-        taken = set(usual_roles(self.header)).union(*given)
-        is_log = "user" in taken
-        unknown = [name for name in self.header if not self.chooser.role_of(name)]
-        for name in unknown:
-            role = suggested_role(name, is_log)
-            is_needed = role == "action" or role not in (None, *taken)
-            # Any short column may be a catalogue's id, and a lone one a log's game.
-            may_be_id = not is_log or (len(unknown) == 1 and "game" not in taken)
-            if is_needed or (
-                may_be_id and name in self.sample and is_short(self.sample[name])
-            ):
-                kept.add(name)
+        unknown = [name for name in self.sample.columns[1:] if name not in kept]
+        for clue in strong_clues("user" in taken):
+            if clue.is_wanted(taken):
+                kept.update(filter(clue.names, unknown))
+        # Any short column may be a catalogue's id, and a lone one a log's game.
+        if "user" not in taken or (len(unknown) == 1 and "game" not in taken):
+            kept.update(name for name in unknown if is_short(self.sample[name]))
         return kept
 
 
@@ -198,11 +195,17 @@ class Destination:
         key = (self.series, format, part, shape)
         if key not in self.tables:
             self.tables[key] = RawTable(self.chooser(part), format)
-            self.tables[key].in_series = self.series != self.file
-        self.tables[key].start_file(self.file)
-        return self.tables[key]
+        table = self.tables[key]
+        table.in_series = self.series != self.file
+        table.file_start = len(table.files) * LINES_PER_FILE
+        table.files.append(self.file)
+        # A table goes by its series once it has a second file.
+        name = self.series if len(table.files) > 1 else self.file
+        table.chooser.table = f"{name}/{part}" if part else name
+        return table
 
 
+@lru_cache(4096, typed=True)
 def column_name(key: Any) -> str:
     """The key as text. It is quoted if polars would take it for a pattern."""
     name = (text(key) or "").strip()
@@ -218,12 +221,6 @@ def check_width(name: str, width: int) -> None:
         )
 
 
-def is_short(cells: pl.Series) -> bool:
-    """Whether each cell is one brief value, and no text, list or object."""
-    is_long = cells.str.len_bytes() > LONGEST_SHORT_CELL
-    return not (is_long | cells.str.contains(r'^(\[["{\[\]]|\{")')).any()
-
-
 def as_text(values: Sequence[Any]) -> pl.Series:
     """Python values as a CSV file would hold them, with lists as JSON."""
     # Integers past 64 bits and halves of surrogate pairs need the slow way.
@@ -234,8 +231,7 @@ def as_text(values: Sequence[Any]) -> pl.Series:
         types: set[Any] = set(map(type, values)) - {type(None)}
         if len(types) == 1 and types <= {str, int, float, bool}:
             return series_as_text(pl.Series(values, dtype=types.pop()))
-    texts = [None if value is None else text(value) for value in values]
-    return pl.Series(texts, dtype=pl.String)
+    return pl.Series(map(text, values), dtype=pl.String)
 
 
 def series_as_text(series: pl.Series) -> pl.Series:
@@ -249,6 +245,8 @@ def series_as_text(series: pl.Series) -> pl.Series:
 
 
 def text(value: Any) -> str | None:
+    if value is None:
+        return None
     if isinstance(value, float):
         return None if value != value else repr(value).removesuffix(".0")
     if isinstance(value, (bool, list, tuple, dict)):

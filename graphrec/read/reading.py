@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from graphrec.core.dataset import REVIEWS, VIEWED, Dataset, liking
+from graphrec.core.dataset import REVIEWS, Dataset, liking
 from graphrec.core.scale import Scale
 from graphrec.read import game_merging
 from graphrec.read.column_names import NAMES, REVIEW_ROLES
-from graphrec.read.events import Event
 from graphrec.read.files import Note
 from graphrec.read.parsed_table import SKIPPED, ParsedTable, check_malformed
 from graphrec.read.rating_scales import ScaleChoice, fitting_scale_hints, scales_of
@@ -96,9 +95,12 @@ def _rated(table: ParsedTable, scale: Scale, note: Note) -> ParsedTable:
             f"since stars go from 1 to 5: {zeros:,}."
         )
         rows = rows.with_columns(rating=pl.when(~unrated).then("rating"))
-    liked = rows.lazy().select(liked=liking(pl.col("stated").fill_null(scale.value)))
-    rows = rows.with_columns(liked.collect(engine="streaming"))
+    liked = liking(pl.col("stated").fill_null(scale.value))
     is_off = pl.col("rating").is_not_null() & pl.col("liked").is_null()
+    liked = pl.when(pl.col("rating").is_null()).then("liked").otherwise(liked)
+    rows = rows.with_columns(
+        rows.lazy().select(liked=liked).collect(engine="streaming")
+    )
     if not rows.select(is_off.any()).item():
         return replace(table, rows=rows)
     template = f"user={{}}, game={{}}, rating={{}}, scale={scale}"
@@ -120,19 +122,8 @@ def _reviews(logs: Sequence[ParsedTable], new_ids: dict[str, str]) -> pl.DataFra
         if new_ids and rows["by_title"].any():
             joined = pl.when("by_title").then(pl.col("game").replace(new_ids))
             rows = rows.with_columns(game=joined.otherwise("game"))
-        pieces.append(rows.select(name for name in (*REVIEWS, "event") if name in rows))
-    reviews = pl.concat(pieces, how="diagonal")
-    return _with_implied_liking(reviews) if "event" in reviews else reviews
-
-
-def _with_implied_liking(reviews: pl.DataFrame) -> pl.DataFrame:
-    """Give `liked`, but no rating, to the unrated rows whose event implies it."""
-    event = pl.col("event")
-    implied = [
-        pl.when(event == Event.GIVEN_UP).then(0.0),
-        pl.when(event == Event.VIEWED, pl.col("hours").is_null()).then(VIEWED),
-    ]
-    return reviews.with_columns(liked=pl.coalesce("liked", *implied)).drop("event")
+        pieces.append(rows.select(name for name in REVIEWS if name in rows))
+    return pl.concat(pieces, how="diagonal")
 
 
 def _unjoined_catalogues(

@@ -250,9 +250,41 @@ def test_a_catalogue_of_numbers_is_no_matrix_of_ratings(load, content):
     assert load(content).files[0].role == "games"
 
 
-def test_a_matrix_that_holds_no_ratings_is_refused(load):
+def test_a_matrix_of_other_numbers_gives_reviews_without_ratings(load):
+    settled = load("user,Moss,Tin,Star\np1,120,,3.2\np2,,55,\n")
+    assert settled.dataset.reviews.select("user", "game", "rating").rows() == [
+        ("p1", "Moss", None),
+        ("p1", "Star", None),
+        ("p2", "Tin", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows", [["p1,120,7,30", "p2,0,55,9"], ["p1,120,,30", "p1,,55,"]]
+)
+def test_numbers_with_few_gaps_or_repeated_users_are_no_matrix(load, rows):
     with pytest.raises(InputError, match="give it one review to a row"):
-        load("user,Moss Keep,Tin Rally,Star Orchard\np1,120,,30\np2,,55,\n")
+        load(table("user,Wins,Losses,Draws", *rows))
+
+
+@pytest.mark.parametrize("cells", [['"[1, 2]"', "[1]", "[]"], ["1|2", "1", ""]])
+def test_a_cell_may_list_a_users_games(load, cells):
+    rows = map(",".join, zip("abc", cells, strict=True))
+    settled = load(table("user,library", *rows))
+    assert pairs(settled) == [("a", "1"), ("a", "2"), ("b", "1")]
+    assert settled.skipped.is_empty()
+
+
+@pytest.mark.parametrize(
+    ("rows", "stock"),
+    [
+        (["sku,name,qty", "a,Moss,0", "b,Tin,3"], ["0", "3"]),
+        (["sku,name,qty", "a,Moss,1", "a,Moss,2"], [None]),
+        (["sku,user,qty", "a,ann,1", "b,bob,2"], [None, None]),
+    ],
+)
+def test_a_quantity_is_stock_only_in_a_catalogue(load, rows, stock):
+    assert load(table(*rows)).dataset.games["stock"].to_list() == stock
 
 
 def test_a_column_may_be_called_like_a_pattern(load):

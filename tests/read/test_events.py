@@ -103,6 +103,11 @@ def test_review_text_is_not_taken_for_events(load):
         ("Playtime (minutes)", 90, [], 1.5),
         ("playtime_forever", 90, ["hours=playtime_forever"], 1.5),
         ("spent", 90, ["minutes=spent"], 1.5),
+        ("time_played_mins", 90, [], 1.5),
+        ("playtime_seconds", 5400, [], 1.5),
+        ("Total playtime (hrs)", 1.5, [], 1.5),
+        ("minutes_played_last_week", 90, [], None),
+        ("hours", "1.5 hrs on record", [], 1.5),
         ("playtime_forever", 2.25, [], 2.25),
     ],
 )

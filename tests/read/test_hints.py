@@ -96,6 +96,18 @@ ROLE_CASES = [
         {"user": "column 1"},
         {"title": "column 1"},
     ),
+    case(
+        "matrix of play time",
+        "user,Moss,Tin,Star\nann,120,,30\nbob,,55,\n",
+        {"hours": "cell value"},
+        {"minutes": "cell value"},
+    ),
+    case(
+        "ids among other columns",
+        "row,Kunde,Land,Artikel\n91,7,DE,5\n92,7,DE,6\n93,8,DE,5\n",
+        {"user": "Kunde", "game": "Artikel"},
+    ),
+    case("verdicts", log("vote", "up", "up", "down", "up", "down"), {"rating": "vote"}),
     case("review's title", log("title", *"abcde"), {"title": "title"}),
     case("review's tags", log("tags", *"abcde"), {"tag": "tags"}),
     case("tagging", log("tag", *"abcde"), {"user": "user", "tag": "tag"}),

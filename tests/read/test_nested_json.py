@@ -70,6 +70,52 @@ SHAPES = {
         "user": {"0": "u1", "1": "u1", "2": "u2"},
         "game": {"0": 110, "1": 120, "2": 110},
     },
+    "rows from pandas": {
+        "columns": ["user", "game"],
+        "index": [0, 1, 2],
+        "data": REVIEWS,
+    },
+    "a table from pandas": {
+        "schema": {"fields": [{"name": n, "type": "string"} for n in ("user", "game")]},
+        "data": [{"user": user, "game": game} for user, game in REVIEWS],
+    },
+    "a spreadsheet's rows": {"range": "A1:B4", "values": [["user", "game"], *REVIEWS]},
+    "pairs under users": by_user(lambda games: [[game, 4] for game in games]),
+    "users under their ids": {
+        "users": by_user(
+            lambda games: {"name": "Ann", "ratings": dict.fromkeys(games, 4)}
+        )
+    },
+    "an API's answer within each user": lines(
+        {"steamid": user, "owned_games": {"game_count": 2, "games": owned(games)}}
+        for user, games in LIBRARIES.items()
+    ),
+    "an API's answer within each game": lines(
+        {
+            "appid": game,
+            "reviews": {"success": 1, "reviews": [{"user": u} for u in users]},
+        }
+        for game, users in PLAYERS.items()
+    ),
+    "the game in a page's metadata": lines(
+        {"metadata": {"appid": game}, "reviews": [{"user": user} for user in users]}
+        for game, users in PLAYERS.items()
+    ),
+    "MongoDB's typed values": lines(
+        {"user": {"$oid": user}, "game": {"$numberInt": game}} for user, game in REVIEWS
+    ),
+    "a search engine's hits": {
+        "hits": {
+            "hits": [{"_id": 1, "_source": {"user": u, "game": g}} for u, g in REVIEWS]
+        }
+    },
+    "related records": [
+        {
+            "id": 1,
+            "relationships": {"user": {"data": {"id": u}}, "game": {"data": {"id": g}}},
+        }
+        for u, g in REVIEWS
+    ],
     "orders with ids of their own": {
         "orders": [
             {
@@ -105,6 +151,12 @@ def test_lists_in_a_frame_are_unnested_too():
     assert reviews.select("user", "game", "hours").rows() == [
         (*pair, 1.5) for pair in REVIEWS
     ]
+
+
+def test_an_order_within_a_customer_dates_its_items(load):
+    order = {"date": "2020-03-14", "items": [{"sku": "a"}, {"sku": "b"}]}
+    reviews = load(json.dumps({"customer": "u", "orders": [order]})).dataset.reviews
+    assert reviews["at"].to_list() == [1584144000000] * 2
 
 
 def test_the_name_of_a_users_list_can_be_its_event(load):

@@ -1,4 +1,4 @@
-"""Python literals, which the published Steam and older Amazon files hold for JSON."""
+"""JSON as people have it: with NaN, comments before it, or as Python literals."""
 
 import ast
 import json
@@ -7,6 +7,15 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
+from graphrec.read import limits
+
+# Comments and Markdown fences at the start of a text.
+PREAMBLE = re.compile(r"(?:\s*(?://|```).*)*\s*")
+START = re.compile(r"\{\s*(u?[\"'}]|\d+:|$)|\[\s*[\[{\]]")
+# A second object at the left margin and in no list, or a line after a whole object.
+SECOND_RECORD = re.compile(
+    r"\{.*[^\[\s]\s*\n(?s:.*?)^\{|\{.*\}\s*\n\s*[^\s\]}]", re.MULTILINE
+)
 # What Python writes differently from JSON: strings, and three words.
 TOKEN = re.compile(
     r"""( u?'[^'\\]*+(?:\\.[^'\\]*+)*+'
@@ -14,6 +23,24 @@ TOKEN = re.compile(
         | True | False | None )""",
     re.VERBOSE,
 )
+
+
+def body(text: str) -> str:
+    """The text without its preamble."""
+    return PREAMBLE.sub("", text, count=1)
+
+
+def parsed(text: str) -> Any:
+    """The value of JSON, or of a literal as older published sets hold."""
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        if len(text) > limits.LITERAL_LINE:
+            raise
+        try:
+            return literal_value(text)
+        except (ValueError, SyntaxError, TypeError, MemoryError):
+            raise error from None
 
 
 def literal_value(text: str) -> Any:

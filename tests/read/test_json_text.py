@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec.read.python_literals import literal_value
+from graphrec.read.json_text import literal_value
 
 TEXTS = st.text() | st.sampled_from(["Garry's Mod", 'u"None"', "True", "Gru", "\\"])
 VALUES = st.recursive(
