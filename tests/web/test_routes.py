@@ -36,6 +36,10 @@ def test_every_option_reaches_the_store(serve, sample):
         "without": ["Co-op"],
         "among": among,
         "exclude": among[:3],
+        "since": 2005,
+        "until": 2030,
+        "own_platforms": True,
+        "fresh": 1,
         "editions": True,
         "diversity": 0.5,
     }
@@ -49,6 +53,9 @@ def test_every_option_reaches_the_store(serve, sample):
     )
     assert client.get("/similar?game=braid&top=2").json() == asdict(
         sample.similar("braid", top=2)
+    )
+    assert client.get("/trending?new=true&with=PC").json() == asdict(
+        sample.trending(new=True, with_=["PC"])
     )
     assert client.get("/explain?user=u1&game=braid").json() == asdict(
         sample.explain("u1", "braid")
