@@ -73,8 +73,20 @@ GAME_FIELDS = (
     GameField(
         "year", int, Cells.YEAR, "releaseyear releasedate daterelease released year"
     ),
-    # As the shop wrote it. core/stock.py says what it means.
-    GameField("stock", str, Cells.LINE, ""),
+    # As the shop wrote it. core/stock.py says what it means. A status comes before a
+    # quantity, as shops count none of what they sell as downloads.
+    GameField(
+        "stock",
+        str,
+        Cells.LINE,
+        "instock isinstock stockstatus availability offersavailability gavailability "
+        "availabilitystatus inventorystatus availableforsale isavailable available "
+        "stock stockquantity stockqty stocklevel stockcount stockonhand currentstock "
+        "totalstock unitsinstock quantityinstock qtyinstock quantityavailable "
+        "qtyavailable availablequantity availableqty quantityonhand qtyonhand onhand "
+        "inventory inventoryquantity inventoryqty inventorylevel inventorycount "
+        "totalinventory variantinventoryqty",
+    ),
     GameField("edition_of", str, Cells.ID, "editionof", is_shown=False),
     GameField(
         "add_on_of",

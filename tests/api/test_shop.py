@@ -102,7 +102,7 @@ def test_senseless_limits_are_refused(shop, shape, says):
 def test_stock_counts_at_once_and_a_later_load_brings_a_game_back(shop, server):
     def load(**stock):
         rows = pl.DataFrame({"sku": list(stock), "stock": stock.values()})
-        return shop.load(rows, columns=["stock=stock"])
+        return shop.load(rows)
 
     server.release()
     summary = load(b="0", c="https://schema.org/OutOfStock", d="3", e=None)

@@ -24,6 +24,21 @@ def test_stock_is_understood_as_shops_write_it(texts, expected):
     assert found == dict.fromkeys(found, expected)
 
 
+@pytest.mark.parametrize(
+    ("row", "stock"),
+    [
+        ({"In stock?": 1, "Stock": 0}, "1"),
+        ({"qty": 0, "is_in_stock": 1}, "1"),
+        ({"Variant Inventory Qty": -2}, "-2"),
+        ({"g:availability": "out of stock"}, "out of stock"),
+        ({"available": False}, "false"),
+        ({"stock_status": "outofstock", "stock_quantity": 3}, "outofstock"),
+    ],
+)
+def test_a_status_is_read_before_a_quantity(row, stock):
+    assert catalogue({"title": "Braid", **row})["stock"].to_list() == [stock]
+
+
 def test_a_load_says_what_is_sold_out_and_what_it_could_not_tell():
     assert list(notes_on_stock(["3", "yes"])) == []
     sold_out, unclear = notes_on_stock(["0", "3", "ask us", "no", "ask us"])
