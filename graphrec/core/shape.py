@@ -46,7 +46,7 @@ class Shape:
         for make_filter in FILTERS:
             if (value := given.pop(make_filter.option, None)) is not None:
                 filters.append(make_filter(value))
-        if options.get("fresh", 0) > options.get("top", DEFAULT_TOP) > 0:
+        if (options.get("fresh") or 0) > options.get("top", DEFAULT_TOP) > 0:
             raise InputError("fresh cannot keep more places than top gives the list.")
         since, until = options.get("since"), options.get("until")
         if since and until and since > until:

@@ -122,7 +122,7 @@ def test_generated_requests_get_no_server_error(serve, odd, tmp_path):
         encoding="utf-8",
         timeout=120,
     )
-    assert (done.returncode, "Tested: 12" in done.stdout) == (0, True), (
+    assert (done.returncode, "Tested: 13" in done.stdout) == (0, True), (
         done.stdout + done.stderr
     )
 
