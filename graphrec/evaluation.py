@@ -1,20 +1,19 @@
-"""What `evaluate` returns."""
+"""What `evaluate` returns, and what it asks of a method of your own."""
 
+import typing
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
 
 HYBRID = "hybrid"
-METRICS = (
-    "precision",
-    "recall",
-    "ndcg",
-    "mrr",
-    "taste",
-    "commonest",
-    "coverage",
-    "novelty",
-)
+ACCURACY = ("precision", "recall", "ndcg", "mrr", "taste")
+VARIETY = ("commonest", "coverage", "novelty")
+METRICS = ACCURACY + VARIETY
 ERRORS = ("rmse", "mae")
 # The key of the group that holds every scored user.
 EVERYONE = "all"
@@ -22,6 +21,22 @@ EVERYONE = "all"
 BASELINE = "mean rating"
 # The most users that are scored by default. So many give a recall to within .004.
 SCORED_USERS = 60_000
+
+
+class OwnMethod(typing.Protocol):
+    """A method of your own. It needs no base class.
+
+    It may also have a `name`, and `predict(user, game)`, which returns a rating.
+    """
+
+    def fit(self, reviews: "pl.DataFrame", games: "pl.DataFrame", /) -> object:
+        """Learn from the training reviews, each user's oldest first, and all games."""
+
+    def recommend(self, user: str, /) -> Iterable[Any] | Mapping[Any, float]:
+        """Game ids with the best first, or scores: by id, or for each row of `games`.
+
+        The rules of every list are applied afterwards, so give more than will be kept.
+        """
 
 
 class Split(StrEnum):
@@ -88,6 +103,36 @@ class Group:
     label: str
     users: int
     answers: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One setting that tuning tried, and its score on the validation split."""
+
+    options: dict[str, str | int | float]
+    value: float
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How one method's options were chosen."""
+
+    method: str
+    # The choice, as it would be typed, such as "als:factors=256,penalty=100".
+    chosen: str
+    # In the order that they were tried.
+    trials: list[Trial]
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The split that tuning cut from the training reviews."""
+
+    split: Split
+    # What was maximised, at the first cut-off.
+    metric: str
+    training: int
+    users: int
 
 
 @dataclass(frozen=True)
@@ -165,6 +210,8 @@ class Protocol:
     # None where each user has their default.
     popularity: float | None
     kind: str
+    # None unless the methods were tuned.
+    validation: Validation | None
 
 
 @dataclass(frozen=True)
@@ -178,3 +225,4 @@ class Evaluation:
     ablations: list[Result]
     ratings: list[RatingResult]
     lists: list[ListsSummary]
+    tuning: list[Tuning]

@@ -103,6 +103,8 @@ def _fit(
     need_usable_filters(connection.database, shape)
     stored = read_evaluation_data(connection)
     data = TrainingData(stored.dataset, stored.scale, listings=stored.listings)
+    if caveat := method.caveat(data):
+        connection.progress.note(caveat)
     with connection.progress.step(f"Fitting {name}"):
         need_runnable(method, name, data).fit(data)
     return data

@@ -1,9 +1,10 @@
-"""What the arguments `split`, `top` and `lists` of an evaluation mean."""
+"""What the arguments `split`, `methods`, `lists` and `top` of an evaluation mean."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeAlias
@@ -14,9 +15,12 @@ from graphrec.api.inputs import Input
 from graphrec.core.ids import as_id, as_ids
 from graphrec.errors import InputError
 from graphrec.evaluate.list_columns import ROLES, Choices
-from graphrec.evaluation import HYBRID, NAMED_SPLITS, Split
+from graphrec.evaluate.own_methods import checked, from_file, name_of
+from graphrec.evaluate.plan import ALL_METHODS
+from graphrec.evaluation import HYBRID, NAMED_SPLITS, OwnMethod, Split
 from graphrec.methods.registry import METHODS
 from graphrec.options import Id, ReadOptions
+from graphrec.read import Source
 
 Table: TypeAlias = Path | pl.DataFrame
 SplitSource: TypeAlias = Split | str | date | PathLike[str] | pl.DataFrame
@@ -26,6 +30,7 @@ ListSource: TypeAlias = str | PathLike[str] | pl.DataFrame | Mapping[Id, Sequenc
 REVIEW_ROLE = re.compile(
     "user|game|id|rating|hours|minutes|date|timestamp|action|event|status"
 )
+PYTHON_FILE = re.compile(r"\.py(:\w*)?$")
 LISTS_ALONE = ("rank", "score")
 
 
@@ -55,6 +60,32 @@ def cut_offs_of(top: int | Iterable[int] | None) -> list[int]:
     if top is None:
         return []
     return [int(each) for each in top] if isinstance(top, Iterable) else [int(top)]
+
+
+class NamedMethods:
+    """Gives the caller's own methods names that no other method or list has."""
+
+    def __init__(self, lists: Iterable[str]) -> None:
+        self.own: dict[str, OwnMethod] = {}
+        self._taken = {HYBRID, ALL_METHODS, *METHODS, *lists}
+        self._named: list[tuple[object, str]] = []
+
+    def name(self, method: str | OwnMethod) -> str:
+        for earlier, name in self._named:
+            if earlier is method or (isinstance(method, str) and earlier == method):
+                return name
+        if not isinstance(method, str):
+            own = checked(method)
+        elif method not in self._taken and PYTHON_FILE.search(method):
+            own = checked(from_file(method))
+        else:
+            return method
+        names = (f"{name_of(own)} {number}" for number in count(2))
+        name = next(n for n in chain([name_of(own)], names) if n not in self._taken)
+        self._taken.add(name)
+        self._named.append((method, name))
+        self.own[name] = own
+        return name
 
 
 def named_lists(given: ListSource | Iterable[ListSource]) -> dict[str, Table]:
@@ -137,30 +168,38 @@ class SharedOptions:
             if not any(self._is_for_lists(choice, name) for name in self._lists)
         ]
 
-    def for_held_out(self) -> Input:
-        assert self._held_out is not None
+    def for_split(self, table: Table) -> Input:
+        """A file of the split. It is read on the scale of the data."""
+        # A folder may be one that graphrec wrote, with other columns than the data's.
+        shares_columns = table is self._held_out or self._data.is_empty
         columns = [
             choice.typed
             for choice in self._for_reviews
-            if choice.names(self._held_out)
-            or (not choice.file and REVIEW_ROLE.fullmatch(choice.role))
+            if choice.names(table)
+            or (
+                shares_columns
+                and not choice.file
+                and REVIEW_ROLE.fullmatch(choice.role)
+            )
         ]
         given = self._data.options
-        # There is no `scale` here, as they are read on the scale of the data.
         options = ReadOptions(
             columns=columns,
             dates=given.get("dates"),
             decimal=given.get("decimal"),
             encoding=given.get("encoding"),
         )
-        return Input([self._held_out], options)
+        return Input([table], options)
 
-    def for_data(self) -> Input:
+    def for_data(self, sources: Sequence[Source], others: Sequence[Table]) -> Input:
+        """The data. `others` are the files of the split that are read apart from it."""
+        choices = [
+            choice for choice in self._for_reviews if not any(map(choice.names, others))
+        ]
         options = self._data.options.copy()
-        choices = [each for each in self._for_reviews if not each.names(self._held_out)]
-        if self._data.is_empty and self._held_out is not None:
+        if Input(sources, options).is_empty and (self._lists or others):
+            # The data is the store's, and the options are for the other files.
             choices = [each for each in choices if each.file]
-        if self._data.is_empty and (self._lists or self._held_out is not None):
             options = ReadOptions(core=options.get("core", 0))
         options["columns"] = [choice.typed for choice in choices]
-        return Input(self._data.sources, options)
+        return Input(sources, options)

@@ -63,13 +63,13 @@ def export(
         return _export_vectors(connection.database, path)
 
 
-def write_report(connection: Connection, path: Path) -> None:
+def write_report(connection: Connection, path: Path, tune: bool) -> None:
     from graphrec.api.report import report_page
 
     if path.suffix.lower() != ".html":
         raise InputError(f"{path}: end the report's name in .html.")
     _need_writable(path)
-    page = report_page(connection)
+    page = report_page(connection, tune)
     with draft_of(path) as draft:
         draft.write_text(page, encoding="utf-8")
 

@@ -17,7 +17,7 @@ from graphrec.report.map_data import map_data, mapped_games
 from graphrec.report.page import render
 
 
-def report_page(connection: Connection) -> str:
+def report_page(connection: Connection, tune: bool) -> str:
     database, progress = connection.database, connection.progress
     state = read_state(database)
     active = state.need_model()
@@ -33,7 +33,7 @@ def report_page(connection: Connection) -> str:
         curve = learning_curve(dataset)
     evaluation: Evaluation | str
     try:
-        evaluation = evaluate(data, Plan(), progress)
+        evaluation = evaluate(data, Plan(tune="recall" if tune else None), progress)
     except InputError as error:  # Too few reviews to hold any out.
         evaluation = str(error)
     return render(dataset, model, mapped, curve, evaluation, state.sample is not None)

@@ -24,7 +24,7 @@ from graphrec.api.trending import trending
 from graphrec.core.ids import as_id, as_ids, need_lists
 from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError, file_errors
-from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation
+from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, OwnMethod
 from graphrec.graph.invalid_values import naming_invalid_values
 from graphrec.graph.keywords import commonest_keywords, with_keywords_meant
 from graphrec.graph.ranking import warm_up
@@ -383,14 +383,16 @@ class Store:
         self,
         *sources: Source,
         split: SplitSource | None = None,
-        methods: Sequence[str] = (),
+        methods: Sequence[str | OwnMethod] = (),
         lists: ListSource | Sequence[ListSource] = (),
-        against: str | None = None,
+        against: str | OwnMethod | None = None,
         top: int | Sequence[int] | None = None,
         editions: bool = False,
         popularity: float | None = None,
         kind: str | None = None,
+        tune: bool | str = False,
         ablate: bool = False,
+        save_split: str | Path | None = None,
         seed: int = 0,
         users: int = SCORED_USERS,
         **reading: Unpack[ReadOptions],
@@ -399,27 +401,36 @@ class Store:
 
         Sources are read as `load` reads them, and need no server. Without any, the
         store is read and left unchanged. `split` is a name, a date, or the reviews to
-        hold out. `methods` may hold "all". `lists` are scored as they are, and beside
-        popularity. `top` may be several cut-offs. `ablate` also tries the hybrid
-        without each of its parts. Where more than `users` have held-out reviews, a
-        sample of that many is scored.
+        hold out. `methods` may hold "all", and objects of your own. `lists` are scored
+        as they are, beside popularity. `top` may be several cut-offs. `tune` is True
+        for recall, or names a metric. `ablate` also tries the hybrid without each of
+        its parts. Where more than `users` have answers, a sample of so many is scored.
         """
         from graphrec.api.evaluate import Request, evaluate_request
-        from graphrec.api.evaluation_inputs import cut_offs_of, named_lists, split_of
+        from graphrec.api.evaluation_inputs import (
+            NamedMethods,
+            cut_offs_of,
+            named_lists,
+            split_of,
+        )
         from graphrec.api.inputs import Input
         from graphrec.evaluate.plan import Plan
 
         need_lists(methods=methods)
         chosen_split, held_out = split_of(split)
         request = Request(Input(sources, reading), held_out, named_lists(lists))
+        named = NamedMethods(request.lists)
         plan = Plan(
             split=chosen_split,
-            methods=methods,
+            methods=[named.name(method) for method in methods],
             lists=list(request.lists),
-            against=against,
+            against=None if against is None else named.name(against),
+            own=named.own,
             shape=Shape(popularity=popularity, kind=kind, editions=editions),
             cut_offs=cut_offs_of(top),
+            tune=tune if isinstance(tune, str) else "recall" if tune else None,
             ablate=ablate,
+            save_split=None if save_split is None else Path(save_split),
             seed=seed,
             users=users,
         )
@@ -465,11 +476,11 @@ class Store:
         return export(self._connection, Path(path), as_id(user), as_id(game))
 
     @file_errors()
-    def report(self, path: str | Path) -> None:
+    def report(self, path: str | Path, *, tune: bool = False) -> None:
         """Write one HTML page on the data, the model and the methods. Takes minutes."""
         from graphrec.api.export import write_report
 
-        write_report(self._connection, Path(path))
+        write_report(self._connection, Path(path), tune)
 
     def status(self) -> Status:
         """Where the store is, what it holds, and what is wrong with it, if anything."""

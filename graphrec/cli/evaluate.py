@@ -1,5 +1,6 @@
 """The command evaluate."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -7,7 +8,7 @@ import typer
 from graphrec.cli.evaluation_tables import print_evaluation
 from graphrec.cli.options import list_option
 from graphrec.cli.output import Output
-from graphrec.evaluation import SCORED_USERS
+from graphrec.evaluation import ACCURACY, SCORED_USERS
 from graphrec.options import LONGEST_LIST, KindName, ReadOptions
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def evaluate(
         _option(
             COMPARED,
             "--method",
-            "A method, NAME:OPTION=VALUE, or all. Repeatable.",
+            "A method, NAME:OPTION=VALUE, FILE.py:CLASS, or all. Repeatable.",
             metavar="NAME",
         ),
     ] = None,
@@ -64,6 +65,12 @@ def evaluate(
             show_default="hybrid, popular with --lists",
         ),
     ] = None,
+    tune: Annotated[
+        bool,
+        _option(
+            COMPARED, "--tune", "Choose each method's options on a validation split."
+        ),
+    ] = False,
     ablate: Annotated[
         bool, _option(COMPARED, "--ablate", "Drop each part of the hybrid in turn.")
     ] = False,
@@ -72,9 +79,18 @@ def evaluate(
         _option(
             HELD_OUT,
             "--split",
-            "time, last, newcomers, all from a DATE on, or the reviews of a FILE.",
+            "time, last, newcomers, all from a DATE on, or your own FILE or FOLDER.",
             metavar="SPLIT",
             show_default="time with dates, else last",
+        ),
+    ] = None,
+    save_split: Annotated[
+        Path | None,
+        _option(
+            HELD_OUT,
+            "--save-split",
+            "Write the split there, for another tool.",
+            metavar="FOLDER",
         ),
     ] = None,
     users: Annotated[
@@ -109,7 +125,10 @@ def evaluate(
     kind: Annotated[KindName | None, list_option("kind", SHAPE)] = None,
     editions: Annotated[bool, list_option("editions", SHAPE)] = False,
     metric: Annotated[
-        Metric, _option(PRINTED, "--metric", "What the tables by group show.")
+        Metric,
+        _option(
+            PRINTED, "--metric", "What the tables by group show, and --tune aims at."
+        ),
     ] = "recall",
     output: Annotated[
         Output, _option(PRINTED, "--format", "How to print the result.")
@@ -132,7 +151,9 @@ def evaluate(
         editions=editions,
         popularity=popularity,
         kind=kind,
+        tune=metric if tune and metric in ACCURACY else tune,
         ablate=ablate,
+        save_split=save_split,
         seed=seed,
         users=users,
         **reading,

@@ -9,17 +9,19 @@ from rich.table import Column, Table
 from graphrec.cli.output import Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
 from graphrec.evaluation import (
+    ACCURACY,
     BASELINE,
     ERRORS,
     EVERYONE,
     HYBRID,
-    METRICS,
+    VARIETY,
     Estimate,
     Evaluation,
     Figure,
     ListsSummary,
     Protocol,
     Result,
+    Validation,
 )
 from graphrec.system.text import counted, printable
 
@@ -33,7 +35,7 @@ GROUPED_BY = {
     "history": "the user's reviews in training",
     "game": "the held-out game's reviews in training",
 }
-METRICS_BY_SUBJECT = {"accuracy": METRICS[:5], "variety": METRICS[5:]}
+METRICS_BY_SUBJECT = {"accuracy": ACCURACY, "variety": VARIETY}
 LEGEND = (
     "± is half of the 95% interval. "
     "▲ and ▼: the paired difference's interval is above or below 0."
@@ -68,6 +70,8 @@ def _protocol_text(found: Evaluation) -> str:
         ("Methods", _list_lines(protocol)),
         ("Editions", _edition_lines(protocol)),
     ]
+    if protocol.validation:
+        sections.append(("Tuning", _tuning_lines(found, protocol.validation)))
     next_line = "\n" + " " * LABEL_WIDTH
     return "\n".join(
         label.ljust(LABEL_WIDTH) + next_line.join(lines) for label, lines in sections
@@ -131,6 +135,15 @@ def _edition_lines(protocol: Protocol) -> Iterator[str]:
     yield "only the very listing is a hit, and only if it was enjoyed;"
     barred = counted(protocol.barred_answers, "answer")
     yield f"the rules bar {barred} from every method's list"
+
+
+def _tuning_lines(found: Evaluation, validation: Validation) -> Iterator[str]:
+    yield (
+        f"for {validation.metric}@{found.protocol.top}, on a {validation.split} split "
+        f"of the training reviews with {counted(validation.users, 'user')}"
+    )
+    for each in found.tuning:
+        yield printable(f"{each.chosen}, the best of {len(each.trials)}")
 
 
 def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:

@@ -98,6 +98,9 @@ def export(
 def report(
     store: "Store",
     file: Annotated[Path, typer.Argument(help="NAME.html.", metavar="FILE")],
+    tune: Annotated[
+        bool, typer.Option("--tune", help="Tune the methods first, which is slow.")
+    ] = False,
 ) -> None:
     """Write one HTML page that opens offline.
 
@@ -105,5 +108,5 @@ def report(
 
     Example: graphrec report report.html
     """
-    store.report(file)
+    store.report(file, tune=tune)
     say(f"Wrote {file}.")

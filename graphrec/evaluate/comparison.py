@@ -7,30 +7,34 @@ from dataclasses import asdict
 import numpy as np
 import polars as pl
 
-from graphrec.arrays import Floats
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import Kind
 from graphrec.evaluate.evaluation_data import EvaluationData
 from graphrec.evaluate.intervals import Statistic, figures
+from graphrec.evaluate.own_methods import FittedOwnMethod
 from graphrec.evaluate.plan import Plan
 from graphrec.evaluate.planned_split import of_listed_users, planned_split
 from graphrec.evaluate.runner import Lists, Runner
-from graphrec.evaluate.scorer import Measured, Scorer
+from graphrec.evaluate.scorer import Measured, Predictor, Scorer
+from graphrec.evaluate.split_folder import write_split
 from graphrec.evaluate.splits import Holdout
+from graphrec.evaluate.tuning import Tuner
 from graphrec.evaluation import (
     BASELINE,
     HYBRID,
     Evaluation,
     ListsSummary,
+    OwnMethod,
     Protocol,
     RatingResult,
     Result,
+    Tuning,
 )
 from graphrec.methods.contract import Method, RatingMethod
-from graphrec.methods.registry import need_runnable, parse
-from graphrec.methods.training_data import UserBatch
+from graphrec.methods.registry import as_typed, need_runnable, parse
 from graphrec.options import DEFAULT_TOP, LONGEST_LIST
 from graphrec.progress import SILENT, Progress
+from graphrec.system.text import quoted
 
 # By the name of a method or a part, and then by cut-off.
 Measurements = dict[str, dict[int, Measured]]
@@ -41,6 +45,13 @@ def evaluate(
 ) -> Evaluation:
     """Split the reviews, fit each method on the shown ones, and score its lists."""
     holdout = planned_split(data, plan.split, progress)
+    if plan.save_split:
+        write_split(plan.save_split, data, holdout)
+        scale = f" --scale {data.scale}" if data.scale else ""
+        progress.note(
+            "Wrote the split. To use it again: "
+            f"graphrec evaluate --split {quoted(plan.save_split)}{scale}"
+        )
     return _Comparison(data, plan, holdout, progress).run()
 
 
@@ -49,6 +60,7 @@ class _Comparison:
         self, data: EvaluationData, plan: Plan, holdout: Holdout, progress: Progress
     ) -> None:
         self._data, self._plan, self._holdout = data, plan, holdout
+        self._progress = progress
         self._sample = of_listed_users(holdout, data.lists).sampled(
             plan.users, plan.seed
         )
@@ -65,6 +77,9 @@ class _Comparison:
         self._cut_offs = [shape.top for shape in shapes]
         self._scorer = Scorer(self._training, self._sample)
         self._runner = Runner(self._training, shapes, self._scorer.users, progress)
+        self._tuner = None
+        if plan.tune:
+            self._tuner = Tuner(self._training, holdout.most_like, shapes[0], plan.tune)
 
         self._measured: Measurements = {}
         self._ablated: Measurements = {}
@@ -72,6 +87,10 @@ class _Comparison:
 
     def run(self) -> Evaluation:
         summaries = list(self._score_given_lists())
+        # The caller's code runs first, so that a slip in it shows at once.
+        for name, own in self._plan.own.items():
+            self._score_own(name, own)
+        tuning = list(self._tune(self._tuner)) if self._tuner else []
         if HYBRID in self._names:
             self._score_hybrid()
         for name, method in self._classic.items():
@@ -86,6 +105,7 @@ class _Comparison:
             ablations=self._results(self._ablated, HYBRID),
             ratings=self._rating_results() if self._errors else [],
             lists=summaries,
+            tuning=tuning,
         )
 
     def _measure(self, lists: Lists) -> dict[int, Measured]:
@@ -108,9 +128,28 @@ class _Comparison:
 
     def _score_classic(self, name: str, method: Method) -> None:
         self._measured[name] = self._measure(self._runner.classic(name, method))
-        has_ratings = self._training.rated and self._scorer.ratings
-        if isinstance(method, RatingMethod) and has_ratings:
-            self._errors[name] = self._scorer.errors(method.predict)
+        if isinstance(method, RatingMethod):
+            self._score_ratings(
+                name, lambda users, rows, games: method.predict(users)[rows, games]
+            )
+
+    def _score_own(self, name: str, method: OwnMethod) -> None:
+        with self._progress.step(f"Fitting {name}"):
+            fitted = FittedOwnMethod(name, method, self._training)
+        self._measured[name] = self._measure(self._runner.best(name, fitted.scores))
+        if fitted.predicts:
+            self._score_ratings(name, fitted.ratings)
+
+    def _score_ratings(self, name: str, predict: Predictor) -> None:
+        if self._training.rated and self._scorer.ratings:
+            self._errors[name] = self._scorer.errors(predict)
+
+    def _tune(self, tuner: Tuner) -> Iterator[Tuning]:
+        """Replace each classic method with its best setting."""
+        for name, method in self._classic.items():
+            self._classic[name], trials = tuner.tune(name, method, self._progress)
+            if trials:
+                yield Tuning(name, as_typed(name, asdict(self._classic[name])), trials)
 
     def _results(self, measurements: Measurements, against: str) -> list[Result]:
         results = []
@@ -125,11 +164,8 @@ class _Comparison:
 
     def _rating_results(self) -> list[RatingResult]:
         """Each method's rating errors, beside those of always guessing the mean."""
-
-        def guess_the_mean(users: UserBatch) -> Floats:
-            return np.full(users.owned.shape, self._training.mean_rating, np.float32)
-
-        baseline = self._scorer.errors(guess_the_mean)
+        mean = self._training.mean_rating
+        baseline = self._scorer.errors(lambda _, rows, __: np.full(len(rows), mean))
         return [
             RatingResult(name, self._scorer.ratings, figures(statistics, baseline))
             for name, statistics in {BASELINE: baseline, **self._errors}.items()
@@ -160,6 +196,7 @@ class _Comparison:
             barred_answers=_barred_answers(sample, data.listings, plan.shape),
             popularity=plan.shape.popularity,
             kind=str(plan.shape.kind or Kind.game),
+            validation=self._tuner.validation if self._tuner else None,
         )
 
 

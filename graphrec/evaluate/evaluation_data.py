@@ -39,7 +39,17 @@ class EvaluationData:
         return pl.concat([pairs, self.held_out.select(REVIEW)]).unique()
 
     def holding_out(self, arrived: Dataset) -> "EvaluationData":
-        """The data with these reviews to hold out. Their games join the catalogue."""
+        """The data with these reviews to hold out."""
+        held_out = merge_reviews(arrived.reviews).drop("order")
+        return replace(self._with_games_of(arrived), held_out=held_out)
+
+    def training_on(self, arrived: Dataset) -> "EvaluationData":
+        """The data with these reviews in place of its own."""
+        data = self._with_games_of(arrived)
+        reviews = merge_reviews(arrived.reviews).drop("order")
+        return replace(data, dataset=Dataset(reviews, data.dataset.games))
+
+    def _with_games_of(self, arrived: Dataset) -> "EvaluationData":
         games = self.dataset.games
         new_games = arrived.games.join(games, on="id", how="anti")
         listings = [self.listings, listings_of(new_games)]
@@ -47,7 +57,6 @@ class EvaluationData:
             self,
             dataset=Dataset(self.dataset.reviews, pl.concat([games, new_games])),
             listings=pl.concat(listings, how="diagonal_relaxed"),
-            held_out=merge_reviews(arrived.reviews).drop("order"),
         )
 
     def training_data(self, holdout: Holdout, seed: int) -> TrainingData:

@@ -1,12 +1,13 @@
 """What to measure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 
 from graphrec.core.shape import Shape, need_in_range
 from graphrec.errors import InputError
-from graphrec.evaluation import HYBRID, SCORED_USERS, Split
+from graphrec.evaluation import ACCURACY, HYBRID, SCORED_USERS, OwnMethod, Split
 from graphrec.methods.registry import METHODS, POPULAR, USUAL, parse, runnable
 from graphrec.methods.training_data import TrainingData
 
@@ -20,6 +21,8 @@ class Plan:
 
     split: Split | datetime | None = None
     methods: Sequence[str] = ()
+    # The caller's own methods, by their names in `methods` and `against`.
+    own: Mapping[str, OwnMethod] = field(default_factory=dict)
     # The names of the lists that come with the data.
     lists: Sequence[str] = ()
     against: str | None = None
@@ -28,6 +31,10 @@ class Plan:
     cut_offs: Sequence[int] = ()
     # Whether also to measure the hybrid without each of its parts.
     ablate: bool = False
+    # The metric to tune the classic methods for, or None to leave them as they are.
+    tune: str | None = None
+    # The folder to write the split to.
+    save_split: Path | None = None
     seed: int = 0
     # The most users to score.
     users: int = SCORED_USERS
@@ -37,6 +44,10 @@ class Plan:
             raise InputError(f"seed is from 0 to {LARGEST_SEED}, not {self.seed}.")
         if self.users < 1:
             raise InputError(f"users is at least 1, not {self.users}.")
+        if self.tune not in (None, *ACCURACY):
+            raise InputError(
+                f"Methods are tuned for one of {', '.join(ACCURACY)}, not {self.tune}."
+            )
         for top in self.cut_offs:
             need_in_range("top", top)
         named = [name for name in self.methods if name != ALL_METHODS]
@@ -50,7 +61,7 @@ class Plan:
         return self.against or (POPULAR if self.lists else HYBRID)
 
     def is_classic(self, name: str) -> bool:
-        return name not in (HYBRID, *self.lists)
+        return name not in (HYBRID, *self.lists, *self.own)
 
     def shapes(self, default_top: int) -> list[Shape]:
         """The shape of the lists at each cut-off."""

@@ -76,6 +76,8 @@ class Runner:
 
     def classic(self, name: str, method: Method) -> Lists:
         """Fit a classic method, and return its lists."""
+        if caveat := method.caveat(self._data):
+            self._progress.note(caveat)
         with self._progress.step(f"Fitting {name}"):
             method.fit(self._data)
         return self.best(

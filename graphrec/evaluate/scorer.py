@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from graphrec.arrays import Flags, Floats, Ints
+from graphrec.arrays import Flags, Ints
 from graphrec.arrays.operations import diagonal
 from graphrec.evaluate.intervals import Statistic
 from graphrec.evaluate.metrics import (
@@ -27,6 +28,8 @@ from graphrec.methods.training_data import TrainingData, UserBatch
 
 # Statistics by the key of their group, and then by metric.
 Measured = dict[str, dict[str, Statistic]]
+# Gives a rating for each of some pairs of a row of the batch and a game.
+Predictor = Callable[[UserBatch, Ints, Ints], ArrayLike]
 
 # The groups, with the fewest and the most training reviews of a user or a game in each.
 HISTORY_LENGTHS = {
@@ -108,14 +111,14 @@ class Scorer:
         counts: Ints = hits_in(lists, self._answers[self.users]).sum(axis=1)
         return counts
 
-    def errors(self, predict: Callable[[UserBatch], Floats]) -> dict[str, Statistic]:
-        """The errors of `predict`, which rates every game for a batch of users."""
+    def errors(self, predict: Predictor) -> dict[str, Statistic]:
+        """The errors of `predict` on the held-out ratings."""
         raters = np.flatnonzero(np.diff(self._held_out_ratings.indptr))
         predicted, actual, whose = [], [], []
         for users in self._data.batches(raters):
             held_out = self._held_out_ratings[users.rows].tocoo()
-            guesses = predict(users)[held_out.row, held_out.col]
-            predicted.append(guesses.clip(*users.ends))
+            guesses = predict(users, held_out.row, held_out.col)
+            predicted.append(np.clip(guesses, *users.ends))
             actual.append(held_out.data)
             whose.append(users.rows[held_out.row])
         return rating_errors(*map(np.concatenate, (predicted, actual, whose)))

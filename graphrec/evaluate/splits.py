@@ -1,16 +1,17 @@
 """Which reviews the methods see, and which they should find."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
 from graphrec.core.enjoyment import IS_ENJOYED
 from graphrec.core.merge import REVIEW
 from graphrec.errors import InputError
-from graphrec.evaluation import Split
+from graphrec.evaluation import NAMED_SPLITS, Split
 
 # One user in this many is made a newcomer, and keeps up to so many reviews.
 USERS_PER_NEWCOMER = 5
@@ -34,6 +35,16 @@ class Holdout:
         """The held-out reviews that were enjoyed, which lists are judged on."""
         return self.held_out.filter(IS_ENJOYED)
 
+    @property
+    def most_like(self) -> Split:
+        """The named split that this one is, or is most like."""
+        if self.split in NAMED_SPLITS:
+            return self.split
+        newest_shown = self.shown.select(pl.max("at")).item()
+        oldest_held_out = self.held_out.select(pl.min("at")).item()
+        is_dated = None not in (newest_shown, oldest_held_out)
+        return Split.time if is_dated and newest_shown < oldest_held_out else Split.last
+
     def of_users(self, users: pl.Series) -> "Holdout":
         """The same split, but the other users' held-out reviews are dropped."""
         is_picked = pl.col("user").is_in(users.implode())
@@ -56,6 +67,26 @@ def hold_out(reviews: pl.DataFrame, split: Split | None = None) -> Holdout:
     else:
         advice = "It takes users with at least two reviews."
     return _with_answers(splitters[split](reviews), advice)
+
+
+def hold_out_for_validation(shown: pl.DataFrame, split: Split) -> Holdout:
+    """A second split, of the reviews that the first one shows.
+
+    It is of the same kind if that leaves someone to score, and else of the last.
+    """
+    splitters: dict[Split, Callable[[pl.DataFrame], Holdout]] = {
+        Split.time: _by_time,
+        Split.last: _last,
+        # The first split's newcomers have no later reviews left.
+        Split.newcomers: partial(_newcomers, fifth=1),
+    }
+    for kind in split, Split.last:
+        if len((holdout := splitters[kind](shown)).answers):
+            return holdout
+    raise InputError(
+        "There are too few reviews to tune on: it takes users who keep two or more "
+        "when the answers are held out."
+    )
 
 
 def hold_out_from(
@@ -139,11 +170,11 @@ def _last(reviews: pl.DataFrame) -> Holdout:
     return _next_review(Split.last, reviews, keep=all_but_one)
 
 
-def _newcomers(reviews: pl.DataFrame) -> Holdout:
+def _newcomers(reviews: pl.DataFrame, fifth: int = 0) -> Holdout:
     # A hash of the id, unlike a random draw, keeps a user a newcomer as the data grows.
     hashes = {user: zlib.crc32(user.encode()) for user in reviews["user"].unique()}
     draw = pl.col("user").replace_strict(hashes, return_dtype=pl.Int64)
-    is_newcomer = draw % USERS_PER_NEWCOMER == 0
+    is_newcomer = draw % USERS_PER_NEWCOMER == fifth
     first_few = 1 + draw // USERS_PER_NEWCOMER % MOST_NEWCOMER_REVIEWS
     keep = pl.when(is_newcomer).then(first_few).otherwise(len(reviews))
     return _next_review(Split.newcomers, reviews, keep)

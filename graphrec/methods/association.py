@@ -39,8 +39,8 @@ class KeywordRules(KeywordMethod):
     rule for liking whose itemset it has, and loses that from each rule for disliking.
     """
 
-    support: float = between(0.0, 1.0, 0.2)
-    confidence: float = between(0.0, 1.0, 0.75)
+    support: float = between(0.0, 1.0, 0.2, (0.05, 0.2, 0.5))
+    confidence: float = between(0.0, 1.0, 0.75, (0.5, 0.75, 0.9))
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
@@ -115,8 +115,8 @@ class GameRules(Method):
 
     # A number of users. A share would be too high for a large store, or too low for a
     # small one.
-    support: int = between(1, 1_000_000, 3)
-    confidence: float = between(0.0, 1.0, 0.01)
+    support: int = between(1, 1_000_000, 3, (1, 2, 3, 10))
+    confidence: float = between(0.0, 1.0, 0.01, (0.001, 0.01, 0.1))
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)

@@ -51,8 +51,8 @@ class Clusters(RatingMethod):
     """
 
     # How many clusters of each there are.
-    users: int = between(1, 1000, 20)
-    games: int = between(1, 1000, 20)
+    users: int = between(1, 1000, 20, (5, 20, 100))
+    games: int = between(1, 1000, 20, (5, 20, 100))
     k: int = between(1, 1000, 5)
 
     def lacks(self, data: TrainingData) -> str | None:

@@ -40,7 +40,7 @@ class ContentKnn(KeywordMethod, RatingMethod):
     that many.
     """
 
-    k: int = between(1, 1000, 5)
+    k: int = between(1, 1000, 5, (1, 5, 20))
     groups: int = between(0, 1000, 0)
 
     def fit(self, data: TrainingData) -> None:

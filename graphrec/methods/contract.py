@@ -1,6 +1,7 @@
 """What every method does. A method is a dataclass whose fields are its options."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -12,9 +13,14 @@ Parts = dict[str, Floats]
 Reasons = list[str | None]
 
 
-def between(low: Number, high: Number, default: Number) -> Number:
-    """A dataclass field for a numeric option, with the range that it may be set to."""
-    return field(default=default, metadata={"range": (low, high)})
+def between(
+    low: Number, high: Number, default: Number, grid: Sequence[Number] = ()
+) -> Number:
+    """A dataclass field for a numeric option, with the range that it may be set to.
+
+    `grid` has the values that tuning chooses from, the default among them.
+    """
+    return field(default=default, metadata={"range": (low, high), "grid": grid})
 
 
 @dataclass
@@ -27,6 +33,10 @@ class Method(ABC):
 
     def lacks(self, data: TrainingData) -> str | None:
         """What the method needs and the data lacks, such as "ratings", or None."""
+        return None
+
+    def caveat(self, data: TrainingData) -> str | None:
+        """What the user should be told of how the method treats this data, or None."""
         return None
 
     def fit(self, data: TrainingData) -> None:

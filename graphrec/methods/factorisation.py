@@ -17,7 +17,7 @@ from graphrec.methods.contract import (
     between,
     lacking_ratings,
 )
-from graphrec.methods.training_data import TrainingData, UserBatch
+from graphrec.methods.training_data import Feedback, TrainingData, UserBatch
 
 # The standard deviation of UV's random start.
 START_SPREAD = 0.1
@@ -31,8 +31,8 @@ class Uv(RatingMethod):
     numbers: its bias, and then its factors.
     """
 
-    factors: int = between(1, 40, 10)
-    penalty: float = between(0.001, 1000.0, 10.0)
+    factors: int = between(1, 40, 10, (2, 10, 30))
+    penalty: float = between(0.001, 1000.0, 10.0, (1.0, 3.0, 10.0, 30.0, 100.0))
     rounds: int = between(1, 1000, 10)
 
     def lacks(self, data: TrainingData) -> str | None:
@@ -99,12 +99,16 @@ class Als(Method):
     """Implicit-feedback ALS, from the library `implicit`.
 
     A review is a 1, which is trusted `confidence` times as much as any other game's 0.
+    Graded feedback multiplies that by the review's weight, and makes a bad review a 0.
     """
 
-    factors: int = between(1, 512, 64)
-    penalty: float = between(0.001, 10_000.0, 10.0)
-    confidence: float = between(1.0, 10_000.0, 10.0)
+    factors: int = between(1, 512, 64, (4, 16, 64, 256))
+    penalty: float = between(0.001, 10_000.0, 10.0, (1.0, 10.0, 30.0, 100.0, 300.0))
+    confidence: float = between(
+        1.0, 10_000.0, 10.0, (1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
+    )
     rounds: int = between(1, 1000, 15)
+    feedback: Feedback = "graded"
 
     def fit(self, data: TrainingData) -> None:
         from implicit.cpu.als import AlternatingLeastSquares
@@ -119,8 +123,12 @@ class Als(Method):
                 iterations=self.rounds,
                 random_state=data.seed,
             )
-            self._model.fit(csr_matrix(data.everyone.owned), show_progress=False)
+            self._model.fit(self._history(data.everyone), show_progress=False)
         self._item_vectors = unit(self._model.item_factors)
+
+    def _history(self, users: UserBatch) -> csr_matrix:
+        # implicit takes a negative entry for a 0 that it should be so sure of.
+        return csr_matrix(users.feedback(self.feedback))
 
     def parts(self, users: UserBatch) -> Parts:
         return {"taste": self._user_factors(users) @ self._model.item_factors.T}
@@ -131,17 +139,20 @@ class Als(Method):
         if self._was_fitted_on(users):
             factors = self._model.user_factors[users.rows]
         else:
-            rows, owned = np.arange(len(users)), csr_matrix(users.owned)
+            rows, history = np.arange(len(users)), self._history(users)
             with threadpool_limits(1, "blas"):
-                factors = self._model.recalculate_user(rows, owned)
+                factors = self._model.recalculate_user(rows, history)
         return factors
 
     def _was_fitted_on(self, users: UserBatch) -> bool:
         """Whether all these users were in the training data, with the same reviews."""
         if (users.rows < 0).any():
             return False
-        return not (users.owned != self.data.everyone.owned[users.rows]).nnz
+        fitted = self.data.everyone.feedback(self.feedback)[users.rows]
+        return not (self._history(users) != fitted).nnz
 
     def reasons(self, users: UserBatch, games: Ints) -> Reasons:
-        gains = history_cosines(users.owned, self._item_vectors, games)
+        gains = history_cosines(
+            users.feedback(self.feedback), self._item_vectors, games
+        )
         return cite("close in taste to {}", gains, self.data.catalogue.titles)

@@ -19,11 +19,11 @@ from graphrec.rank.rules import best
 class Item2Vec(Method):
     """The cosine between a game and the mean vector of the user's games."""
 
-    dimensions: int = between(1, 512, 40)
+    dimensions: int = between(1, 512, 40, (16, 40, 100))
     # A game with fewer reviews than this gets no vector.
-    reviewers: int = between(1, 1_000_000, 5)
-    window: int = between(1, 100, 5)
-    epochs: int = between(1, 1000, 10)
+    reviewers: int = between(1, 1_000_000, 5, (1, 5, 20))
+    window: int = between(1, 100, 5, (2, 5, 20))
+    epochs: int = between(1, 1000, 10, (10, 30))
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
@@ -74,8 +74,8 @@ class Thesis(Item2Vec):
     commonest `keywords`.
     """
 
-    neighbours: int = between(1, 100_000, 100)
-    keywords: int = between(1, 100, 5)
+    neighbours: int = between(1, 100_000, 100, (20, 100, 500))
+    keywords: int = between(1, 100, 5, (2, 5, 20))
 
     def lacks(self, data: TrainingData) -> str | None:
         return lacking_keywords(data)

@@ -34,7 +34,7 @@ class Knn(RatingMethod):
 
     similarity: Measure = "cosine"
     ratings: Weighting = "raw"
-    k: int = between(1, 1000, 50)
+    k: int = between(1, 1000, 50, (10, 50, 200, 1000))
 
     def lacks(self, data: TrainingData) -> str | None:
         needs_ratings = self.similarity == "pearson" or self.ratings == "centred"

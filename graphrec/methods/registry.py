@@ -1,6 +1,6 @@
 """The methods by name, and the parser of "user-knn:similarity=pearson,k=20"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, fields
 from typing import Any, get_args
 
@@ -11,6 +11,7 @@ from graphrec.methods.bayes import Bayes
 from graphrec.methods.clusters import Clusters
 from graphrec.methods.content_knn import ContentKnn
 from graphrec.methods.contract import Method
+from graphrec.methods.ease import Ease
 from graphrec.methods.factorisation import Als, Uv
 from graphrec.methods.item2vec import Item2Vec, Thesis
 from graphrec.methods.knn import ItemKnn, UserKnn
@@ -28,6 +29,7 @@ METHODS: dict[str, type[Method]] = {
     "clusters": Clusters,
     "uv": Uv,
     "als": Als,
+    "ease": Ease,
     "tfidf": Tfidf,
     "genre": Genre,
     "content-knn": ContentKnn,
@@ -36,11 +38,29 @@ METHODS: dict[str, type[Method]] = {
     "game-rules": GameRules,
 }
 # What `evaluate` runs unless told otherwise.
-USUAL = (POPULAR, "item2vec", "thesis", "item-knn", "uv", "als", "tfidf")
+USUAL = (POPULAR, "item2vec", "thesis", "item-knn", "uv", "als", "ease", "tfidf")
 
 
 def parse(typed: str) -> Method:
     """The unfitted method that "NAME" or "NAME:option=value,..." means."""
+    kind, given = _parsed(typed)
+    return kind(**given)
+
+
+def grid_of(typed: str, data: TrainingData) -> dict[str, Sequence[Any]]:
+    """The values to tune each option over, but for those that `typed` sets."""
+    kind, given = _parsed(typed)
+    # Without ratings or hours, every value of these options gives the same lists.
+    is_moot = {"feedback": not data.graded, "ratings": not data.rated}
+    grid = {
+        option.name: get_args(option.type) or option.metadata["grid"]
+        for option in fields(kind)
+        if option.name not in given and not is_moot.get(option.name)
+    }
+    return {name: values for name, values in grid.items() if values}
+
+
+def _parsed(typed: str) -> tuple[type[Method], dict[str, Any]]:
     name, _, options = (part.strip() for part in typed.partition(":"))
     if name == HYBRID:
         raise InputError(f'Write "{HYBRID}" alone, not "{typed}": it has no options.')
@@ -57,7 +77,7 @@ def parse(typed: str) -> Method:
         if key in given:
             raise InputError(f"{typed}: {key} is given twice.")
         given[key] = _value(name, known[key], text)
-    return METHODS[name](**given)
+    return METHODS[name], given
 
 
 def _value(method: str, option: Field[Any], text: str) -> str | float:
@@ -83,6 +103,17 @@ def _value(method: str, option: Field[Any], text: str) -> str | float:
 
 def runnable(names: Iterable[str], data: TrainingData) -> list[str]:
     return [name for name in names if not parse(name).lacks(data)]
+
+
+def as_typed(name: str, options: Mapping[str, object]) -> str:
+    """What to type for a method with these options. Defaults are left unsaid."""
+    kind, _ = _parsed(name)
+    settings = ",".join(
+        f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in options.items()
+        if value != getattr(kind, key)
+    )
+    return f"{name.partition(':')[0].strip()}:{settings}".removesuffix(":")
 
 
 def need_runnable(method: Method, typed: str, data: TrainingData) -> Method:

@@ -15,10 +15,12 @@ from graphrec.arrays.operations import matrix, row_numbers
 from graphrec.arrays.parallel import in_pieces
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import Dataset
+from graphrec.core.enjoyment import review_weight
 from graphrec.core.histories import Histories, places
 from graphrec.core.scale import Scale
 
 Weighting = Literal["raw", "centred", "liked"]
+Feedback = Literal["graded", "plain"]
 
 # What a game named with --disliked counts, where a review counts 1.
 DISLIKED_WEIGHT = -0.5
@@ -35,6 +37,8 @@ class UserBatch:
     owned: csr_array
     # It has the same entries as `owned`, and NaN for a review with no rating.
     ratings: csr_array
+    # It has the same entries too, with each review's `review_weight`.
+    enjoyment: csr_array
     # Each user's number in the training data, or -1 for one who is not in it.
     rows: Ints
     # The lowest and the highest rating of the scale.
@@ -50,6 +54,7 @@ class UserBatch:
             self,
             owned=self.owned[some],
             ratings=self.ratings[some],
+            enjoyment=self.enjoyment[some],
             rows=self.rows[some],
         )
 
@@ -90,6 +95,10 @@ class UserBatch:
     def disliked(self) -> csr_array:
         return self._with_values(1 - self.liked.data)
 
+    def feedback(self, feedback: Feedback) -> csr_array:
+        """Who has what: "graded" by rating and hours, or as "plain" ones."""
+        return self.enjoyment if feedback == "graded" else self.owned
+
     def weights(self, weighting: Weighting) -> csr_array:
         """What each review counts.
 
@@ -106,6 +115,14 @@ class UserBatch:
         is_against = self.owned.data < 0
         against = DISLIKED_WEIGHT * highest
         return self._with_values(np.where(is_against, against, values))
+
+
+def rating_on(scale: Scale | None) -> pl.Expr:
+    """A review's rating: as given, or converted if it came on another scale."""
+    low, high = (scale or Scale.thumbs).ends
+    converted = low + (high - low) * pl.col("liked")
+    is_on_scale = (pl.col("rating").clip(low, high) - converted).abs() < 1e-6
+    return pl.when(is_on_scale).then("rating").otherwise(converted)
 
 
 class TrainingData:
@@ -125,6 +142,7 @@ class TrainingData:
     ) -> None:
         reviews = dataset.reviews
         self.dataset = dataset
+        self.scale = scale
         self.seed = seed
         self._ends = (scale or Scale.thumbs).ends
         self.catalogue = Catalogue(dataset.games, listings)
@@ -134,20 +152,14 @@ class TrainingData:
         self.histories = Histories.of(reviews, self.users, self.catalogue.ids)
         # Whether any review has a rating.
         self.rated = reviews["liked"].count() > 0
+        # Whether any has a rating, hours or an event that says how much it was liked.
+        self.graded = self.rated or reviews["hours"].count() > 0
         self.mean_rating: float = self._ends[1]
         if self.rated:
-            self.mean_rating = reviews.select(self._rating.mean()).item()
+            self.mean_rating = reviews.select(rating_on(self.scale).mean()).item()
         self.everyone = self.batch_of(reviews, self.users)
         # A cache for costly fits that several methods use, such as item2vec's vectors.
         self.shared: dict[Hashable, Any] = {}
-
-    @property
-    def _rating(self) -> pl.Expr:
-        """A review's rating: as given, or converted if it came on another scale."""
-        low, high = self._ends
-        converted = low + (high - low) * pl.col("liked")
-        is_on_scale = (pl.col("rating").clip(low, high) - converted).abs() < 1e-6
-        return pl.when(is_on_scale).then("rating").otherwise(converted)
 
     def batch_of(self, reviews: pl.DataFrame, users: pl.Series) -> UserBatch:
         """A batch with a row for each of `users`, made from these reviews.
@@ -155,10 +167,11 @@ class TrainingData:
         An optional column `disliked` flags the games that were named with --disliked.
         """
         is_against = pl.col("disliked") if "disliked" in reviews else pl.lit(False)
-        user, game, rating, owned = reviews.select(
+        user, game, rating, enjoyment, owned = reviews.select(
             places(pl.col("user"), users),
             places(pl.col("game"), self.catalogue.ids),
-            rating=self._rating.fill_null(np.nan),
+            rating=rating_on(self.scale).fill_null(np.nan),
+            enjoyment=review_weight(),
             owned=pl.when(is_against).then(DISLIKED_WEIGHT).otherwise(1),
         )
         shape = (len(users), self.catalogue.size)
@@ -166,6 +179,7 @@ class TrainingData:
         return UserBatch(
             owned=matrix(owned, user, game, shape),
             ratings=matrix(rating, user, game, shape),
+            enjoyment=matrix(enjoyment, user, game, shape),
             rows=numbers.to_series().fill_null(-1).to_numpy(),
             ends=self._ends,
             usual_rating=self.mean_rating,

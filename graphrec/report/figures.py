@@ -33,6 +33,11 @@ MOST_PERIODS_BACK = 100
 # groups with enough users.
 MOST_LINES = 4
 FEWEST_USERS = 10
+TUNED = "The classic methods were tuned on a split of the other reviews."
+NOT_TUNED = (
+    "The classic methods have their default options, which may not suit this data. "
+    "graphrec report --tune gives them a fair chance."
+)
 
 
 def of_data(dataset: Dataset) -> Iterator[str]:
@@ -129,9 +134,11 @@ def of_methods(evaluation: Evaluation) -> Iterator[str]:
     marks = [_recall(result, EVERYONE, result.method) for result in best_first]
     note = (
         f"Recall@10 with 95% intervals, over {protocol.scored_users:,} users: "
-        f"{protocol.split.about}."
+        f"{protocol.split.about}. {TUNED if protocol.validation else NOT_TUNED}"
     )
     meanings = {result.method: METHOD_MEANINGS[result.method] for result in best_first}
+    for tuning in evaluation.tuning:
+        meanings[tuning.method] += f" Tuned: {tuning.chosen}."
     yield figure("Methods compared", note, bars(marks, ".3f") + glossary(meanings))
 
     groups = [

@@ -26,5 +26,6 @@ METHOD_MEANINGS = {
     "item-knn": "The games that most often have the same reviewers as the user's.",
     "uv": "The games with the highest rating that matrix factorisation predicts.",
     "als": "Matrix factorisation of who has what, by alternating least squares.",
+    "ease": "A linear model that predicts each game from the user's other games.",
     "tfidf": "The games whose keywords and text are most like those of the user's.",
 }

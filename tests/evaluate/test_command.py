@@ -67,10 +67,10 @@ def test_files_are_evaluated_without_a_server_or_a_home(shop, tmp_path):
             "training": 5,
         },
         **{"held_out_users": 3, "scored_users": 3, "answers": 3, "barred_answers": 1},
-        **{"popularity": None, "kind": "game"},
+        **{"popularity": None, "kind": "game", "validation": None},
     }
     names = [result["method"] for result in found["results"]]
-    assert names == ["hybrid", "popular", "item2vec", "item-knn", "uv", "als", "tfidf"]
+    assert " ".join(names) == "hybrid popular item2vec item-knn uv als ease tfidf"
     assert not (tmp_path / "home").exists()
 
 

@@ -241,7 +241,7 @@ def test_a_method_that_lacks_its_data_names_those_that_can_run(world, typed, mis
     assert str(error.value) == (
         f"{typed} needs {missing}, and this data has none. "
         "These can run on it: hybrid, popular, item2vec, user-knn, item-knn, als, "
-        "game-rules."
+        "ease, game-rules."
     )
 
 
