@@ -17,8 +17,10 @@ from graphrec.errors import (
     NotReadyError,
     ServerError,
     StoreError,
+    UnexpectedError,
     WorseModelError,
 )
+from graphrec.evaluation import Evaluation
 from graphrec.progress import Progress
 from graphrec.results import (
     Account,
@@ -27,6 +29,7 @@ from graphrec.results import (
     Listing,
     ModelInfo,
     Ranking,
+    Rankings,
     Recommendation,
     Status,
 )
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Account",
     "BusyError",
+    "Evaluation",
     "Explanation",
     "FileError",
     "GraphrecError",
@@ -48,12 +52,14 @@ __all__ = [
     "NotReadyError",
     "Progress",
     "Ranking",
+    "Rankings",
     "Recommendation",
     "ServerError",
     "Shape",
     "Status",
     "Store",
     "StoreError",
+    "UnexpectedError",
     "WorseModelError",
     "connect",
 ]

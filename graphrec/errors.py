@@ -1,5 +1,6 @@
 """What can go wrong. Each message names the cause and, if it can, the next step."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -38,6 +39,28 @@ class WorseModelError(GraphrecError):
 
 class FileError(GraphrecError):
     """The system refused to read or write a file."""
+
+
+class UnexpectedError(GraphrecError):
+    """Anything else: a fault in graphrec, or in a function that it was handed."""
+
+
+@contextmanager
+def only_graphrec_errors() -> Iterator[None]:
+    """Around all that the public API does. The original error is kept as the cause."""
+    try:
+        with file_errors():
+            yield
+    except (GraphrecError, BrokenPipeError, MemoryError):
+        raise
+    except Exception as error:
+        raise UnexpectedError(f"Unexpected {cause_and_place(error)}") from error
+
+
+def cause_and_place(error: Exception) -> str:
+    """Such as "KeyError: 'a' (mine.py, line 3)", for where no traceback is shown."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
 
 
 @contextmanager

@@ -1,11 +1,15 @@
 """What `evaluate` returns, and what it asks of a method of your own."""
 
+import re
 import typing
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
+
+from graphrec.core.tabular import Display, Tabular
+from graphrec.system.text import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,8 +25,21 @@ EVERYONE = "all"
 BASELINE = "mean rating"
 # The most users that are scored by default. So many give a recall to within .004.
 SCORED_USERS = 60_000
+# The columns of an evaluation's frame and CSV, which have a row for each figure.
+COLUMNS: dict[str, type] = {
+    **{"method": str, "without": str, "group": str, "users": int, "metric": str},
+    **{"value": float, "low": float, "high": float},
+    **{"against": str, "difference": float},
+    **{"difference_low": float, "difference_high": float},
+    "top": int,
+}
+LEGEND = (
+    "± is half of the 95% interval. "
+    "▲ and ▼: the paired difference's interval is above or below 0."
+)
 
 
+@typing.runtime_checkable
 class OwnMethod(typing.Protocol):
     """A method of your own. It needs no base class.
 
@@ -89,6 +106,27 @@ class Figure(Estimate):
     # This figure less the reference's, paired by user. None for the reference itself.
     difference: Estimate | None
 
+    def shown(self, decimals: int = 4, as_difference: bool = False) -> str:
+        """Such as ".1234±.0056▲"."""
+        difference = self.difference
+        shown: Estimate = difference if as_difference and difference else self
+        sign = "+" if as_difference else ""
+        text = f"{shown.value:{sign}.{decimals}f}"
+        if shown.low is not None and shown.high is not None:
+            text += f"±{(shown.high - shown.low) / 2:.{decimals}f}"
+        mark = " "
+        if difference and difference.excludes_zero:
+            mark = "▲" if difference.value > 0 else "▼"
+        without_leading_zeros = re.sub(r"(?<!\d)0\.", ".", text)
+        return without_leading_zeros + mark
+
+    def _cells(self, against: str) -> tuple[object, ...]:
+        own = self.value, self.low, self.high
+        difference = self.difference
+        if difference is None:
+            return *own, None, None, None, None
+        return *own, against, difference.value, difference.low, difference.high
+
 
 @dataclass(frozen=True)
 class Group:
@@ -142,7 +180,7 @@ class Result:
     method: str
     options: dict[str, str | int | float]
     # figures[group.key][metric], for each of METRICS.
-    figures: dict[str, dict[str, Figure]]
+    figures: dict[str, dict[str, Figure]] = field(repr=False)
     # The cut-off: how many places of each list count.
     top: int
 
@@ -214,8 +252,10 @@ class Protocol:
     validation: Validation | None
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Tabular):
+    """It displays as the accuracy for all users. `to_frame` has every figure."""
+
     protocol: Protocol
     # Only those that have users.
     groups: list[Group]
@@ -226,3 +266,36 @@ class Evaluation:
     ratings: list[RatingResult]
     lists: list[ListsSummary]
     tuning: list[Tuning]
+
+    def rows(self) -> Iterator[tuple[object, ...]]:
+        """A row of COLUMNS for each figure."""
+        whole = [(each, each.method, None) for each in self.results]
+        ablated = [(each, HYBRID, each.method) for each in self.ablations]
+        for result, method, without in (*whole, *ablated):
+            against = HYBRID if without else self.protocol.against
+            for group in self.groups:
+                for metric, figure in result.figures[group.key].items():
+                    labels = method, without, group.key, group.users, metric
+                    yield *labels, *figure._cells(against), result.top
+        for rated in self.ratings:
+            for metric, figure in rated.figures.items():
+                unlisted = rated.method, None, EVERYONE, None, metric
+                yield *unlisted, *figure._cells(BASELINE), None
+
+    def _table(self) -> tuple[dict[str, type], Iterable[Sequence[object]]]:
+        return COLUMNS, self.rows()
+
+    def _display(self) -> Display:
+        protocol = self.protocol
+        chosen = {each.method: each.chosen for each in self.tuning}
+        named = [(chosen.get(each.method, each.method), each) for each in self.results]
+        named += [(f"hybrid without {each.method}", each) for each in self.ablations]
+        rows = []
+        for name, result in named:
+            figures = [result.figures[EVERYONE][metric].shown() for metric in ACCURACY]
+            rows.append([name, str(result.top), *figures])
+        caption = (
+            f"Split {protocol.split}, {counted(protocol.scored_users, 'user')}, "
+            f"against {protocol.against}{', tuned' if protocol.validation else ''}"
+        )
+        return Display(caption, ("method", "top", *ACCURACY), rows, ["method"], LEGEND)

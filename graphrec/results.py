@@ -1,10 +1,20 @@
 """What questions to a store return."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
+from typing import Any, get_args
 
 from graphrec.core.scale import Scale
+from graphrec.core.tabular import Display, Tabular
+from graphrec.errors import only_graphrec_errors
+
+# How many of everyone's lists a notebook shows.
+LISTS_DISPLAYED = 3
 
 
 @dataclass(slots=True)
@@ -47,8 +57,8 @@ class PassedOver:
     value: str
 
 
-@dataclass(slots=True)
-class Ranking:
+@dataclass(slots=True, repr=False)
+class Ranking(Tabular):
     """A list, best first, and the model that made it."""
 
     user: str | None
@@ -63,6 +73,76 @@ class Ranking:
     # Whether the trending list stands in for the one that was asked for.
     fallback: bool = False
     passed_over: list[PassedOver] = field(default_factory=list)
+
+    def _table(self) -> tuple[dict[str, type], Iterable[Sequence[object]]]:
+        return _entry_table([self])
+
+    def _display(self) -> Display:
+        caption = "A list" if self.user is None else f"The list for {self.user}"
+        header = "rank", "title", "score", "because"
+        return Display(
+            caption, header, self._lines(), ("title", "because"), " ".join(self.notes)
+        )
+
+    def _lines(self) -> list[list[str]]:
+        return [
+            [str(each.rank), each.title or each.game, f"{each.score:.2f}", each.because]
+            for each in self.games
+        ]
+
+
+class Rankings(Tabular, Iterator[Ranking]):
+    """Many lists, each made as it is taken.
+
+    `to_frame` takes all that are left. Displaying them takes none.
+    """
+
+    def __init__(self, lists: Iterable[Ranking]) -> None:
+        def guarded() -> Iterator[Ranking]:
+            with only_graphrec_errors():
+                yield from lists
+
+        self._rest = guarded()
+        self._displayed: deque[Ranking] = deque()
+
+    def __next__(self) -> Ranking:
+        return self._displayed.popleft() if self._displayed else next(self._rest)
+
+    def _table(self) -> tuple[dict[str, type], Iterable[Sequence[object]]]:
+        return _entry_table(self)
+
+    def _display(self) -> Display:
+        self._displayed += islice(self._rest, LISTS_DISPLAYED - len(self._displayed))
+        rows = [
+            [ranking.user or "", *line]
+            for ranking in self._displayed
+            for line in ranking._lines()
+        ]
+        header = "user", "rank", "title", "score", "because"
+        words = "user", "title", "because"
+        return Display(
+            "The next lists", header, rows, words, "to_frame() has them all."
+        )
+
+
+def _entry_table(
+    lists: Iterable[Ranking],
+) -> tuple[dict[str, type], Iterable[Sequence[object]]]:
+    """A row for each entry: its user, its fields, and each part of its score."""
+    # Of a type such as `str | None`, this takes the first.
+    own: dict[str, Any] = {
+        each.name: (*get_args(each.type), each.type)[0]
+        for each in fields(Recommendation)
+        if each.name != "parts"
+    }
+    entries = [(ranking.user, entry) for ranking in lists for entry in ranking.games]
+    parts = dict.fromkeys((part for _, each in entries for part in each.parts), float)
+    cells_of = attrgetter(*own)
+    rows = [
+        (user, *cells_of(entry), *map(entry.parts.get, parts))
+        for user, entry in entries
+    ]
+    return {"user": str} | own | {f"part_{name}": float for name in parts}, rows
 
 
 @dataclass(frozen=True)

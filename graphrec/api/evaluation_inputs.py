@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import polars as pl
 
-from graphrec.api.inputs import Input
+from graphrec.api.inputs import Input, as_polars
+from graphrec.api.sources import Frame, ListSource, SplitSource
 from graphrec.core.ids import as_id, as_ids
 from graphrec.errors import InputError
 from graphrec.evaluate.list_columns import ROLES, Choices
-from graphrec.evaluate.own_methods import checked, from_file, name_of
+from graphrec.evaluate.own_methods import from_file, instance_of, name_of
 from graphrec.evaluate.plan import ALL_METHODS
 from graphrec.evaluation import HYBRID, NAMED_SPLITS, OwnMethod, Split
 from graphrec.methods.registry import METHODS
@@ -23,8 +24,6 @@ from graphrec.options import Id, ReadOptions
 from graphrec.read import Source
 
 Table: TypeAlias = Path | pl.DataFrame
-SplitSource: TypeAlias = Split | str | date | PathLike[str] | pl.DataFrame
-ListSource: TypeAlias = str | PathLike[str] | pl.DataFrame | Mapping[Id, Sequence[Id]]
 
 # The roles that `--column` can give a column of reviews.
 REVIEW_ROLE = re.compile(
@@ -36,8 +35,10 @@ LISTS_ALONE = ("rank", "score")
 
 def split_of(given: SplitSource | None) -> tuple[Split | datetime | None, Table | None]:
     """A named split or a moment, or else the reviews to hold out."""
-    if given is None or isinstance(given, pl.DataFrame):
-        return None, given
+    if given is None:
+        return None, None
+    if isinstance(given, Frame):
+        return None, as_polars(given)
     if isinstance(given, str):
         if given in NAMED_SPLITS:
             return Split(given), None
@@ -59,7 +60,7 @@ def split_of(given: SplitSource | None) -> tuple[Split | datetime | None, Table 
 def cut_offs_of(top: int | Iterable[int] | None) -> list[int]:
     if top is None:
         return []
-    return [int(each) for each in top] if isinstance(top, Iterable) else [int(top)]
+    return [top] if isinstance(top, int) else list(top)
 
 
 class NamedMethods:
@@ -75,9 +76,9 @@ class NamedMethods:
             if earlier is method or (isinstance(method, str) and earlier == method):
                 return name
         if not isinstance(method, str):
-            own = checked(method)
+            own = instance_of(method)
         elif method not in self._taken and PYTHON_FILE.search(method):
-            own = checked(from_file(method))
+            own = instance_of(from_file(method))
         else:
             return method
         names = (f"{name_of(own)} {number}" for number in count(2))
@@ -90,7 +91,7 @@ class NamedMethods:
 
 def named_lists(given: ListSource | Iterable[ListSource]) -> dict[str, Table]:
     """Each file or frame of lists, by the name that its results go by."""
-    is_one = isinstance(given, str | PathLike | pl.DataFrame | Mapping)
+    is_one = isinstance(given, str | PathLike | Frame | Mapping)
     sources: Iterable[Any] = [given] if is_one else given  # type: ignore[assignment]
     tables: dict[str, Table] = {}
     for number, source in enumerate(sources, 1):
@@ -99,7 +100,9 @@ def named_lists(given: ListSource | Iterable[ListSource]) -> dict[str, Table]:
             is_taken = name in (HYBRID, *METHODS)
             tables[f"./{name}" if is_taken else name] = Path(source)
         else:
-            frame = _as_frame(source) if isinstance(source, Mapping) else source
+            frame = (
+                _as_frame(source) if isinstance(source, Mapping) else as_polars(source)
+            )
             tables["lists" if is_one else f"lists {number}"] = frame
     return tables
 

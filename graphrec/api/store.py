@@ -6,24 +6,33 @@ a list starts quickly.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import neo4j
 
 from graphrec.api import explain, live_changes, recommend, show
+from graphrec.api.arguments import checked, with_checked_methods
 from graphrec.api.browser import prepare_browser
 from graphrec.api.communities import list_communities, show_community
 from graphrec.api.connection import Connection, browser_guide
 from graphrec.api.fallback import Fallback
 from graphrec.api.recommend import Taste
+from graphrec.api.sources import (
+    FilePath,
+    Frame,
+    LibrarySource,
+    ListSource,
+    Source,
+    SplitSource,
+)
 from graphrec.api.status import list_models, status
 from graphrec.api.trending import trending
-from graphrec.core.ids import as_id, as_ids, need_lists
+from graphrec.core.ids import as_id, as_ids
 from graphrec.core.shape import Shape, need_in_range
-from graphrec.errors import InputError, file_errors
+from graphrec.errors import InputError
 from graphrec.evaluation import HYBRID, SCORED_USERS, Evaluation, OwnMethod
 from graphrec.graph.invalid_values import naming_invalid_values
 from graphrec.graph.keywords import commonest_keywords, with_keywords_meant
@@ -31,7 +40,7 @@ from graphrec.graph.ranking import warm_up
 from graphrec.graph.search import search
 from graphrec.graph.state import read_state
 from graphrec.graph.users import read_user
-from graphrec.options import Id, ReadOptions, ShapeOptions
+from graphrec.options import Id, KindName, ReadOptions, ShapeOptions
 from graphrec.progress import SILENT, Progress
 from graphrec.results import (
     Account,
@@ -48,19 +57,16 @@ from graphrec.results import (
     ModelInfo,
     PlacedGame,
     Ranking,
+    Rankings,
     Status,
     UserView,
 )
 from graphrec.server import PrivateServer
 
-if TYPE_CHECKING:
-    from graphrec.api.evaluation_inputs import ListSource, SplitSource
-    from graphrec.read import Source
-    from graphrec.read.libraries import LibrarySource
 
-
+@checked
 def connect(
-    home: str | Path | None = None,
+    home: FilePath | None = None,
     *,
     driver: neo4j.Driver | None = None,
     database: str | None = None,
@@ -72,7 +78,7 @@ def connect(
     private server in `home`. Nothing is started or reached until it is needed. A driver
     of yours is never closed.
     """
-    return Store(Connection(home, driver, database, progress))
+    return Store(Connection(Path(home) if home else None, driver, database, progress))
 
 
 P = ParamSpec("P")
@@ -92,11 +98,12 @@ def _naming_invalid_values(
     return guarded
 
 
+@with_checked_methods
 class Store:
     """A graph of users, games and keywords, and its models. Threads may share it.
 
     A game is named by its id or its title. `**shape` takes the keys of ShapeOptions,
-    such as `top` and `with_`.
+    such as `top` and `with_`. Each method's arguments are held to its annotations.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -138,6 +145,11 @@ class Store:
         "user-knn:similarity=pearson", is fitted on the spot. `fallback` passes over
         whatever is unknown, and gives the trending list if nothing is left.
         """
+        owned: Any = library
+        if isinstance(library, Frame):
+            from graphrec.api.inputs import as_polars
+
+            owned = as_polars(library)
         taste = Taste(
             as_id(user),
             as_ids("liked", liked),
@@ -150,9 +162,9 @@ class Store:
             shaped = self._shape(shape)
             ask = partial(self._recommend, method, shaped)
             if fallback:
-                ranking = Fallback(connection, shaped).recommend(ask, taste, library)
+                ranking = Fallback(connection, shaped).recommend(ask, taste, owned)
             else:
-                ranking = ask(recommend.with_library(connection, taste, library))
+                ranking = ask(recommend.with_library(connection, taste, owned))
         ranking.notes = notes
         return ranking
 
@@ -168,7 +180,7 @@ class Store:
 
     def recommend_all(
         self, *, method: str = HYBRID, **shape: Unpack[ShapeOptions]
-    ) -> Iterator[Ranking]:
+    ) -> Rankings:
         """A list for every user, each made as it is taken.
 
         This holds all reviews and the model in memory.
@@ -176,7 +188,9 @@ class Store:
         if method != HYBRID:
             from graphrec.api.classic_methods import recommend_all_by
 
-            return recommend_all_by(self._connection, method, self._shape(shape))
+            return Rankings(
+                recommend_all_by(self._connection, method, self._shape(shape))
+            )
         return self._rank_all(self._shape(shape), of_games=False)
 
     @_naming_invalid_values
@@ -205,7 +219,7 @@ class Store:
         ranking.notes = notes
         return ranking
 
-    def similar_all(self, **shape: Unpack[ShapeOptions]) -> Iterator[Ranking]:
+    def similar_all(self, **shape: Unpack[ShapeOptions]) -> Rankings:
         """What `similar` gives, for every game."""
         return self._rank_all(self._shape(shape), of_games=True)
 
@@ -213,11 +227,13 @@ class Store:
         connection, shape = self._connection, Shape.of(**options)
         return with_keywords_meant(connection.database, shape, connection.progress)
 
-    def _rank_all(self, shape: Shape, of_games: bool) -> Iterator[Ranking]:
+    def _rank_all(self, shape: Shape, of_games: bool) -> Rankings:
         from graphrec.api.recommend_all import rank_all
 
         connection = self._connection
-        return rank_all(connection.database, shape, of_games, connection.progress)
+        return Rankings(
+            rank_all(connection.database, shape, of_games, connection.progress)
+        )
 
     @_naming_invalid_values
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:
@@ -269,7 +285,6 @@ class Store:
         """A keyword, and its best games."""
         return show.show_keyword(self._connection, as_id(keyword), top)
 
-    @file_errors()
     def load(
         self,
         *sources: Source,
@@ -289,10 +304,9 @@ class Store:
         from graphrec.api.inputs import Input
         from graphrec.api.load import Request, load
 
-        request = Request(Input(sources, reading), replace, train, force, dry_run)
+        request = Request(Input.of(sources, reading), replace, train, force, dry_run)
         return load(self._connection, request, before_training)
 
-    @file_errors()
     def load_sample(self) -> None:
         """Load and train on the simulated sample, unless it is there.
 
@@ -302,7 +316,6 @@ class Store:
 
         load_sample(self._connection)
 
-    @file_errors()
     def train(self, *, force: bool = False) -> ModelInfo:
         """Learn a model and switch to it.
 
@@ -355,7 +368,6 @@ class Store:
     def unhide(self, game: Id) -> list[Listing]:
         return live_changes.unhide(self._connection, as_id(game))
 
-    @file_errors()
     def forget(self, user: Id) -> int:
         """Delete a user, and return how many reviews they had.
 
@@ -364,21 +376,18 @@ class Store:
         """
         return live_changes.forget(self._connection, as_id(user))
 
-    @file_errors()
-    def backup(self, path: str | Path) -> None:
+    def backup(self, path: FilePath) -> None:
         """Write the whole store to a file, models included."""
         from graphrec.api.backup import back_up
 
         back_up(self._connection, Path(path))
 
-    @file_errors()
-    def restore(self, path: str | Path) -> None:
+    def restore(self, path: FilePath) -> None:
         """Back up the store, and then replace it with this backup, without asking."""
         from graphrec.api.backup import restore
 
         restore(self._connection, Path(path))
 
-    @file_errors()
     def evaluate(
         self,
         *sources: Source,
@@ -389,10 +398,10 @@ class Store:
         top: int | Sequence[int] | None = None,
         editions: bool = False,
         popularity: float | None = None,
-        kind: str | None = None,
+        kind: KindName | None = None,
         tune: bool | str = False,
         ablate: bool = False,
-        save_split: str | Path | None = None,
+        save_split: FilePath | None = None,
         seed: int = 0,
         users: int = SCORED_USERS,
         **reading: Unpack[ReadOptions],
@@ -416,9 +425,8 @@ class Store:
         from graphrec.api.inputs import Input
         from graphrec.evaluate.plan import Plan
 
-        need_lists(methods=methods)
         chosen_split, held_out = split_of(split)
-        request = Request(Input(sources, reading), held_out, named_lists(lists))
+        request = Request(Input.of(sources, reading), held_out, named_lists(lists))
         named = NamedMethods(request.lists)
         plan = Plan(
             split=chosen_split,
@@ -448,13 +456,11 @@ class Store:
         need_in_range("top", top)
         return show_community(self._connection, str(community), top)
 
-    @file_errors()
     def browser(self, user: Id | None = None) -> BrowserLogin:
         """Make Neo4j Browser's guide be about `user`, and return how to log in."""
         return prepare_browser(self._connection, as_id(user))
 
-    @file_errors()
-    def save_for_browser(self, folder: str | Path) -> list[Path]:
+    def save_for_browser(self, folder: FilePath) -> list[Path]:
         """Write the style, guide and favourites to import into another Browser.
 
         They hold nothing from the store.
@@ -463,9 +469,8 @@ class Store:
 
         return save_for_browser(Path(folder))
 
-    @file_errors()
     def export(
-        self, path: str | Path, *, user: Id | None = None, game: Id | None = None
+        self, path: FilePath, *, user: Id | None = None, game: Id | None = None
     ) -> Exported:
         """Write the graph to .graphml, or the game vectors to .kv or .vec.
 
@@ -475,8 +480,7 @@ class Store:
 
         return export(self._connection, Path(path), as_id(user), as_id(game))
 
-    @file_errors()
-    def report(self, path: str | Path, *, tune: bool = False) -> None:
+    def report(self, path: FilePath, *, tune: bool = False) -> None:
         """Write one HTML page on the data, the model and the methods. Takes minutes."""
         from graphrec.api.export import write_report
 
@@ -486,7 +490,6 @@ class Store:
         """Where the store is, what it holds, and what is wrong with it, if anything."""
         return status(self._connection)
 
-    @file_errors()
     def start(self) -> bool:
         """Start the private server, and return False if it was already running."""
         started = self._private_server().start(browser_guide, self._connection.progress)
@@ -494,7 +497,6 @@ class Store:
             warm_up(self._connection.database)
         return started
 
-    @file_errors()
     def stop(self) -> bool:
         """Stop the private server, and return whether it was running."""
         self.close()

@@ -1,6 +1,5 @@
 """Printing an Evaluation as tables, CSV or JSON."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -10,12 +9,11 @@ from graphrec.cli.output import Output, print_csv, to_json
 from graphrec.cli.terminal import console, say
 from graphrec.evaluation import (
     ACCURACY,
-    BASELINE,
+    COLUMNS,
     ERRORS,
     EVERYONE,
-    HYBRID,
+    LEGEND,
     VARIETY,
-    Estimate,
     Evaluation,
     Figure,
     ListsSummary,
@@ -25,10 +23,6 @@ from graphrec.evaluation import (
 )
 from graphrec.system.text import counted, printable
 
-LABEL_COLUMNS = ("method", "without", "group", "users", "metric")
-FIGURE_COLUMNS = ("value", "low", "high")
-PAIRED_COLUMNS = ("against", "difference", "difference_low", "difference_high")
-
 HEADINGS = {"ndcg": "NDCG", "mrr": "MRR", "rmse": "RMSE", "mae": "MAE"}
 # What each kind of group is formed by.
 GROUPED_BY = {
@@ -36,10 +30,6 @@ GROUPED_BY = {
     "game": "the held-out game's reviews in training",
 }
 METRICS_BY_SUBJECT = {"accuracy": ACCURACY, "variety": VARIETY}
-LEGEND = (
-    "± is half of the 95% interval. "
-    "▲ and ▼: the paired difference's interval is above or below 0."
-)
 TABLE_WIDTH = 100
 LABEL_WIDTH = 11
 
@@ -54,8 +44,7 @@ def print_evaluation(found: Evaluation, output: Output, metric: str) -> None:
         return
     say(_protocol_text(found), stderr=output is Output.csv)
     if output is Output.csv:
-        header = (*LABEL_COLUMNS, *FIGURE_COLUMNS, *PAIRED_COLUMNS, "top")
-        print_csv(header, _csv_rows(found))
+        print_csv(list(COLUMNS), found.rows())
     else:
         _print_tables(found, metric)
 
@@ -146,33 +135,6 @@ def _tuning_lines(found: Evaluation, validation: Validation) -> Iterator[str]:
         yield printable(f"{each.chosen}, the best of {len(each.trials)}")
 
 
-def _csv_rows(found: Evaluation) -> Iterator[tuple[object, ...]]:
-    def rows_of(
-        result: Result, method: str, without: str | None, against: str
-    ) -> Iterator[tuple[object, ...]]:
-        for group in found.groups:
-            for metric, figure in result.figures[group.key].items():
-                labels = method, without, group.key, group.users, metric
-                yield *labels, *_csv_cells(figure, against), result.top
-
-    for result in found.results:
-        yield from rows_of(result, result.method, None, found.protocol.against)
-    for result in found.ablations:
-        yield from rows_of(result, HYBRID, without=result.method, against=HYBRID)
-    for rated in found.ratings:
-        for metric, figure in rated.figures.items():
-            labels = rated.method, None, EVERYONE, None, metric
-            yield *labels, *_csv_cells(figure, against=BASELINE), None
-
-
-def _csv_cells(figure: Figure, against: str) -> tuple[object, ...]:
-    own = figure.value, figure.low, figure.high
-    difference = figure.difference
-    if difference is None:
-        return *own, None, None, None, None
-    return *own, against, difference.value, difference.low, difference.high
-
-
 def _print_tables(found: Evaluation, metric: str) -> None:
     """The tables by group and of ablations are at the first cut-off."""
     protocol = found.protocol
@@ -254,7 +216,7 @@ def _print_table(
         if differences and not figures[0].difference:
             continue  # This is the reference itself.
         cells = (
-            _cell(figure, places, differences)
+            figure.shown(places, differences)
             for figure, places in zip(figures, decimals, strict=True)
         )
         table.add_row(printable(name), *cells)
@@ -268,18 +230,3 @@ def _decimals(column: Sequence[Figure]) -> int:
     if largest <= 1:
         return 4
     return 3 if largest < 2 else 2
-
-
-def _cell(figure: Figure, decimals: int, as_difference: bool) -> str:
-    """Such as ".1234±.0056▲"."""
-    difference = figure.difference
-    shown: Estimate = difference if as_difference and difference else figure
-    sign = "+" if as_difference else ""
-    text = f"{shown.value:{sign}.{decimals}f}"
-    if shown.low is not None and shown.high is not None:
-        text += f"±{(shown.high - shown.low) / 2:.{decimals}f}"
-    mark = " "
-    if difference and difference.excludes_zero:
-        mark = "▲" if difference.value > 0 else "▼"
-    without_leading_zeros = re.sub(r"(?<!\d)0\.", ".", text)
-    return without_leading_zeros + mark

@@ -1,7 +1,6 @@
 """Running a method that the caller wrote. See OwnMethod in graphrec/evaluation.py."""
 
 import runpy
-import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from graphrec.arrays import Floats, Ints
 from graphrec.core.ids import as_id
-from graphrec.errors import InputError
+from graphrec.errors import InputError, cause_and_place
 from graphrec.evaluate.tables import games_table, reviews_table
 from graphrec.evaluation import OwnMethod
 from graphrec.methods.training_data import TrainingData, UserBatch
@@ -26,19 +25,15 @@ def from_file(typed: str) -> Any:
         raise InputError(f"{path}: no such file.")
     with _blamed(path):
         defined = runpy.run_path(path)
-    if name not in defined:
-        raise InputError(f'{path} does not define "{name}".')
+    if not isinstance(defined.get(name), OwnMethod):
+        raise InputError(
+            f'{path} defines no "{name}" with fit(reviews, games) and recommend(user).'
+        )
     return defined[name]
 
 
-def checked(method: Any) -> OwnMethod:
+def instance_of(method: Any) -> OwnMethod:
     """The method or, for its class, an instance."""
-    for function in "fit", "recommend":
-        if not callable(getattr(method, function, None)):
-            raise InputError(
-                "A method is a name, or an object with fit(reviews, games) and "
-                f"recommend(user). {method!r:.60} has no {function}."
-            )
     with _blamed(name_of(method)):
         made: OwnMethod = method() if isinstance(method, type) else method
     return made
@@ -56,12 +51,7 @@ def _blamed(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f" ({place.filename}, line {place.lineno})"
-        raise InputError(
-            f"{what} raised {type(error).__name__}: {error}"
-            + ("" if place.filename == __file__ else where)
-        ) from error
+        raise InputError(f"{what} raised {cause_and_place(error)}") from error
 
 
 class FittedOwnMethod:

@@ -102,11 +102,12 @@ class Als(Method):
     Graded feedback multiplies that by the review's weight, and makes a bad review a 0.
     """
 
-    factors: int = between(1, 512, 64, (4, 16, 64, 256))
     penalty: float = between(0.001, 10_000.0, 10.0, (1.0, 10.0, 30.0, 100.0, 300.0))
     confidence: float = between(
         1.0, 10_000.0, 10.0, (1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
     )
+    # Tuning goes in this order, so it settles the above on fits that are still quick.
+    factors: int = between(1, 512, 64, (4, 16, 64, 256))
     rounds: int = between(1, 1000, 15)
     feedback: Feedback = "graded"
 

@@ -158,7 +158,7 @@ def test_a_method_of_ones_own_is_held_to_the_same_rules_as_ours():
 @pytest.mark.parametrize(
     ("method", "message"),
     [
-        (object(), "has no fit"),
+        (object(), "which is not text or an object with fit and recommend"),
         (Counts(lambda _: None), "must return game ids.*It returned None"),
         (Counts(lambda _: ["nonesuch"]), "The data has no game 'nonesuch'"),
         (Counts(lambda _: np.zeros(3)), "It has 3 scores for"),
