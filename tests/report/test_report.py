@@ -3,10 +3,13 @@ import polars as pl
 import pytest
 from chromium import visit
 from playwright.sync_api import expect
+from support import SAMPLE
 
+import graphrec
 from graphrec.core.score_parts import PARTS
 from graphrec.evaluation import HYBRID
 from graphrec.methods.registry import USUAL
+from graphrec.report.figures import of_methods
 from graphrec.report.map_data import map_data
 from graphrec.report.meanings import METHOD_MEANINGS, PART_MEANINGS
 from graphrec.report.page_files import page_file
@@ -167,3 +170,15 @@ def test_a_tiny_store_gets_a_report_in_which_titles_stay_text(store, server, tmp
     store.hide("2")
     store.report(page)
     assert '"id":["1"]' in page.read_text(encoding="utf-8")
+
+
+def test_the_chart_of_methods_says_whether_they_were_tuned_and_to_what():
+    def chart(tune):
+        reviews = pl.read_csv(SAMPLE[0]).head(500)
+        found = graphrec.connect().evaluate(
+            reviews, against="popular", methods=["ease"], tune=tune
+        )
+        return next(of_methods(found))
+
+    assert "default options" in chart(tune=False)
+    assert "Tuned: ease" in chart(tune=True)
