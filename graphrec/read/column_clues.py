@@ -28,8 +28,8 @@ NO_COUNT = (
 RATING_WORDS = r"\b(rating|stars)$|^(value|(my|user) ?score|is liked|recommendation)$"
 SCORE_WORDS = rf"{NO_COUNT}.*(rating|score|grade|stars?\b|^note$)"
 # With its unit, so that no note has to ask for that.
-TOTAL_PLAY = r"^(?!.*(week|last|average|avg|median))(?=.*play).*\b"
-PLAY_TIME_WORDS = r"play ?time|time played|hours|minutes|^(cell )?value$"
+TOTAL_PLAY = r"^(?!.*(week|last|average|avg|median))(?=.*(\b|game)play(?!er)).*\b"
+PLAY_TIME_WORDS = r"play ?time|time played|hours|minutes|^value$"
 # These make a column the likelier guess for a missing user or game.
 ID_WORDS = {
     "user": "user|customer|player|author|reviewer|critic|member|profile|who|session"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphrec.read.column_choices import ColumnChooser
+from graphrec.read.column_names import PLAY_TIME
 from graphrec.read.column_values import NEARLY_ALL
 from graphrec.read.numbers import BLANK
 
@@ -53,13 +54,11 @@ MOVIELENS_HEADERLESS = (
 )
 
 LEAST_MATRIX_COLUMNS = 3
-# Unless its numbers are ratings, only this share of gaps tells a matrix.
-LEAST_GAPS = 1 / 3
+# The column for the numbers of a matrix, if they are no ratings.
+CELL = "cell value"
 # In a matrix, 0 stands for no rating.
 GAP = re.compile(rf"{BLANK}|[0.,]*(e\+0+)?")
-NUMBER = re.compile(r"-?[\d.,]+(e[+-]\d+)?", re.IGNORECASE)
-# A whole or a half step from -1 to 10.
-RATING = re.compile(r"(-1|10|\d)([.,][05]0*)?|\d\.[05]0*e\+00", re.IGNORECASE)
+RATING_STEPS = {step / 2 for step in range(-2, 21)}
 
 
 def headerless(rows: Sequence[Sequence[str]], origin: str) -> Sequence[Field]:
@@ -79,8 +78,8 @@ def headerless(rows: Sequence[Sequence[str]], origin: str) -> Sequence[Field]:
 class Matrix(NamedTuple):
     """A table that may have a column for each game, or for each user."""
 
-    # Whether its cells allow that, so that an option can settle it.
-    can_be_melted: bool
+    # The role and column of each option that would settle it.
+    options: Sequence[tuple[str, str]] = ()
     # The names for its three columns as one review to a row, if it surely is one.
     melted_header: list[str] | None = None
 
@@ -91,37 +90,46 @@ def matrix_of(
     """None unless most cells after the first column are numbers, with unknown names."""
     corner, *names = header
     # A few games may be called like columns, such as "Time".
-    if len(names) < LEAST_MATRIX_COLUMNS or chooser.score(names) > len(names) / 10:
+    most_known = len(names) / 10
+    if len(names) < LEAST_MATRIX_COLUMNS or chooser.score(header) > 1 + most_known:
         return None
     rows = [row for row in rows if not re.match(TOTAL, row[0])]
     cells = [cell for row in rows for cell in row[1:]]
-    filled = [cell for cell in cells if not GAP.fullmatch(cell)]
-    if not filled:
-        return None
-    gaps = 1 - len(filled) / len(cells)
-    numbers, ratings = (
-        sum(bool(kind.fullmatch(cell)) for cell in filled) / len(filled)
-        for kind in (NUMBER, RATING)
-    )
+    filled = [_number(cell) for cell in cells if not GAP.fullmatch(cell)]
+    numbers = [number for number in filled if number is not None]
+    has_gaps = len(filled) < len(cells)
     are_ids = len({re.sub(r"\d+", "0", name) for name in names}) == 1
-    if numbers < 0.5 or not (gaps or are_ids):
+    if not numbers or 2 * len(numbers) < len(filled) or not (has_gaps or are_ids):
         return None
-    are_ratings = ratings >= NEARLY_ALL
-    are_amounts = numbers >= NEARLY_ALL and gaps >= LEAST_GAPS
-    if not (are_ratings or are_amounts) or len({row[0] for row in rows}) < len(rows):
-        return Matrix(can_be_melted=False)
 
-    # To name only the first column, by its position, says that it is a matrix.
-    choices = [choice for choice, _ in chooser.matches(header)]
-    is_forced = [choice.column for choice in choices] == ["1"]
-    role = choices[0].role if is_forced else chooser.role_of(corner)
-    # A table of users or games has such numbers too, but under names like "is_admin".
-    # A catalogue's flags and counts may also stand under "Action" or "Sales".
-    are_names = not any(re.fullmatch(r"[a-z]+|\w*_\w*", name) for name in names)
-    are_details = role != "user" and (set(filled) <= {"1", "1.0"} or not are_ratings)
-    is_sure = is_forced or are_ids or (are_names and not are_details)
-    is_taken = any(column in names for _, column in chooser.matches(header))
-    if role not in ("user", "game", "title") or is_taken or not is_sure:
-        return Matrix(can_be_melted=True)
+    enough = NEARLY_ALL * len(filled)
+    has_keys = len({row[0] for row in rows}) == len(rows)
+    chosen = {column: choice for choice, column in chooser.matches(header)}
+    has_roles = chooser.score(names) > most_known or chosen.keys() & set(names)
+    if has_roles or not has_keys or len(numbers) < enough:
+        return Matrix()
+
+    # To name the first column by its position says that it is a matrix.
+    is_forced = corner in chosen and chosen[corner].column == "1"
+    role = chosen[corner].role if is_forced else chooser.role_of(corner)
+    is_named = role in ("user", "game", "title")
     inner = "game" if role == "user" else "user"
-    return Matrix(True, [corner, inner, "rating" if are_ratings else "cell value"])
+    if sum(number in RATING_STEPS for number in numbers) < enough:
+        # Only an option tells hours of play from the counts in a table of users.
+        if is_named and chooser.role_of(CELL):
+            return Matrix(melted_header=[corner, inner, CELL])
+        return Matrix([(unit, CELL) for unit in PLAY_TIME if is_named])
+    # A table of users or games has small numbers too, but under names like "is_admin".
+    # A catalogue's flags may also stand under "Action".
+    are_names = not any(re.fullmatch(r"[a-z]+|\w*_\w*", name) for name in names)
+    are_flags = role != "user" and set(numbers) == {1}
+    if is_named and (is_forced or are_ids or (are_names and not are_flags)):
+        return Matrix(melted_header=[corner, inner, "rating"])
+    return Matrix([("user", "1"), ("game", "1")])
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None

@@ -202,10 +202,8 @@ def _matrix_advice(table: Table) -> str:
     if table.raw.matrix is None or len(table.roles) > 1:
         return ""
     advice = "If it has a column for each game or user, give it one review to a row"
-    if table.chosen or not table.raw.matrix.can_be_melted:
-        return f"{advice}."
-    hints = f"{table.hint('user', '1')} or {table.hint('game', '1')}"
-    return f"{advice}, or say what its first column holds with {hints}"
+    hints = " or ".join(table.hint(*option) for option in table.raw.matrix.options)
+    return f"{advice}, or add {hints}" if hints else f"{advice}."
 
 
 def _guess_missing(table: Table, known_games: pl.Series) -> str:

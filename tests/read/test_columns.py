@@ -250,21 +250,16 @@ def test_a_catalogue_of_numbers_is_no_matrix_of_ratings(load, content):
     assert load(content).files[0].role == "games"
 
 
-def test_a_matrix_of_other_numbers_gives_reviews_without_ratings(load):
-    settled = load("user,Moss,Tin,Star\np1,120,,3.2\np2,,55,\n")
-    assert settled.dataset.reviews.select("user", "game", "rating").rows() == [
-        ("p1", "Moss", None),
-        ("p1", "Star", None),
-        ("p2", "Tin", None),
-    ]
-
-
-@pytest.mark.parametrize(
-    "rows", [["p1,120,7,30", "p2,0,55,9"], ["p1,120,,30", "p1,,55,"]]
-)
-def test_numbers_with_few_gaps_or_repeated_users_are_no_matrix(load, rows):
+def test_a_matrix_that_holds_no_ratings_needs_its_unit(load):
+    content = "user,Moss,Tin,Star\np1,120,,30\np2,,45,\n"
     with pytest.raises(InputError, match="give it one review to a row"):
-        load(table("user,Wins,Losses,Draws", *rows))
+        load(content)
+    reviews = load(content, columns=["minutes=cell value"]).dataset.reviews
+    assert reviews.select("user", "game", "hours").rows() == [
+        ("p1", "Moss", 2),
+        ("p1", "Star", 0.5),
+        ("p2", "Tin", 0.75),
+    ]
 
 
 @pytest.mark.parametrize("cells", [['"[1, 2]"', "[1]", "[]"], ["1|2", "1", ""]])

@@ -82,6 +82,7 @@ def test_movielens_loads_as_downloaded(load, edition):
         ("people.csv", "id,name,email\n1,Ann Lee,a@example.org\n2,Bo Ek,b@x.org\n"),
         ("people.csv", "id,name\nann,Ann Lee\nbob,Bo Ek\n"),
         ("users.csv", "id,name\n1,Ann Lee\n2,Bo Ek\n"),
+        ("people.csv", "User ID,Spent,Orders,Refunds\nann,0,0,0\nbob,25.5,14,0\n"),
         ("users.csv", "user,level,wins,losses\nann,1,0,3\nbob,2,4,0\n"),
     ],
 )
