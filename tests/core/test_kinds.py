@@ -102,6 +102,29 @@ def test_an_add_on_belongs_to_the_game_that_it_names_or_that_begins_its_title():
     ]
 
 
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("Iron Tide - Arctic Pack", "add-on"),
+        ("Iron Tide Source Code", "add-on"),
+        ("Iron Tide Double Pack", "game"),
+        ("Iron Tide Arctic Pack - Xbox 360", "game"),
+        ("Wolf Pack", "game"),
+    ],
+)
+def test_a_pack_is_an_add_on_if_it_extends_a_game_and_is_no_compilation(title, kind):
+    assert kind_of(title=title) == kind
+
+
+def test_an_add_on_may_name_its_game_by_initials():
+    found = listings(
+        {**GAMING, "title": "Call of Tides 2"},
+        {**GAMING, "title": "Call of Tides"},
+        {"title": "CoT 2 - Storm Doctrine DLC"},
+    )
+    assert found["base"].to_list() == [None, None, "call of tides 2"]
+
+
 def series_of(*titles):
     return (
         listings(*({"title": title} for title in titles))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from graphrec.core.titles.kinds import has_play_mode
+from graphrec.core.titles.kinds import has_play_mode, is_content_pack
 from graphrec.core.titles.plain_titles import plain_title
 from graphrec.core.titles.product import Kind, Product
 from graphrec.core.titles.series import beginnings
@@ -15,6 +15,8 @@ from graphrec.core.titles.works import NUMBER
 FEWEST_MARKED = 2
 LEAST_MARKED_SHARE = 0.2
 _DOWNLOAD = re.compile(r"\b(?:code|download|instant access)\b", re.IGNORECASE)
+# Three or more initials, and perhaps a number, before a dash.
+_ABBREVIATION = re.compile(r"[A-Z][A-Za-z]+[A-Z](?: \w{1,4})?(?= - )")
 _HAS_NUMBER = re.compile(rf" (?:{NUMBER})\b")
 
 
@@ -24,15 +26,18 @@ def bases_of(
     """The work that each product builds on, if any.
 
     That is the one that `add_on_of` names, or else the game with the longest title
-    that begins its own, or else, for an add-on, the only game of its makers.
+    that begins its own, or whose initials do ("CoH 2 - Storm Doctrine"), or else, for
+    an add-on, the only game of its makers.
     """
     work_of_id = {}
     game_with_title = {}
+    works_with_initials = defaultdict(set)
     works_of_makers = defaultdict(set)
     for product, kind, work in zip(products, kinds, works, strict=True):
         work_of_id[product.id] = work
         if kind == Kind.game:
             game_with_title[product.plain] = product
+            works_with_initials[_initials(product.plain)].add(work)
             works_of_makers[product.makers].add(work)
 
     def base_of(product: Product, kind: Kind, own_work: str | None) -> str | None:
@@ -50,13 +55,21 @@ def bases_of(
             is_sequel = kind == Kind.game and number_follows
             return None if is_sequel else work_of_id[game.id]
 
-        if kind == Kind.add_on and product.makers:
-            their_works = works_of_makers[product.makers]
-            if len(their_works) == 1:
-                return next(iter(their_works))
-        return None
+        possible: set[str | None] = set()
+        if abbreviated := _ABBREVIATION.match(product.title):
+            possible = works_with_initials[plain_title(abbreviated[0])]
+        if len(possible) != 1 and kind == Kind.add_on and product.makers:
+            possible = works_of_makers[product.makers]
+        return next(iter(possible)) if len(possible) == 1 else None
 
     return [base_of(*each) for each in zip(products, kinds, works, strict=True)]
+
+
+def _initials(plain: str) -> str:
+    """The first letters of the words, and a last number: "coh 2"."""
+    numbered = _HAS_NUMBER.search(plain)
+    name = plain[: numbered.start()] if numbered else plain
+    return "".join(word[0] for word in name.split()) + plain[len(name) :]
 
 
 def with_unmarked_add_ons(
@@ -69,7 +82,8 @@ def with_unmarked_add_ons(
 
     Nothing in "The Sims 3: Seasons" says that it is an add-on. But where many titles
     that extend a numbered game are add-ons, so are the rest. For a work that is sold
-    only as a download, one such add-on is enough.
+    only as a download, one such add-on is enough. A "pack" that extends a game's title
+    needs no company.
     """
     sold_in_a_box = {
         work
@@ -87,6 +101,8 @@ def with_unmarked_add_ons(
     def is_add_on(product: Product, work: str | None, base: str | None) -> bool:
         if not base or product.stated_kind:
             return False
+        if is_content_pack(product):
+            return True
         needed = 1.0
         if work in sold_in_a_box:
             needed = max(FEWEST_MARKED, LEAST_MARKED_SHARE * len(extending[base]))

@@ -74,9 +74,13 @@ _GAMING_TITLE = _pattern(r"dlc|season\ pass")
 _ADD_ON_TITLE = _pattern(
     r"""dlc|soundtrack|ost|(?:season|expansion)\spass|expansion(?:\spack|\sset)?
     |add\s?on|art\s?book|\w+\s(?:upgrade|demo|beta)$|\d\s.*\sstuff$
-    |test\s(?:server|client)
+    |test\s(?:server|client)|source\scode$
     |(?:map|skins?|costume|stuff|content|weapons?|level|mission|texture|voice|music
         |booster)\spack"""
+)
+_PACK = _pattern("pack")
+_COMPILATION = _pattern(
+    r"(?:\d|double|triple|twin|dual|combo|value|party|games?|gold|complete)\spack"
 )
 _OTHER_TITLE = _pattern(
     r"""(?:gift|cash|points|prepaid|pre\spaid|time)\scard|membership|subscription
@@ -167,6 +171,13 @@ def _is_software_or_film(keyword: str) -> bool:
 def has_play_mode(product: Product) -> bool:
     """Whether a keyword such as "Single-player" shows that it is played."""
     return any(map(_is_play_mode, product.keywords))
+
+
+def is_content_pack(product: Product) -> bool:
+    """Whether it is a pack of content. One for a console is often a whole game."""
+    if not _PACK.search(product.plain) or _COMPILATION.search(product.plain):
+        return False
+    return not _CONSOLE.search(words(" ".join([product.title, *product.keywords])))
 
 
 def _guess_kind(product: Product) -> Kind:
