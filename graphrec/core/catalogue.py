@@ -63,6 +63,16 @@ class Catalogue:
         )
 
     @cached_property
+    def works(self) -> csr_array:
+        """[game, work] is 1 for each game's work, numbered by its first listing."""
+        row = pl.col("row")
+        first = pl.when(pl.col("work").is_not_null()).then(row.min().over("work"))
+        table = self.listings.with_row_index("row").select(
+            row, work=first.otherwise(row)
+        )
+        return matrix(1, table["row"], table["work"], (self.size, self.size))
+
+    @cached_property
     def titles(self) -> list[str]:
         """Each game's title or, failing that, its id."""
         return self.games.select(pl.coalesce("title", "id")).to_series().to_list()

@@ -43,7 +43,7 @@ TOGETHER = NeighbourPart(
     "together",
     usual=0.5,
     taste_factor=0.9,
-    taste_bonus=(0.5, 0.3),
+    taste_bonus=(1.2, 0.55),
     saturation=30,
     whole_history=True,
 )

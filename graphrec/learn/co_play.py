@@ -28,18 +28,33 @@ RIDGE_GAMES = 6000
 RIDGE_PEERS = 50
 RIDGE_PENALTY = 5
 REGRESSIONS_AT_ONCE = 100
+# Its weights are raised to this power. In a library of hundreds of games, many faint
+# ties would otherwise outweigh one firm tie.
+SHARPNESS = 1.4
 
 
-def next_neighbours(histories: Histories, pairs: Pairs) -> csr_array:
-    """What follows each game, damped so that bestsellers do not follow everything.
+def next_neighbours(histories: Histories, pairs: Pairs, works: csr_array) -> csr_array:
+    """What follows each game, and what follows its work on any platform, half and half.
 
-    Where reviews have no order, any other game of a user may be the next, and the
-    neighbours are the nearest by cosine.
+    `works` is Catalogue.works. Where reviews have no order, any other game of a user
+    may be the next, and the neighbours are the nearest by cosine.
     """
-    if pairs.in_order:
-        factors = damping(histories, NEXT_DAMPING)
-        following = strongest_product(pairs.following, diagonal(factors), NEIGHBOURS)
-        return scaled(following, rows=factors)
+    if not pairs.in_order:
+        return _nearest_by_cosine(histories)
+    of_listings = _followers(pairs.following, histories.count)
+    between_works = without_diagonal(works.T.tocsr() @ pairs.following @ works)
+    followers = _followers(between_works, histories.count @ works)
+    of_works = works @ strongest_product(followers, works.T, NEIGHBOURS)
+    return strongest((of_listings + of_works) / 2, NEIGHBOURS)
+
+
+def _followers(following: csr_array, reviews: Floats) -> csr_array:
+    """Each row's strongest, damped so that bestsellers do not follow everything."""
+    factors = damping(reviews, NEXT_DAMPING)
+    return scaled(strongest_product(following, diagonal(factors), NEIGHBOURS), factors)
+
+
+def _nearest_by_cosine(histories: Histories) -> csr_array:
     enjoyment = _enjoyment(histories)
     # The 1 shrinks the cosines of games with few users.
     columns = scaled(enjoyment, columns=(enjoyment.power(2).sum(axis=0) + 1) ** -0.5)
@@ -59,7 +74,7 @@ def together_neighbours(histories: Histories) -> csr_array:
         return csr_array(shape, dtype=np.float32)
     enjoyment = _enjoyment(histories)[:, games]
     gram = enjoyment.T.tocsr() @ enjoyment
-    factors = damping(histories, PEER_DAMPING)[games]
+    factors = damping(histories.count, PEER_DAMPING)[games]
     closest = strongest_product(without_diagonal(gram), diagonal(factors), most_peers)
 
     # All regressions have one size, so that they can be solved at once. A game with
@@ -72,7 +87,8 @@ def together_neighbours(histories: Histories) -> csr_array:
 
     predicted, _ = is_peer.nonzero()
     found = matrix(weights[is_peer], games[peers[is_peer]], games[predicted], shape)
-    return favouring_rare(strongest(found, NEIGHBOURS), histories)
+    kept = favouring_rare(strongest(found, NEIGHBOURS), histories)
+    return _with_total_of(kept, kept.power(SHARPNESS))
 
 
 def _ridge_weights(gram: csr_array, peers: NDArray[np.int32]) -> Floats:
@@ -95,16 +111,19 @@ def favouring_rare(neighbours: csr_array, histories: Histories) -> csr_array:
 
     The other parts of a score know least about those.
     """
-    factors = damping(histories, RARE_DAMPING)
-    damped = scaled(neighbours, rows=factors, columns=factors)
-    if not damped.nnz:
-        return neighbours
-    return damped * np.float32(neighbours.sum() / damped.sum())
+    factors = damping(histories.count, RARE_DAMPING)
+    return _with_total_of(neighbours, scaled(neighbours, factors, factors))
 
 
-def damping(histories: Histories, power: float) -> Floats:
+def _with_total_of(original: csr_array, changed: csr_array) -> csr_array:
+    if not changed.nnz:
+        return changed
+    return changed * np.float32(original.sum() / changed.sum())
+
+
+def damping(reviews: Floats, power: float) -> Floats:
     """A factor for each game, which falls with a power of its number of reviews."""
-    return (histories.count + ADDED_REVIEWS) ** -power
+    return (reviews + ADDED_REVIEWS) ** -power
 
 
 def _enjoyment(histories: Histories) -> csr_array:

@@ -39,7 +39,7 @@ from graphrec.learn.quality import fame, quality
 GEM_PRIOR_SHARE = 0.65
 GEM_FAME_PENALTY = 1.0
 # It also takes back about what the bonus on `keywords` gives a game whoever asks.
-GEM_TYPICAL_PENALTY = 10.0
+GEM_TYPICAL_PENALTY = 13.0
 # There, a game of a yearly series also loses this * ln(1 + years behind the newest).
 OUTDATED_PENALTY = 2.0
 # A weight stays above its part's least for histories up to this ln(length).

@@ -26,9 +26,9 @@ MOST_DIMENSIONS = 128
 
 # In the SVD: the weight of keywords and words beside co-play, and the power of a game's
 # reviews that its co-play is divided by.
-CONTENT_WEIGHT = 0.6
+CONTENT_WEIGHT = 0.45
 CO_PLAY_DAMPING = 0.5
-POWER_ITERATIONS = 2
+POWER_ITERATIONS = 3
 # The length of the SVD's vectors when word2vec starts from them.
 START_LENGTH = 3
 
@@ -148,7 +148,7 @@ def _centred(vectors: Floats) -> Floats:
 
 def _svd_vectors(histories: Histories, pairs: Pairs, content: Content) -> Floats:
     """A vector of length 1 for each game, or of 0 if nothing is known of it."""
-    factors = damping(histories, CO_PLAY_DAMPING)
+    factors = damping(histories.count, CO_PLAY_DAMPING)
     co_play = unit_rows(scaled(pairs.either().log1p(), columns=factors))
     features = sparse.hstack(
         [co_play, CONTENT_WEIGHT * content.features], format="csr", dtype=np.float32

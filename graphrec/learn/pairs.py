@@ -11,7 +11,7 @@ from graphrec.core.model import Memory
 # Reviews further apart in a history than this are no pair.
 REACH = 20
 # A pair counts this many times as much for each review that lies between its two.
-DECAY = 0.8
+DECAY = 0.85
 # A pair also counts this much for the opposite order.
 REVERSE = 0.5
 

@@ -17,7 +17,7 @@ from graphrec.core.model import Model
 from graphrec.learn.pairs import Pairs
 
 # These mean nothing where reviews have no order.
-NEEDING_ORDER = {"late", "late_peers", "newer"}
+NEEDING_ORDER = {"early", "late", "late_peers", "newer"}
 
 # `fame` is a parabola in `count`, with its lowest point here and divided by this.
 FAME_CENTRE = 3
@@ -28,6 +28,8 @@ ALONE_LENGTH = 5
 NAMED_SCALE = 300
 # Brings `typical` near the size of the others, as one penalty holds back all weights.
 TYPICAL_SCALE = 3
+# In `early`, a review counts this many times as much as the user's one before.
+EARLY_DECAY = 0.6
 # In `late`, a review counts this many times as much as the user's next one.
 LATE_DECAY = 0.5
 # `late_peers` and `newer` are drawn towards the average as if by so many more pairs.
@@ -56,7 +58,8 @@ def prior_signals(
     """All signals that need no vectors, each with a value for each game."""
     count = np.log1p(histories.count)
     length = histories.length[histories.user]
-    is_first = histories.later_reviews == length - 1
+    earlier_reviews = length - 1 - histories.later_reviews
+    is_first = earlier_reviews == 0
     late = _log_total(histories, LATE_DECAY**histories.later_reviews * ~is_first)
     share_of_reviews = histories.count / histories.count.sum()
     co_play = pairs.either()
@@ -69,7 +72,8 @@ def prior_signals(
         # What `next` gives the game on average, which the prior need not add again.
         "named": np.log1p(NAMED_SCALE * share_of_reviews @ next_neighbours),
         "typical": TYPICAL_SCALE * typicality(histories, catalogue),
-        # A count of the reviews that come at the ends of histories.
+        # Counts of the reviews that come at the starts and at the ends of histories.
+        "early": _log_total(histories, EARLY_DECAY**earlier_reviews),
         "late": late,
         # How late the games that are played with it come, for their count.
         "late_peers": _mean_of_peers(late - count, co_play, histories),

@@ -44,11 +44,8 @@ def fame(histories: Histories, catalogue: Catalogue) -> Floats:
     reviews = histories.positive.count
     if per_review := _ratings_per_review(histories, catalogue):
         reviews = np.maximum(reviews, _ratings(catalogue) / per_review)
-    listings = catalogue.listings.with_columns(
-        reviews=pl.Series(reviews), work=pl.coalesce("work", "#" + pl.col("id"))
-    )
-    of_work = listings.select(pl.col("reviews").sum().over("work")).to_series()
-    return np.asarray(np.log(of_work.to_numpy() + FAME_SMOOTHING), np.float32)
+    of_work = catalogue.works @ (reviews @ catalogue.works)
+    return np.asarray(np.log(of_work + FAME_SMOOTHING), np.float32)
 
 
 def _ratings(catalogue: Catalogue) -> Floats:

@@ -222,7 +222,7 @@ def _fit_without_vectors(
 ) -> Fit:
     catalogue, positive = split.catalogue, histories.positive
     neighbours = {
-        NEXT.name: next_neighbours(positive, pairs),
+        NEXT.name: next_neighbours(positive, pairs, catalogue.works),
         TOGETHER.name: together_neighbours(positive),
         TEXT.name: favouring_rare(split.content.nearest_in_words, positive),
     }

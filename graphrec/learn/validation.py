@@ -21,7 +21,7 @@ TESTED_ONE_IN = 5
 # likely to be held out. The weights for newcomers would otherwise be guessed from
 # longer histories.
 SHORT_HISTORY = 3
-SHORT_FAVOURED = 3
+SHORT_FAVOURED = 10
 # The length of the lists whose recall is measured.
 TOP = 10
 # Where there are dates, a held-out review counts half for every so many newer ones.

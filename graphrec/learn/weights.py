@@ -25,6 +25,7 @@ USUAL: dict[str, Pair] = {
     "count": (0.3, 0.0),
     "fame": (0.3, 0.0),
     "alone": (0.0, 0.0),
+    "early": (0.0, 0.0),
     "late": (0.2, 0.0),
     "late_peers": (1.5, 0.0),
     "newer": (0.3, 0.0),

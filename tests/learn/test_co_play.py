@@ -21,6 +21,12 @@ def histories(*games_of_users, games):
     return Histories.of(reviews, users, pl.Series(list(games)))
 
 
+def next_of(reviews, memory=IN_ORDER, works=None):
+    """`works` has the number of each game's work. By default each game is its own."""
+    works = csr_array(np.eye(reviews.games, dtype=np.float32)[works or slice(None)])
+    return next_neighbours(reviews, Pairs(reviews, memory), works).toarray()
+
+
 def near(rows):
     return pytest.approx(np.array(rows), abs=1e-4)
 
@@ -31,17 +37,22 @@ TWO_USERS = histories("012", "10", games="012")
 
 
 def test_next_is_what_follows_damped_by_the_reviews_of_both_games():
-    found = next_neighbours(TWO_USERS, Pairs(TWO_USERS, IN_ORDER))
-    # For example, [0, 2] is 0.8 * (7 * 6) ** -0.45.
-    assert found.toarray() == near(
-        [[0, 0.2603, 0.1488], [0.2603, 0, 0.1860], [0.0744, 0.0930, 0]]
+    # For example, [0, 2] is 0.85 * (7 * 6) ** -0.45.
+    assert next_of(TWO_USERS) == near(
+        [[0, 0.2603, 0.1581], [0.2603, 0, 0.1860], [0.0791, 0.0930, 0]]
+    )
+
+
+def test_a_listing_without_reviews_gets_half_of_what_follows_its_work():
+    # Games 0 and 1 are one work. [0, 2] is (6 * 6) ** -0.45.
+    assert next_of(histories("02", games="012"), works=[0, 0, 2]) == near(
+        [[0, 0, 0.1994], [0, 0, 0.0997], [0.0997, 0.0498, 0]]
     )
 
 
 def test_without_an_order_next_is_a_shrunk_cosine():
-    found = next_neighbours(TWO_USERS, Pairs(TWO_USERS, IN_ANY_ORDER))
     # For example, [0, 1] is s / (s + 1) for s = 3 ** -0.5 + 2 ** -0.5.
-    assert found.toarray() == near(
+    assert next_of(TWO_USERS, IN_ANY_ORDER) == near(
         [[0, 0.5623, 0.3041], [0.5623, 0, 0.3041], [0.3041, 0.3041, 0]]
     )
 
@@ -50,15 +61,15 @@ def test_next_keeps_the_seventy_games_that_follow_most_strongly():
     games = [f"{n:02}" for n in range(81)]
     followers = games[1:] + games[11:]
     reviews = histories(*(["00", game] for game in followers), games=games)
-    found = next_neighbours(reviews, Pairs(reviews, IN_ORDER))
-    assert np.flatnonzero(found.toarray()[0]).tolist() == list(range(11, 81))
+    assert np.flatnonzero(next_of(reviews)[0]).tolist() == list(range(11, 81))
 
 
 def test_together_has_the_ridge_weights_that_predict_each_column():
     # With a penalty of 5, game 0 is 0.1967 of game 1 and 0.0832 of game 2, and game 2
-    # is 0.0763 of each other. Favouring the rare game 2 then gives these.
+    # is 0.0763 of each other. Favouring the rare game 2 makes these 0.1931, 0.0851 and
+    # 0.0780, which are raised to the power 1.4 and scaled to the same total.
     assert together_neighbours(TWO_USERS).toarray() == near(
-        [[0, 0.1931, 0.0780], [0.1931, 0, 0.0780], [0.0851, 0.0851, 0]]
+        [[0, 0.2228, 0.0627], [0.2228, 0, 0.0627], [0.0708, 0.0708, 0]]
     )
 
 

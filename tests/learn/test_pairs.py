@@ -17,13 +17,13 @@ HISTORIES = Histories.of(REVIEWED, pl.Series(["a", "b"]), pl.Series(["0", "1", "
 def test_pairs_fade_with_distance_and_count_half_in_reverse():
     pairs = Pairs(HISTORIES, IN_ORDER)
     assert np.allclose(
-        pairs.following.toarray(), [[0, 1.5, 0.8], [1.5, 0, 1], [0.4, 0.5, 0]]
+        pairs.following.toarray(), [[0, 1.5, 0.85], [1.5, 0, 1], [0.425, 0.5, 0]]
     )
     assert np.allclose(
-        pairs.preceding.toarray(), [[0, 1.5, 0.4], [1.5, 0, 0.5], [0.8, 1, 0]]
+        pairs.preceding.toarray(), [[0, 1.5, 0.425], [1.5, 0, 0.5], [0.85, 1, 0]]
     )
-    assert np.allclose(pairs.either().toarray(), [[0, 2, 0.8], [2, 0, 1], [0.8, 1, 0]])
-    assert np.allclose(pairs.steps(), [-0.8, -1, 1.8])
+    assert np.allclose(pairs.either().toarray(), [[0, 2, 0.85], [2, 0, 1], [0.85, 1, 0]])
+    assert np.allclose(pairs.steps(), [-0.85, -1, 1.85])
 
 
 def test_without_an_order_all_pairs_count_alike():

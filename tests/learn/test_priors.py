@@ -46,11 +46,14 @@ def signals(reviews):
         ("named", np.log([1, 1, 13])),
         # The first keyword is on 3 of the 5 reviews, and the scale is 3.
         ("typical", [1.8, 1.2, 1.8]),
+        # A first review counts 1, a second 0.6 and a third 0.36.
+        ("early", np.log([2.6, 2.6, 1.36])),
         # A last review counts 1, the one before it a half, and a first one nothing.
         ("late", np.log([2, 1.5, 2])),
-        ("late_peers", [-0.4663, -0.3549, -0.4866]),
-        # It solves [[7.8, -2, -0.8], [-2, 8, -1], [-0.8, -1, 6.8]] x = [-0.8, -1, 1.8].
-        ("newer", [-0.1102, -0.1234, 0.2336]),
+        ("late_peers", [-0.4623, -0.3549, -0.4858]),
+        # It solves [[7.85, -2, -0.85], [-2, 8, -1], [-0.85, -1, 6.85]] x = b, for
+        # b = [-0.85, -1, 1.85].
+        ("newer", [-0.1141, -0.1238, 0.2378]),
         ("trend", [0, 0, 0]),
         ("age", [0, 0, 0]),
     ],
