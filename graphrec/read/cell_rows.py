@@ -1,18 +1,19 @@
 """Rows of cells to a table: CSV and spreadsheets, where the header has to be found."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from graphrec.read import json_text, layouts, limits, records
+import polars as pl
+
+from graphrec.read import json_text, layouts, records
 from graphrec.read.column_choices import ColumnChooser
 from graphrec.read.column_names import GAME_LISTS, Roles, plain_name
+from graphrec.read.csv_rows import CsvRows, Row
 from graphrec.read.raw_table import (
     BUFFERED_CELLS,
-    HOPELESS_ROWS,
     Broken,
     Destination,
     RawTable,
@@ -32,59 +33,32 @@ SEPARATORS = {
 TOP_ROWS = 50
 TOP_CHARACTERS = 500_000
 LIST_CELL = re.compile(r"^\[|[|;]")
-# A line's number, and its cells.
-Row = tuple[int, Sequence[Any]]
-# The number of each line that could not be split, and the cause.
-Unsplit = list[tuple[int, str]]
 
 
-def from_csv(destination: Destination, head: str, lines: Iterable[str]) -> None:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
+def from_csv(destination: Destination, head: str, blocks: Iterable[str]) -> None:
     top = head[:TOP_CHARACTERS].split("\n", TOP_ROWS)[:TOP_ROWS]
     chooser = destination.chooser()
     shown = [each for each in SEPARATORS if any(each in line for line in top)]
     separator = max(shown or ",", key=lambda each: _fit(chooser, top, each))
-    unsplit: Unsplit = []
-    rows = _split(lines, separator, unsplit)
+    rows = CsvRows(blocks, separator)
     table = from_rows(destination, SEPARATORS[separator], rows)
-    for line, error in unsplit:
+    for line, error in rows.unsplit:
         table.reject(line, Broken("stray quote", error))
 
 
 def _fit(chooser: ColumnChooser, top: list[str], separator: str) -> tuple[int, ...]:
     """The right separator shows the most known names, or else most rows of a width."""
-    rows = [cells for _, cells in _split(top, separator, [])]
+    rows = [cells for _, cells in CsvRows(top, separator)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     count, width = max(((n, width) for width, n in widths.items()), default=(0, 0))
     # Two colons on every row are no chance, as the bars between genres may be.
     return max(map(chooser.score, rows), default=0), count, len(separator), width
 
 
-def _split(lines: Iterable[str], separator: str, unsplit: Unsplit) -> Iterator[Row]:
-    if separator == "::":
-        yield from enumerate((line.split("::") for line in lines), 1)
-        return
-    # Without `strict`, one stray quote swallows the rows after it and says nothing.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    done = 0
-    while True:
-        try:
-            for cells in reader:
-                if cells:
-                    yield done + 1, cells
-                done = reader.line_num
-            return
-        except csv.Error as error:
-            cause = f"in the row that starts on line {done + 1}: {error}"
-            unsplit += [(line + 1, cause) for line in range(done, reader.line_num)]
-            done = reader.line_num
-            if len(unsplit) > max(HOPELESS_ROWS, done / 2):
-                raise ValueError(f"most rows have stray quotes, as {cause}") from error
-
-
 def from_rows(
-    destination: Destination, format: str, rows: Iterator[Row], part: str = ""
+    destination: Destination, format: str, source: Iterable[Row], part: str = ""
 ) -> RawTable:
+    rows = iter(source)
     top = list(islice((row for row in rows if not _is_blank(row[1])), TOP_ROWS))
     if not top:
         return destination.table(format, part)
@@ -102,6 +76,8 @@ def from_rows(
         rows = _melted(rows, names)
         names = matrix.melted_header
         format += f", with a column for each {names[1]}"
+    elif isinstance(source, CsvRows):
+        source.width = len(names)
     table = destination.table(format, part, shape=tuple(names))
     table.header_line = top[start - 1 if layout is None else start][0]
     table.layout = layout
@@ -153,6 +129,11 @@ def _add_rows(table: RawTable, rows: Iterable[Row]) -> None:
 
     for line, cells in rows:
         if len(cells) != width:
+            if cells and isinstance(frame := cells[0], pl.DataFrame):
+                flush()
+                frame.columns = table.header
+                table.add_frame(frame, first_line=line)
+                continue
             if len(cells) < width or not _is_blank(cells[width:]):
                 _reject(table, line, cells)
                 continue

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphrec.errors import InputError
 from graphrec.read import limits
-from graphrec.read.numbers import TEXT, Place, keep_where, per_value
+from graphrec.read.numbers import TEXT, Place, Reader, keep_where, per_value
 
 SECONDS_PER_DAY = 86_400
 # A spreadsheet counts days from 1900. This is its number for 1 January 1970.
@@ -52,24 +52,50 @@ NO_DATE = r"(?i)^0$|^(posted:? )?([a-z]{3,9} \d\d?|\d\d? [a-z]{3,9})\.?$"
 SHORT_YEAR = r"(?:\d\W\p{L}{3,9}\W|\p{L}-|\d, |\d[/.]\d\d?[/.]|^'?)(\d\d)$"
 # A two-digit year is of this century, unless that is further ahead than this.
 YEARS_AHEAD = 5
+# So many cells choose the fastest way to read their column.
+SAMPLED = 1000
+# No time of day, and no plain number.
+WRITTEN_DAY = r"^[^:]*[^:\d.][^:]*$|^\d+\.\d+\.\d+$"
 
 
 def timestamps(cells: pl.Series, order: str | None, place: Place = str) -> pl.Series:
     """Null where a cell is no date. `order` is "dmy", "mdy", or None to work it out."""
+    convert = partial(_timestamps, order=order, place=place)
+    # Days repeat, as times do not, and are slow to read.
+    if cells.head(SAMPLED).str.contains(WRITTEN_DAY).sum() > SAMPLED / 2:
+        return per_value(cells, convert)
+    return convert(cells)
+
+
+def _timestamps(cells: pl.Series, order: str | None, place: Place) -> pl.Series:
+    formats = list(ISO_FORMATS)
+    if len(cells) > SAMPLED:
+        # A format takes longer to fail than to succeed.
+        sample = cells.head(SAMPLED)
+        formats.sort(key=lambda format: _from_format(sample, format).null_count())
+    readers: list[Reader] = [_from_numerals]
+    readers += [partial(_from_format, format=format) for format in formats]
+    from_words = partial(_from_words, order=order, place=place)
+    readers.append(partial(per_value, convert=from_words))
+    found = pl.Series(dtype=pl.Int64)
+    # Each reader sees only what the faster ones before it left.
+    for reader in readers:
+        if not found.count():
+            found = reader(cells)
+        elif found.count() < cells.count():
+            unread = (found.is_null() & cells.is_not_null()).arg_true()
+            found = found.scatter(unread, reader(cells.gather(unread)))
+    return found
+
+
+def _from_numerals(cells: pl.Series) -> pl.Series:
     numbers = cells.cast(pl.Float64, strict=False)
+    if not numbers.count():
+        return numbers.cast(pl.Int64)
     # Among Unix times 0 means never, but among small numbers it is the first.
     if (numbers >= LEAST_UNIX_TIME).any() or not (numbers != 0).any():
         numbers = keep_where(numbers, numbers != 0)
-    found = _from_numbers(numbers)
-    readers = [partial(_from_format, format=format) for format in ISO_FORMATS]
-    from_words = partial(_from_words, order=order, place=place)
-    readers.append(partial(per_value, convert=from_words))
-    # Each reader sees only what the faster ones before it left.
-    for reader in readers:
-        unread = (found.is_null() & cells.is_not_null()).arg_true()
-        if len(unread):
-            found = found.scatter(unread, reader(cells.gather(unread)))
-    return found
+    return _from_numbers(numbers)
 
 
 def years(cells: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import polars as pl
 
 from graphrec.read.column_names import EVENT_NAME, words_of
-from graphrec.read.numbers import filled, per_text
+from graphrec.read.numbers import distinct_texts, filled, per_text
 
 
 class Event(StrEnum):
@@ -68,7 +68,7 @@ def are_events(cells: pl.Series) -> bool:
     """Whether most cells are known events, or any takes a purchase back."""
     if is_named_for_event(cells.name):
         return _words(cells).count() > 0
-    distinct = cells.drop_nulls().unique()
+    distinct = distinct_texts(cells)
     if len(distinct) > MOST_EVENTS or distinct.str.contains(SENTENCE).any():
         return False
     known = [word for word in distinct if event_of(word)]
@@ -126,7 +126,7 @@ def describe(columns: Sequence[pl.Series], found: pl.Series) -> str:
     occurring = set(found.unique())
     words: dict[str, list[str]] = {}
     for cells in columns:
-        for word in _words(cells).drop_nulls().unique(maintain_order=True):
+        for word in distinct_texts(_words(cells)):
             event = event_of(word)
             if event is not Event.OWNED and event in occurring:
                 meaning = event or "a purchase, for want of a known meaning"

@@ -4,9 +4,10 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 
 import polars as pl
-from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineWorkbook
 
 from graphrec.errors import InputError
@@ -17,6 +18,10 @@ from graphrec.read.raw_table import Destination
 WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
 # A few bytes of Parquet can stand for a billion equal rows, each this big in memory.
 LEAST_ROW_BYTES = 16
+# Text is read so many characters at a time.
+BLOCK = 1_000_000
+# The first block is small, as a CSV file's is split the slow way to find the header.
+FIRST_BLOCK = 16_000
 
 
 class BadDocumentError(InputError):
@@ -91,8 +96,12 @@ def _encoding(name: str, head: bytes, note: Note) -> str:
     if len(head) >= HEAD:
         # A head that ends within a character would not pass for UTF-8.
         head = head[: max(head.rfind(b"\n"), head.rfind(b","))]
-    if head.isascii():
+    with suppress(UnicodeDecodeError):
+        head.decode()
         return "utf-8"
+    # It takes longer to import than most files take to read.
+    from bs4.dammit import UnicodeDammit
+
     guess = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"])
     encoding = guess.original_encoding or "utf-8"
     if not encoding.startswith("utf"):
@@ -120,9 +129,9 @@ def _text(
     body = json_text.body(start).rstrip()
     try:
         if not json_text.START.match(body):
-            cell_rows.from_csv(into, start, _lines(into.file, file))
+            cell_rows.from_csv(into, start, _blocks(into.file, file))
         elif "\n" in body and json_text.SECOND_RECORD.match(body):
-            lines = _lines(into.file, file)
+            lines = chain.from_iterable(map(io.StringIO, _blocks(into.file, file)))
             records.from_records(into, "JSON Lines", records.decoded(lines))
         else:
             _document(into, file)
@@ -137,18 +146,21 @@ def _text(
         ) from error
 
 
-def _lines(name: str, file: io.TextIOWrapper) -> Iterator[str]:
-    line = file.readline(limits.LINE + 1).removeprefix("\ufeff")
-    number = 1
-    while line:
-        if len(line) >= limits.LINE:
+def _blocks(name: str, file: io.TextIOWrapper) -> Iterator[str]:
+    """The text in blocks of whole lines."""
+    block = file.read(FIRST_BLOCK).removeprefix("\ufeff")
+    lines = 0
+    while block:
+        block += file.readline(limits.LINE)
+        last_start = block.rfind("\n", 0, -1) + 1
+        lines += block.count("\n", 0, last_start) + 1
+        if len(block) - last_start >= limits.LINE:
             raise InputError(
-                f"{name}, line {number}: "
+                f"{name}, line {lines}: "
                 f"longer than the limit of {limits.LINE:,} characters."
             )
-        yield line
-        line = file.readline(limits.LINE)
-        number += 1
+        yield block
+        block = file.read(BLOCK)
 
 
 def _document(into: Destination, file: io.TextIOWrapper) -> None:

@@ -31,13 +31,12 @@ def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
         details = [name for name in GAMES if name in table.rows]
         rows = table.rows.select(pl.col("game").alias("id"), "by_title", *details)
         is_log = "user" in table.roles
+        if is_log and not details:
+            rows = rows.lazy().unique(maintain_order=True).collect(engine="streaming")
         for piece in rows.iter_slices(ROWS_AT_ONCE):
-            if is_log:
+            if is_log and details:
                 # A game takes its last details, so the last of equal rows counts.
-                keep_last = bool(details)
-                piece = piece.unique(
-                    keep="last" if keep_last else "first", maintain_order=True
-                )
+                piece = piece.unique(keep="last", maintain_order=True)
             pieces.append(piece.with_columns(reviewed=is_log))
     return pl.concat(pieces, how="diagonal")
 

@@ -16,6 +16,8 @@ UNPACKED_FREE = 8_000_000
 UNPACKED_RATIO = 200
 # A file with more malformed rows than this is more likely misread than damaged.
 MALFORMED_SHARE = 0.05
+# So many malformed rows, if they are most rows, end the reading early.
+HOPELESS_ROWS = 100_000
 
 
 def unpacked(packed: int) -> int:

@@ -9,6 +9,8 @@ from graphrec.errors import InputError
 
 # Gives the file and line of a cell, for a message.
 Place = Callable[[str], str]
+# Converts a column.
+Reader = Callable[[pl.Series], pl.Series]
 # The column that `per_value` hands to its converter.
 TEXT = pl.col("text")
 
@@ -35,13 +37,16 @@ LAST_MARK = r"^\D*(?:\d+|[\d.,\s]+[.,\s]\d{3})([.,])\d+\D*$"
 DECIMAL_COMMA = r"^-?(\d*|\d{1,3}(\.\d{3})+),\d+$"
 
 
-def per_value(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+def distinct_texts(cells: pl.Series) -> pl.Series:
+    # Without `maintain_order`, polars takes three times as long and copies the column.
+    return cells.unique(maintain_order=True).drop_nulls().cast(pl.String)
+
+
+def per_value(cells: pl.Series, convert: Reader) -> pl.Series:
     """Convert a column by converting each different cell once."""
-    distinct = cells.drop_nulls().unique(maintain_order=True).alias("text")
-    lookup = pl.DataFrame([distinct, convert(distinct).alias("value")]).lazy()
-    texts = cells.to_frame("text").lazy()
-    found = texts.join(lookup, on="text", how="left", maintain_order="left")
-    return found.select("value").collect(engine="streaming").to_series()
+    distinct = distinct_texts(cells)
+    positions = cells.cast(pl.Enum(distinct)).to_physical()
+    return convert(distinct.alias("text")).gather(positions).alias("value")
 
 
 def per_text(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
@@ -66,9 +71,10 @@ def filled(cells: pl.Series) -> pl.Series:
 
 def as_ids(cells: pl.Series) -> pl.Series:
     """A column of whole numbers that a program held as floats has ".0" on every one."""
-    if cells.str.contains(r"^\d+\.0$").all():
+    if all(part.str.contains(r"^\d+\.0$").all() for part in (cells.head(), cells)):
         return cells.str.strip_suffix(".0")
-    if cells.str.contains("[^[:ascii:]]").any():
+    is_ascii = TEXT.str.len_bytes() == TEXT.str.len_chars()
+    if not cells.to_frame("text").select(is_ascii.all()).item():
         return cells.str.normalize("NFC")
     return cells
 
@@ -87,7 +93,7 @@ def decimal_mark(columns: Iterable[pl.Series]) -> str | None:
     """The mark that a file's numbers show, such as the comma in 4,5, if they agree."""
     marks: set[str] = set()
     for column in columns:
-        cells = column.unique()
+        cells = distinct_texts(column)
         clear = cells.filter(~cells.str.contains(EITHER_MARK))
         marks.update(clear.str.extract(LAST_MARK).drop_nulls().unique())
     return {".": "point", ",": "comma"}[marks.pop()] if len(marks) == 1 else None
@@ -145,9 +151,13 @@ def split_ratings(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
             for scale, ending in SCALE_ENDINGS.items()
         ),
     )
-    both = pl.struct(
-        number=pl.coalesce(thumb, stars, without_ending),
-        stated=stated.cast(pl.Enum(Scale)),
-    )
-    split = per_value(cells, lambda texts: texts.to_frame().select(both).to_series())
+    both = pl.struct(number=pl.coalesce(thumb, stars, without_ending), stated=stated)
+
+    def convert(distinct: pl.Series) -> pl.Series:
+        split = distinct.to_frame().select(both).to_series()
+        # As an enum, a rating takes one byte, and as text sixteen.
+        number = pl.Enum(split.struct.field("number").drop_nulls().unique())
+        return split.cast(pl.Struct({"number": number, "stated": pl.Enum(Scale)}))
+
+    split = per_value(cells, convert)
     return split.struct.field("number"), split.struct.field("stated")

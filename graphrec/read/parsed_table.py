@@ -24,7 +24,7 @@ from graphrec.read.column_names import (
 )
 from graphrec.read.events import Event
 from graphrec.read.keyword_cells import keywords
-from graphrec.read.numbers import as_ids, is_guest, keep_where, per_text
+from graphrec.read.numbers import Reader, as_ids, is_guest, keep_where, per_text
 from graphrec.read.raw_table import LINE, RawTable
 from graphrec.read.table import Table
 from graphrec.system.clock import latest_credible
@@ -48,7 +48,6 @@ COUNTED_LOSSES = {
     "date": "dates left out, as they have no year",
 }
 
-Reader = Callable[[pl.Series], pl.Series]
 _CELL_READERS: dict[Cells, Reader] = {
     Cells.ID: as_ids,
     Cells.LINE: partial(per_text, convert=markup.clean),
@@ -87,10 +86,13 @@ class ParsedTable:
         return self.rows["rating"].count()
 
 
-def parse_table(table: Table, options: ReadOptions) -> ParsedTable:
+def parse_table(
+    table: Table, options: ReadOptions, advance: Callable[[int], None] = lambda _: None
+) -> ParsedTable:
+    """`advance` is called with each further number of cells that were read."""
     raw, roles = table.raw, table.roles
     texts = {role: _texts(table, role) for role in roles}
-    rows = _values(table, texts, options)
+    rows = _values(table, texts, options, advance)
     rows = _with_games(rows, roles)
     if "action" in roles:
         rows = _with_events(rows, table)
@@ -163,7 +165,10 @@ def _texts(table: Table, role: str) -> pl.Series:
 
 
 def _values(
-    table: Table, texts: dict[str, pl.Series], options: ReadOptions
+    table: Table,
+    texts: dict[str, pl.Series],
+    options: ReadOptions,
+    advance: Callable[[int], None],
 ) -> pl.DataFrame:
     """A column for each role, null where a cell is empty or cannot be read."""
     lines = table.cells[LINE]
@@ -190,6 +195,7 @@ def _values(
             values[role] = pl.select(pl.concat_list(lists)).to_series()
         elif role in READERS:
             values[role] = READERS[role](cells)
+        advance(len(lines))
     absent = (
         pl.lit(None, OPINIONS[name]).alias(name)
         for name in OPINIONS

@@ -71,10 +71,14 @@ def read(
     reader = TableReader(choices, scales, options.get("encoding"), progress)
     raw = reader.read_sources(sources)
     _check_options_apply(raw, choices, scales)
+    with progress.step("Recognising columns"):
+        with_roles = assign_roles(raw, options.get("dates"), reader.notes.append)
     tables = []
-    for table in assign_roles(raw, options.get("dates"), reader.notes.append):
-        with _explained(table.raw.name):
-            tables.append(parse_table(table, options))
+    cells = sum(len(table.cells) * len(table.roles) for table in with_roles)
+    with progress.step("Checking values", cells) as advance:
+        for table in with_roles:
+            with _explained(table.raw.name):
+                tables.append(parse_table(table, options, advance))
     return Reading(tuple(tables), scales, tuple(dict.fromkeys(reader.notes)))
 
 

@@ -25,8 +25,6 @@ PADDING = " \t\r\n\0\xa0\u200b\ufeff"
 SAMPLE_ROWS = 1000
 # Python's values are turned into a frame so many at a time.
 BUFFERED_CELLS = 100_000
-# So many malformed rows, if they are most rows, end the reading early.
-HOPELESS_ROWS = 100_000
 _as_json = json.JSONEncoder(default=str, ensure_ascii=False, skipkeys=True).encode
 
 
@@ -104,8 +102,16 @@ class RawTable:
         if has_sample or len(self._lines) * len(self._buffer) >= BUFFERED_CELLS:
             self._flush()
 
-    def add_cells(self, cells: pl.DataFrame) -> None:
-        """Add a frame of LINE and columns of text."""
+    def add_frame(self, frame: pl.DataFrame, first_line: int) -> None:
+        """Add rows of the present file, which are on one line each."""
+        start = self.file_start + first_line
+        columns = {LINE: pl.int_range(start, start + len(frame), eager=True)}
+        for column in frame:
+            if self.keeps(name := column_name(column.name)):
+                columns[name] = series_as_text(column)
+        self._flush(pl.DataFrame(columns))
+
+    def _add_cells(self, cells: pl.DataFrame) -> None:
         trimmed = pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
         cells = cells.with_columns(trimmed)
         if self._kept is None:
@@ -117,7 +123,7 @@ class RawTable:
     def reject(self, line: int, row: Broken) -> None:
         self.broken.append((self.file_start + line, row.reason, row.text[:500]))
         broken = len(self.broken)
-        if broken % HOPELESS_ROWS == 0 and broken > sum(map(len, self._pieces)):
+        if broken % limits.HOPELESS_ROWS == 0 and broken > sum(map(len, self._pieces)):
             raise InputError(f"{self.first_broken} Most rows are malformed.")
 
     @property
@@ -132,7 +138,10 @@ class RawTable:
             self._buffer.setdefault(name, [])
         self._flush()
         pieces, self._pieces = self._pieces, []
-        return pl.concat(pieces, how="diagonal", rechunk=False)
+        columns = pl.concat(pieces, how="diagonal", rechunk=False).get_columns()
+        del pieces
+        # Left in pieces, they would all be copied at once by the first filter.
+        return pl.DataFrame([column.rechunk(in_place=True) for column in columns])
 
     def data_rows(self) -> pl.DataFrame:
         """The cells without blank rows. Each file's last row of totals is `broken`."""
@@ -142,9 +151,11 @@ class RawTable:
         telling = known if len(known) > 1 else content
         if telling and all(cells[name].has_nulls() for name in telling):
             cells = cells.filter(pl.any_horizontal(pl.col(telling).is_not_null()))
-        is_last = (pl.col(LINE) // LINES_PER_FILE).diff(-1).ne_missing(0)
+        file_ends = [(at + 1) * LINES_PER_FILE for at in range(len(self.files))]
+        ends = cells[LINE].search_sorted(pl.Series(file_ends, dtype=pl.Int64)).unique()
+        last_rows = cells[ends.filter(ends > 0).sort() - 1]
         says_total = pl.any_horizontal(False, pl.exclude(LINE).str.contains(TOTAL))
-        totals = cells.filter(is_last).filter(says_total)[LINE]
+        totals = last_rows.filter(says_total)[LINE]
         self.broken += [(line, "totals row", "") for line in totals]
         if len(totals):
             cells = cells.filter(~pl.col(LINE).is_in(totals.implode()))
@@ -152,14 +163,14 @@ class RawTable:
         self.sample = self.sample.filter(pl.col(LINE).is_in(first_lines))
         return cells
 
-    def _flush(self) -> None:
+    def _flush(self, *following: pl.DataFrame) -> None:
         columns = {LINE: pl.Series(self._lines, dtype=pl.Int64)}
         for name, values in self._buffer.items():
             values += [None] * (len(self._lines) - len(values))
             columns[name] = as_text(values)
         self._lines = []
         self._buffer = {}
-        self.add_cells(pl.DataFrame(columns))
+        self._add_cells(pl.concat([pl.DataFrame(columns), *following], how="diagonal"))
 
     def _promising_columns(self) -> set[str]:
         """Those without a usual name that may yet get a role."""

@@ -13,13 +13,11 @@ from graphrec.read.column_names import ROLE_OF, plain_name, usual_role
 from graphrec.read.json_text import PREAMBLE, parsed
 from graphrec.read.nested_json import Unnester
 from graphrec.read.raw_table import (
-    LINE,
     SAMPLE_ROWS,
     Broken,
     Destination,
     RawTable,
     column_name,
-    series_as_text,
 )
 
 # Small batches are freed before the garbage collector starts to revisit them.
@@ -139,6 +137,4 @@ def from_frame(into: Destination, format: str, frame: pl.LazyFrame) -> None:
     for first, length in ((0, SAMPLE_ROWS), (SAMPLE_ROWS, None)):
         kept = [name for name in schema if table.keeps(column_name(name))]
         rows = frame.slice(first, length).select(pl.selectors.by_name(kept)).collect()
-        lines = pl.int_range(len(rows), eager=True) + table.file_start + first + 1
-        cells = {column_name(each.name): series_as_text(each) for each in rows}
-        table.add_cells(pl.DataFrame({LINE: lines, **cells}))
+        table.add_frame(rows, first + 1)

@@ -23,7 +23,7 @@ from graphrec.read.column_roles import (
 )
 from graphrec.read.column_values import NEARLY_ALL, are_distinct
 from graphrec.read.files import Note
-from graphrec.read.numbers import as_ids
+from graphrec.read.numbers import as_ids, distinct_texts
 from graphrec.read.raw_table import RawTable
 from graphrec.read.table import Table
 
@@ -99,7 +99,7 @@ def _is_named_for_users(table: RawTable) -> bool:
 
 def _ids(tables: Sequence[Table], role: str) -> pl.Series:
     columns = [table.column(table.best(role)) for table in tables if table.has(role)]
-    ids = [as_ids(column.drop_nulls().unique()).alias("id") for column in columns]
+    ids = [as_ids(distinct_texts(column)).alias("id") for column in columns]
     return pl.concat([pl.Series("id", dtype=pl.String), *ids]).unique()
 
 
