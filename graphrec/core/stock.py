@@ -9,7 +9,7 @@ from graphrec.core.titles.plain_titles import words
 
 # These patterns match the output of `words` without its spaces, and need re.VERBOSE.
 _SOLD_OUT = re.compile(
-    r"""(?:no|n|false|f|out|oos|zero|nein|non|nee)$
+    r"""(?:no|n|false|f|out|oos|zero|nein|non|nee|draft|archived|inactive|unlisted)$
     |.*(?:outofstock|soldout|nostock|unavailable|discontinued|endoflife
         |(?:not|nolonger)(?:currently|yet)?(?:instock|available|forsale|sold|stocked)
         |backorder|backinstocksoon|preorder|presale|comingsoon|reserved|instoreonly
@@ -19,7 +19,7 @@ _SOLD_OUT = re.compile(
     re.VERBOSE,
 )
 _IN_STOCK = re.compile(
-    r"""(?:yes|y|true|t|x|in|low|high|many|few|plenty|ja|oui|si)$
+    r"""(?:yes|y|true|t|x|in|low|high|many|few|plenty|ja|oui|si|active)$
     |.*(?:instock|lowstock|available|limited|onlineonly|madetoorder|ships|fewleft
         |infinite|untracked|nottracked
         |auflager|lieferbar|verfugbar|vorratig|enstock|disponib|opvoorraad)""",

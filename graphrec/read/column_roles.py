@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from graphrec.core.titles.product import Kind
 from graphrec.read import column_clues as clues
 from graphrec.read import column_names as names
-from graphrec.read import file_series, game_details
+from graphrec.read import file_series, game_details, stock_cells
 from graphrec.read.column_clues import Clue
 from graphrec.read.column_names import KEY, plain_name, usual_role
 from graphrec.read.column_values import are_distinct
@@ -51,6 +51,8 @@ def find_roles(raw: RawTable, date_order: str | None, note: Note) -> Table:
             table.roles.setdefault(clue.role, []).append(column)
     _prefer_title(table)
     table.roles = {role: _columns_to_read(table, role) for role in table.roles}
+    if table.game and not table.has("user"):
+        _complete_stock(table)
     return table
 
 
@@ -228,6 +230,17 @@ def _confirm_kind(table: Table) -> None:
         if not table.has("user") or column in table.chosen:
             kinds = ", ".join(Kind)
             table.note(f"{column} is left out, as it holds no kinds ({kinds}).")
+
+
+def _complete_stock(table: Table) -> None:
+    """Add the columns that bear on a catalogue's stock, after the one that holds it."""
+    columns = table.roles.get("stock", [])
+    if columns:
+        columns += stock_cells.selling_terms(table.cells, table.unused)
+    if "stock" not in table.chosen_roles:
+        columns += stock_cells.qualifiers(table.cells, table.unused)
+    if columns:
+        table.roles["stock"] = columns
 
 
 def _prefer_title(table: Table) -> None:

@@ -100,8 +100,9 @@ class Column:
 
     def has_stock(self) -> bool:
         """Where games repeat, a quantity is that of an order."""
-        amounts = self.cells.cast(pl.Float64, strict=False)
-        return amounts.count() == self.cells.count() > 0 and are_distinct(self.games)
+        filled = numbers.filled(self.cells)
+        amounts = filled.cast(pl.Float64, strict=False)
+        return amounts.count() == filled.count() > 0 and are_distinct(self.games)
 
     def has_ratings(self, highest: int = 10) -> bool:
         """Whether all are ratings, and no property of their user or game."""

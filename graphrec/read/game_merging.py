@@ -9,11 +9,15 @@ import polars as pl
 
 from graphrec.core.dataset import DETAILS, GAMES, KEYWORD_KINDS, LONGEST_ID
 from graphrec.errors import InputError
-from graphrec.read import limits
+from graphrec.read import limits, stock_cells
 from graphrec.read.parsed_table import ParsedTable
+from graphrec.read.raw_table import LINES_PER_FILE
 
 ID_AND_TITLE = pl.Schema({"id": pl.String(), "title": pl.String()})
-MENTIONS = pl.Schema({**GAMES, "by_title": pl.Boolean(), "reviewed": pl.Boolean()})
+# `file` counts up through the load. A log's files all count as its first.
+MENTIONS = pl.Schema(
+    {**GAMES, "by_title": pl.Boolean(), "reviewed": pl.Boolean(), "file": pl.Int64()}
+)
 # Exports drop the colon or the ® of a title, and change its case.
 TITLE_KEY = (
     pl.col("title")
@@ -27,17 +31,22 @@ ROWS_AT_ONCE = 500_000
 def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
     """What the tables' rows say of their games, without most repeats of a log."""
     pieces = [MENTIONS.to_frame()]
+    first_file = 0
     for table in tables:
         details = [name for name in GAMES if name in table.rows]
         rows = table.rows.select(pl.col("game").alias("id"), "by_title", *details)
         is_log = "user" in table.roles
-        if is_log and not details:
+        if not is_log:
+            rows = rows.with_columns(file=table.rows["line"] // LINES_PER_FILE)
+        elif not details:
             rows = rows.lazy().unique(maintain_order=True).collect(engine="streaming")
         for piece in rows.iter_slices(ROWS_AT_ONCE):
             if is_log and details:
                 # A game takes its last details, so the last of equal rows counts.
                 piece = piece.unique(keep="last", maintain_order=True)
-            pieces.append(piece.with_columns(reviewed=is_log))
+            file = first_file + (pl.lit(0, pl.Int64) if is_log else pl.col("file"))
+            pieces.append(piece.with_columns(reviewed=is_log, file=file))
+        first_file += len(table.raw.files)
     return pl.concat(pieces, how="diagonal")
 
 
@@ -105,6 +114,7 @@ def merge_mentions(mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each game, with the last of each detail, and every keyword."""
     last_details = pl.col(DETAILS.names()).drop_nulls().last()
     games = mentions.group_by("id", maintain_order=True).agg(last_details)
+    games = games.update(_stock(mentions), on="id")
     for kind in KEYWORD_KINDS:
         keywords = _keywords(mentions, kind)
         games = games.join(keywords, on="id", how="left", maintain_order="left")
@@ -132,6 +142,17 @@ def check_keywords(games: pl.DataFrame, tables: Sequence[ParsedTable]) -> None:
                     f"Game {game} has {cause}.\n"
                     f"To do without them, add {' '.join(hints)}"
                 )
+
+
+def _stock(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Each game's stock in its last file, in which a variant that is in stock wins.
+
+    A log's rows are no variants, so there the last row wins.
+    """
+    given = mentions.select("id", "stock", "file", "reviewed").drop_nulls()
+    rank = stock_cells.availability(given["stock"]).set(given["reviewed"], 0)
+    ordered = given.with_columns(rank=rank).sort("file", "rank", maintain_order=True)
+    return ordered.select("id", "stock").unique("id", keep="last")
 
 
 def _keywords(mentions: pl.DataFrame, kind: str) -> pl.DataFrame:

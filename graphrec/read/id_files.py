@@ -6,9 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from graphrec.core.stock import is_sold_out
 from graphrec.errors import InputError
-from graphrec.read import numbers
+from graphrec.read import stock_cells
 from graphrec.read.column_choices import ColumnChoice
 from graphrec.read.column_names import plain_name, usual_role
 from graphrec.read.files import name_of
@@ -122,16 +121,17 @@ def _id_columns(table: RawTable, may_be_pairs: bool) -> dict[str, str]:
 def _lines_out_of_stock(table: RawTable, cells: pl.DataFrame) -> list[int]:
     """The lines on which a column of stock says "none", or all are blank."""
     answers = {}
-    for column in filter(_is_stock, table.header):
-        stock = numbers.filled(cells[column])
-        meanings = {cell: is_sold_out(cell) for cell in stock.drop_nulls().unique()}
-        sold_out = stock.replace_strict(meanings, default=None, return_dtype=pl.Boolean)
+    terms = stock_cells.selling_terms(cells, table.header)
+    qualifiers = stock_cells.qualifiers(cells, table.header)
+    for column in list(filter(_is_stock, table.header)) or qualifiers[:1]:
+        stock = stock_cells.stock(cells, [column, *terms, *qualifiers])
+        sold_out = stock_cells.sold_out(stock)
         for row in (stock.is_not_null() & sold_out.is_null()).arg_true():
             raise InputError(
                 f'{table.place(cells[LINE][row])}: "{stock[row]}" under {column} '
                 "does not say whether the game is in stock.\nWrite a number, yes or no."
             )
-        if meanings:
+        if stock.count():
             answers[column] = sold_out
     if not answers:
         return []

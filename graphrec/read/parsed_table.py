@@ -12,7 +12,15 @@ from graphrec.core.game_fields import GAME_FIELDS, Cells
 from graphrec.core.scale import Scale
 from graphrec.errors import InputError
 from graphrec.options import ReadOptions
-from graphrec.read import dates, events, game_details, limits, markup, numbers
+from graphrec.read import (
+    dates,
+    events,
+    game_details,
+    limits,
+    markup,
+    numbers,
+    stock_cells,
+)
 from graphrec.read.column_names import (
     NAMES,
     PLAY_TIME,
@@ -94,6 +102,8 @@ def parse_table(
     texts = {role: _texts(table, role) for role in roles}
     rows = _values(table, texts, options, advance)
     rows = _with_games(rows, roles)
+    if "stock" in roles:
+        rows = stock_cells.with_nameless_variants(rows, table.cells)
     if "action" in roles:
         rows = _with_events(rows, table)
     reasons = _reasons(rows, texts)
@@ -193,6 +203,8 @@ def _values(
         elif role in KEYWORD_KINDS:
             lists = [keywords(table.column(name), role) for name in table.roles[role]]
             values[role] = pl.select(pl.concat_list(lists)).to_series()
+        elif role == "stock":
+            values[role] = stock_cells.stock(table.cells, table.roles[role])
         elif role in READERS:
             values[role] = READERS[role](cells)
         advance(len(lines))

@@ -29,7 +29,7 @@ from graphrec.read.table import Table
 
 USERS_FILE = re.compile(r"(?i)(.*[_ -])?(users?|customers|players|members)(_export)?")
 # A table of users may have these as well as a catalogue.
-NAMES_OF_ANYTHING = {"id", "name", "url", "image", "tags"}
+NAMES_OF_ANYTHING = {"id", "name", "url", "image", "tags", "status"}
 COLUMNS_SHOWN = 30
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,13 +21,11 @@ def test_polars_and_the_csv_module_split_alike(lines):
     whole = CsvRows([text], ",")
     by_line = CsvRows(text.splitlines(keepends=True), ",")
     by_line.width = 2
-    found = [
-        (
-            line,
-            cells if isinstance(cells[0], str) else [c or "" for c in cells[0].row(0)],
-        )
-        for line, cells in by_line
-    ]
+    found = []
+    for line, cells in by_line:
+        if isinstance(frame := cells[0], pl.DataFrame):
+            cells = list(frame.fill_null("").row(0))
+        found.append((line, cells))
     assert found == list(whole)
     assert by_line.unsplit == whole.unsplit
 
