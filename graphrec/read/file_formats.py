@@ -92,18 +92,22 @@ def _area(sheet: bytes) -> int:
     return width * max(map(int, rows), default=1000)
 
 
-def _encoding(name: str, head: bytes, note: Note) -> str:
-    if len(head) >= HEAD:
-        # A head that ends within a character would not pass for UTF-8.
-        head = head[: max(head.rfind(b"\n"), head.rfind(b","))]
+def encoding_of(data: bytes) -> str:
     with suppress(UnicodeDecodeError):
-        head.decode()
+        data.decode()
         return "utf-8"
     # It takes longer to import than most files take to read.
     from bs4.dammit import UnicodeDammit
 
-    guess = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"])
-    encoding = guess.original_encoding or "utf-8"
+    guess = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return guess.original_encoding or "utf-8"
+
+
+def _encoding(name: str, head: bytes, note: Note) -> str:
+    if len(head) >= HEAD:
+        # A head that ends within a character would not pass for UTF-8.
+        head = head[: max(head.rfind(b"\n"), head.rfind(b","))]
+    encoding = encoding_of(head)
     if not encoding.startswith("utf"):
         note(
             f"{name} is not UTF-8, and was read as {encoding}. "

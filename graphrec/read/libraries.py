@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
 import polars as pl
-from bs4.dammit import UnicodeDammit
 
 from graphrec.core.ids import as_ids
 from graphrec.core.merge import merge_reviews
@@ -22,6 +21,7 @@ from graphrec.read import files
 from graphrec.read.column_choices import ColumnChoice
 from graphrec.read.column_names import KEY, REVIEW_ROLES, usual_role
 from graphrec.read.column_roles import find_roles
+from graphrec.read.file_formats import encoding_of
 from graphrec.read.files import Note
 from graphrec.read.parsed_table import parse_table
 from graphrec.read.pipeline import DEFAULTS, TableReader
@@ -120,8 +120,7 @@ def _bare_names(file: str, data: bytes) -> list[str] | None:
     """
     if not data or data.startswith(_BINARY):
         return None
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    text = (text or "").removeprefix("\ufeff")
+    text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
     if "\0" in text:
         return None
     if _JSON.match(text):

@@ -6,8 +6,6 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from graphrec.errors import InputError
 from graphrec.progress import SILENT, Progress
 from graphrec.system.mirrors import mirror_url, without_login
@@ -73,6 +71,9 @@ def fetch(
 
 
 def _fetch_file(url: str, folder: Path, progress: Progress) -> Path:
+    # Imported here, so that loading local files does not wait for it.
+    from filelock import FileLock
+
     file = folder / url.rpartition("/")[2]
     try:
         folder.mkdir(parents=True, exist_ok=True)
