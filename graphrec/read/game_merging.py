@@ -36,18 +36,21 @@ def mentions_in(tables: Sequence[ParsedTable]) -> pl.DataFrame:
         details = [name for name in GAMES if name in table.rows]
         rows = table.rows.select(pl.col("game").alias("id"), "by_title", *details)
         is_log = "user" in table.roles
-        if not is_log:
-            rows = rows.with_columns(file=table.rows["line"] // LINES_PER_FILE)
-        elif not details:
-            rows = rows.lazy().unique(maintain_order=True).collect(engine="streaming")
-        for piece in rows.iter_slices(ROWS_AT_ONCE):
-            if is_log and details:
-                # A game takes its last details, so the last of equal rows counts.
-                piece = piece.unique(keep="last", maintain_order=True)
-            file = first_file + (pl.lit(0, pl.Int64) if is_log else pl.col("file"))
-            pieces.append(piece.with_columns(reviewed=is_log, file=file))
+        if is_log:
+            rows = _without_repeats(rows, has_details=bool(details))
+        file = pl.lit(0, pl.Int64) if is_log else table.rows["line"] // LINES_PER_FILE
+        pieces.append(rows.with_columns(reviewed=is_log, file=file + first_file))
         first_file += len(table.raw.files)
     return pl.concat(pieces, how="diagonal")
+
+
+def _without_repeats(rows: pl.DataFrame, has_details: bool) -> pl.DataFrame:
+    if not has_details or rows.is_empty():
+        return rows.lazy().unique(maintain_order=True).collect(engine="streaming")
+    # A game takes its last details, so the last of equal rows counts. To find it,
+    # polars copies all that it is given.
+    slices = rows.iter_slices(ROWS_AT_ONCE)
+    return pl.concat(each.unique(keep="last", maintain_order=True) for each in slices)
 
 
 def join_by_title(

@@ -111,15 +111,6 @@ class RawTable:
                 columns[name] = series_as_text(column)
         self._flush(pl.DataFrame(columns))
 
-    def _add_cells(self, cells: pl.DataFrame) -> None:
-        trimmed = pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
-        cells = cells.with_columns(trimmed)
-        if self._kept is None:
-            self.sample = cells.head(SAMPLE_ROWS)
-            self._kept = self._promising_columns()
-        kept = [name for name in cells.columns if name == LINE or self.keeps(name)]
-        self._pieces.append(cells[kept])
-
     def reject(self, line: int, row: Broken) -> None:
         self.broken.append((self.file_start + line, row.reason, row.text[:500]))
         broken = len(self.broken)
@@ -164,13 +155,21 @@ class RawTable:
         return cells
 
     def _flush(self, *following: pl.DataFrame) -> None:
+        """Make one piece of the buffered rows and any frames that follow them."""
         columns = {LINE: pl.Series(self._lines, dtype=pl.Int64)}
         for name, values in self._buffer.items():
             values += [None] * (len(self._lines) - len(values))
             columns[name] = as_text(values)
         self._lines = []
         self._buffer = {}
-        self._add_cells(pl.concat([pl.DataFrame(columns), *following], how="diagonal"))
+        cells = pl.concat([pl.DataFrame(columns), *following], how="diagonal")
+        trimmed = pl.exclude(LINE).str.strip_chars(PADDING).replace("", None)
+        cells = cells.with_columns(trimmed)
+        if self._kept is None:
+            self.sample = cells.head(SAMPLE_ROWS)
+            self._kept = self._promising_columns()
+        kept = [name for name in cells.columns if name == LINE or self.keeps(name)]
+        self._pieces.append(cells[kept])
 
     def _promising_columns(self) -> set[str]:
         """Those without a usual name that may yet get a role."""
