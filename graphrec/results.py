@@ -187,23 +187,23 @@ class FileSummary:
 class Changes:
     """What a load did to the store. "Known" means that the store already had it."""
 
-    reviews_added: int
-    reviews_updated: int
-    reviews_known: int
+    reviews_added: int = 0
+    reviews_updated: int = 0
+    reviews_known: int = 0
     # Reviews that repeat another in the same load.
-    duplicates: int
+    duplicates: int = 0
     # Reviews that were left out, as their users have been forgotten.
-    forgotten: int
-    users_added: int
-    users_known: int
-    games_added: int
-    games_updated: int
-    games_known: int
+    forgotten: int = 0
+    users_added: int = 0
+    users_known: int = 0
+    games_added: int = 0
+    games_updated: int = 0
+    games_known: int = 0
     # The games that this load has reviews of, and how many of them have a title or
     # keywords.
-    games_reviewed: int
-    with_title: int
-    with_keywords: int
+    games_reviewed: int = 0
+    with_title: int = 0
+    with_keywords: int = 0
 
 
 @dataclass(frozen=True)

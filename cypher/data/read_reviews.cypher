@@ -1,26 +1,29 @@
 CYPHER 5
-// Users' reviews in order, as one row of lists for each user, which is five times as
-// fast as a row each.
-// Parameters: users (ids, or null for all).
+// Some users and their reviews, as one row of lists. The driver reads that twenty times
+// as fast as a row for each user.
+// Parameters: users (ids), and nodes, which is [first, last] of more users' node ids.
 CALL () {
   UNWIND $users AS id
   MATCH (user:User {id: id}) USING INDEX SEEK user:User(id)
   RETURN user
   UNION ALL
-  WITH 1 AS all WHERE $users IS NULL
-  CALL () { MATCH (user:User) RETURN user }
+  UNWIND range($nodes[0], $nodes[1]) AS node
+  MATCH (user) WHERE id(user) = node AND 'User' IN labels(user)
   RETURN user
 }
-CALL (user) {
+WITH collect(user) AS users
+CALL (users) {
+  UNWIND range(0, size(users) - 1) AS place
+  WITH place, users[place] AS user
   MATCH (user)-[review:REVIEWED]->(game:Game)
-  WITH review, game ORDER BY review.order
-  RETURN collect(review) AS reviews, collect(game.id) AS games
+  RETURN collect(place) AS places, collect(game.id) AS games, collect(review) AS reviews
 }
-RETURN user.id AS user, games AS game,
+RETURN [user IN users | user.id] AS users, places AS user, games AS game,
        [r IN reviews | r.rating] AS rating,
        [r IN reviews | r.liked] AS liked,
        [r IN reviews | r.hours] AS hours,
        // Someone may have written a date or a local time by hand.
-       [r IN reviews | CASE WHEN r.at IS :: ZONED DATETIME THEN r.at
-                            ELSE datetime(toString(r.at)) END.epochMillis] AS at,
+       [at IN [r IN reviews | r.at] |
+         CASE WHEN at IS :: ZONED DATETIME THEN at
+              ELSE datetime(toString(at)) END.epochMillis] AS at,
        [r IN reviews | r.order] AS order

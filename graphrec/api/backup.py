@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from graphrec.api.automatic_backups import keep_backup
+from graphrec.api.bulk_import import importer_for
 from graphrec.api.communities import follow_model
 from graphrec.api.connection import Connection
 from graphrec.api.locks import changing_data, job
@@ -45,7 +46,7 @@ def restore(connection: Connection, path: Path) -> None:
             for_sample=snapshot.state["sample"] is not None,
             spare=path,
         )
-        put_snapshot(database, snapshot, connection.progress)
+        put_snapshot(database, snapshot, connection.progress, importer_for(connection))
         purge_skipped(connection, read_forgotten(database)["hash"])
         follow_model(database, connection.progress)
     warm_up(database)

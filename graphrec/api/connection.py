@@ -91,14 +91,7 @@ class Connection:
     @file_errors()
     def _open_private(self, server: PrivateServer) -> Database:
         server.start(browser_guide, self._progress)
-        # The port is looked up for each new connection, as a restart can move it.
-        driver = open_driver(
-            server.uri,
-            "neo4j",
-            server.password,
-            resolver=lambda _: [("127.0.0.1", server.ports.bolt)],
-        )
-        return Database(driver, "neo4j", server.uri, shortage=server.shortage)
+        return private_database(server)
 
     def folder(self, *names: str) -> Path:
         """A folder in the home that only its owner can enter."""
@@ -120,6 +113,22 @@ def browser_guide() -> Guide:
     from graphrec.report import browser
 
     return Guide(browser.served_files(), browser.connect_commands)
+
+
+def private_database(server: PrivateServer) -> Database:
+    """The database of a private server that is running."""
+    # The port is looked up for each new connection, as a restart can move it.
+    driver = open_driver(
+        server.uri,
+        "neo4j",
+        server.password,
+        resolver=lambda _: [("127.0.0.1", server.ports.bolt)],
+    )
+    # One server needs no bookmarks, and would wait in vain for one that is from before
+    # an import.
+    return Database(
+        driver, "neo4j", server.uri, shortage=server.shortage, bookmarks=False
+    )
 
 
 def named_database(prefix: str, name: str | None) -> Database:

@@ -31,8 +31,9 @@ from graphrec.evaluate.split_folder import (
     unescaped,
 )
 from graphrec.evaluation import Evaluation
+from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import read_state
-from graphrec.graph.table_reader import read_dataset, read_listings
+from graphrec.graph.table_reader import read_listings
 from graphrec.progress import Progress
 from graphrec.read import SettledReading, read_among
 from graphrec.system.text import counted

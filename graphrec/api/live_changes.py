@@ -30,7 +30,7 @@ def review(
     import polars as pl
 
     from graphrec.core.dataset import REVIEWS, liking
-    from graphrec.graph.table_writer import write_review
+    from graphrec.graph.review_writer import write_review
 
     _need_valid_id(user)
     if hours is not None and not 0 <= hours < math.inf:

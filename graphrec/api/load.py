@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from graphrec.api.bulk_import import importer_for
 from graphrec.api.connection import Connection
 from graphrec.api.inputs import Input
 from graphrec.api.locks import changing_data, job
 from graphrec.api.sample import SAMPLE, is_untouched_sample
 from graphrec.api.skipped_rows import keep_skipped, purge_skipped
 from graphrec.core.dataset import Dataset
-from graphrec.core.merge import difference_from_nothing
+from graphrec.core.difference import changes_to_empty_store
 from graphrec.core.scale import Scale
 from graphrec.core.stock import notes_on_stock
 from graphrec.errors import InputError, StoreError
@@ -51,7 +52,7 @@ def load(
     if request.dry_run:
         settled = reading.settle()
         dataset = request.given.chosen_part(settled)
-        changes = difference_from_nothing(dataset).changes
+        changes = changes_to_empty_store(dataset)
         summary = _summary(connection, settled, dataset, changes)
         before_training(summary)
         return summary
@@ -62,6 +63,7 @@ def load(
     with job(database) as check_lock:
         with changing_data(database):
             summary = _write(connection, request, reading)
+        del reading  # Training needs its memory.
         before_training(summary)
         if request.train:
             summary = _train(connection, request, summary, check_lock)
@@ -131,7 +133,9 @@ def _merge(
     )
     forgotten = read_forgotten(database)
     allowed = replace(dataset, reviews=without_forgotten(dataset.reviews, forgotten))
-    changes = write_dataset(database, allowed, connection.progress)
+    changes = write_dataset(
+        database, allowed, connection.progress, importer_for(connection)
+    )
     sample = read_state(database).changes if request.is_sample else None
     update_state(database, unfinished=None, sample=sample)
     purge_skipped(connection, forgotten["hash"])

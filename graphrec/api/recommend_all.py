@@ -14,8 +14,9 @@ from graphrec.core.titles.product import Kind
 from graphrec.graph.candidates import need_usable_filters
 from graphrec.graph.database import Database
 from graphrec.graph.model_reader import read_model
+from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import read_state
-from graphrec.graph.table_reader import read_dataset, read_games, read_listings
+from graphrec.graph.table_reader import read_games, read_listings
 from graphrec.progress import Progress
 from graphrec.rank.all_users import rank_everyone
 from graphrec.results import Ranking, Recommendation

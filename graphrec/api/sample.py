@@ -8,14 +8,14 @@ import polars as pl
 from graphrec.api.inputs import Input
 from graphrec.core.dataset import Dataset, in_alphabetical_order
 from graphrec.core.hiding import Hiding
-from graphrec.core.merge import difference_from_nothing, differing_games
+from graphrec.core.merge import differing_games, merge_reviews
 from graphrec.errors import StoreError
 from graphrec.graph.database import Database
 from graphrec.graph.forgetting import delete_fingerprints
 from graphrec.graph.hand_additions import nodes_with_additions
 from graphrec.graph.hiding import read_all_hiding, write_hiding
+from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import PART_OF_SAMPLE, State
-from graphrec.graph.table_reader import read_dataset
 from graphrec.progress import SILENT
 
 SAMPLE = [
@@ -37,12 +37,14 @@ def is_untouched_sample(database: Database, state: State) -> bool:
         stored = read_dataset(database)
     except StoreError:  # It has invalid values.
         return False
-    sample = difference_from_nothing(_read_sample())
+    sample = _read_sample()
     return (
-        state.users == sample.changes.users_added
-        and state.games == sample.changes.games_added
+        state.users == sample.reviews["user"].n_unique()
+        and state.games == len(sample.games)
         and _are_same_games(stored.games, sample.games)
-        and _are_same_reviews(stored.reviews, sample.reviews_of_new_users.drop("order"))
+        and _are_same_reviews(
+            stored.reviews, merge_reviews(sample.reviews).drop("order")
+        )
     )
 
 

@@ -11,8 +11,8 @@ from graphrec.graph.database import Database
 from graphrec.graph.model_writer import write_model
 from graphrec.graph.models import describe, model_ids, remove_models, stored_models
 from graphrec.graph.ranking import warm_up
+from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import read_state, update_state
-from graphrec.graph.table_reader import read_dataset
 from graphrec.learn.training import train
 from graphrec.progress import Progress
 from graphrec.results import HeldOut, ModelInfo
@@ -38,8 +38,7 @@ def train_store(
     state = read_state(database)
     state.need_reviews()
     update_state(database, training=True)
-    with progress.step("Reading the store"):
-        dataset = read_dataset(database)
+    dataset = read_dataset(database, progress)
     model = train(dataset, progress)
     scores = model.held_out
     if state.model is not None and not force and scores and is_clearly_worse(scores):

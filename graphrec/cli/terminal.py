@@ -59,6 +59,8 @@ class TerminalProgress(Progress):
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            "left" if total else "",
             console=console(stderr=True, kind=_NoteConsole),
             transient=True,
             redirect_stdout=False,

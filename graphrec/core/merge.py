@@ -1,7 +1,5 @@
 """What a store holds after new rows arrive. Merging them again changes nothing."""
 
-from dataclasses import dataclass
-
 import polars as pl
 
 from graphrec.core.dataset import (
@@ -13,7 +11,6 @@ from graphrec.core.dataset import (
     Dataset,
     keyword_links,
 )
-from graphrec.results import Changes
 from graphrec.system.clock import latest_credible
 
 REVIEW = ["user", "game"]
@@ -95,78 +92,13 @@ def differing_games(stored: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
 
 def k_core(dataset: Dataset, least: int) -> Dataset:
     """The k-core: the largest part in which each user and game has `least` reviews."""
-    pairs = dataset.reviews.select(REVIEW).unique()
+    # As numbers, the ids take a quarter of the memory.
+    numbered = dataset.reviews.select(pl.col(REVIEW).rank("dense"))
+    pairs = numbered.unique()
     enough = (pl.len().over("user") >= least) & (pl.len().over("game") >= least)
     while len(kept := pairs.filter(enough)) < len(pairs):
         pairs = kept
-    return Dataset(
-        dataset.reviews.join(pairs, on=REVIEW, how="semi", maintain_order="left"),
-        dataset.games.filter(pl.col("id").is_in(pairs["game"].implode())),
-    )
-
-
-@dataclass(frozen=True)
-class Difference:
-    """What to write so that a store takes in a dataset. Reviews have their `order`."""
-
-    games: pl.DataFrame
-    # The `id` and `stock` of the games of which nothing else has changed.
-    stock: pl.DataFrame
-    reviews_of_new_users: pl.DataFrame
-    reviews_of_known_users: pl.DataFrame
-    changes: Changes
-
-
-def difference(
-    arrived: Dataset,
-    games: pl.DataFrame,
-    reviews: pl.DataFrame,
-    users: pl.Series,
-    latest: int | None = None,
-) -> Difference:
-    """Compare a dataset with the stored games, reviews and users that it mentions."""
-    merged_games = merge_games(games, arrived.games)
-    new_games = differing_games(games, merged_games)
-    new_stock = (
-        merged_games.select("id", "stock")
-        .join(games, on=["id", "stock"], how="anti", nulls_equal=True)
-        .join(new_games, on="id", how="anti")
-    )
-    games_changed = len(new_games) + len(new_stock)
-    merged = merge_reviews(reviews, arrived.reviews, latest=latest)
-    is_known = pl.col("user").is_in(users.implode())
-    changed = merged.filter(is_known).join(
-        reviews, on=merged.columns, how="anti", nulls_equal=True, maintain_order="left"
-    )
-    added = len(merged) - len(reviews)
-    # A review that only moved in its user's order does not count as updated.
-    revised = changed.join(reviews, on=REVIEWS.names(), how="anti", nulls_equal=True)
-    updated = len(revised.join(reviews, on=REVIEW, how="semi"))
-    distinct = arrived.reviews.n_unique(REVIEW)
-    reviewed_ids = arrived.reviews["game"].unique().implode()
-    reviewed = merged_games.filter(pl.col("id").is_in(reviewed_ids))
-    has_keywords = pl.sum_horizontal(pl.col(KEYWORD_KINDS).list.len()) > 0
-    games_added = len(merged_games) - len(games)
-    changes = Changes(
-        reviews_added=added,
-        reviews_updated=updated,
-        reviews_known=distinct - added - updated,
-        duplicates=len(arrived.reviews) - distinct,
-        forgotten=0,
-        users_added=arrived.reviews["user"].n_unique() - len(users),
-        users_known=len(users),
-        games_added=games_added,
-        games_updated=games_changed - games_added,
-        games_known=len(merged_games) - games_changed,
-        games_reviewed=len(reviewed),
-        with_title=reviewed["title"].count(),
-        with_keywords=len(reviewed.filter(has_keywords)),
-    )
-    return Difference(new_games, new_stock, merged.filter(~is_known), changed, changes)
-
-
-def difference_from_nothing(arrived: Dataset) -> Difference:
-    nothing = Dataset()
-    return difference(
-        arrived, nothing.games, merge_reviews(nothing.reviews), nothing.reviews["user"]
-    )
+    is_kept = [numbered[name].is_in(pairs[name].unique().implode()) for name in REVIEW]
+    reviews = dataset.reviews.filter(is_kept)
+    is_reviewed = pl.col("id").is_in(reviews["game"].unique().implode())
+    return Dataset(reviews, dataset.games.filter(is_reviewed))

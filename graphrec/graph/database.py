@@ -91,6 +91,8 @@ class Database:
     Two arguments serve only error messages. `variable_prefix` begins the names of the
     environment variables that hold the address and login. `shortage` is given an
     error's text, and says what the server has run out of, if that is the cause.
+
+    Without `bookmarks`, a cluster's readers may not yet see what this driver wrote.
     """
 
     def __init__(
@@ -100,12 +102,14 @@ class Database:
         uri: str,
         variable_prefix: str | None = None,
         shortage: Callable[[str], str | None] = lambda error: None,
+        bookmarks: bool = True,
     ) -> None:
         self.driver = driver
         self.name = name
         self.uri = uri
         self._variable_prefix = variable_prefix
         self._shortage = shortage
+        self._bookmarks = driver.execute_query_bookmark_manager if bookmarks else None
 
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session(neo4j.READ_ACCESS) as session:
@@ -162,17 +166,23 @@ class Database:
 
     @contextmanager
     def session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
-        # Shared bookmarks make a cluster's readers wait for what this driver wrote.
-        bookmarks = self.driver.execute_query_bookmark_manager
-        try:
-            with self.driver.session(
+        with (
+            self.own_errors(),
+            self.driver.session(
                 database=self.name,
                 default_access_mode=mode,
-                bookmark_manager=bookmarks,
+                bookmark_manager=self._bookmarks,
                 fetch_size=-1,
                 notifications_min_severity="OFF",
-            ) as session:
-                yield session
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def own_errors(self) -> Iterator[None]:
+        """Turn the driver's errors in the block into ours."""
+        try:
+            yield
         except (exceptions.DriverError, exceptions.Neo4jError) as error:
             raise self._own_error(error) from error
         except UnicodeEncodeError as error:

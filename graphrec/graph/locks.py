@@ -9,7 +9,8 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 
 import neo4j
 from neo4j import exceptions
@@ -25,29 +26,69 @@ POLL_SECONDS = 0.1
 PROBE_PATIENCE = 0.5
 
 
+class Lock:
+    """Taking it waits up to `patience` seconds for whoever holds it."""
+
+    def __init__(self, database: Database, name: str, patience: float) -> None:
+        self.database = database
+        self._name, self._patience = name, patience
+        self._holding = ExitStack()
+
+    def take(self) -> None:
+        tag = uuid.uuid4().hex
+        with ExitStack() as holding:
+            session = holding.enter_context(self.database.session())
+            self._transaction = session.begin_transaction({"graphrec": tag}, NO_TIMEOUT)
+            holding.callback(self._end_transaction)
+            with _giving_up_if_blocked(self.database, tag, self._patience):
+                self._write()
+            self._holding = holding.pop_all()
+
+    def confirm(self) -> None:
+        """Raise if the lock is lost, as it is when the server ends its transaction."""
+        with self.database.own_errors():
+            self._write()
+
+    def release(self) -> None:
+        self._holding.close()
+
+    def _write(self) -> None:
+        self._transaction.run(statement("store/lock"), name=self._name).consume()
+
+    def _end_transaction(self) -> None:
+        with suppress(exceptions.DriverError, exceptions.Neo4jError):
+            self._transaction.close()
+
+
+# This thread's locks, in the order in which it took them.
+_held: ContextVar[tuple[Lock, ...]] = ContextVar("held", default=())
+
+
 @contextmanager
 def hold_lock(
     database: Database, name: str, patience: float
 ) -> Iterator[Callable[[], None]]:
-    """Take a lock, waiting up to `patience` seconds for whoever holds it.
+    """Hold a Lock for the block, and yield its `confirm`."""
+    lock = Lock(database, name, patience)
+    lock.take()
+    before = _held.set((*_held.get(), lock))
+    try:
+        yield lock.confirm
+    finally:
+        lock.release()
+        _held.reset(before)
 
-    Yields a function that raises if the lock has been lost, as it is when the server
-    ends its transaction.
-    """
-    tag = uuid.uuid4().hex
-    with database.session() as session:
-        transaction = session.begin_transaction({"graphrec": tag}, NO_TIMEOUT)
 
-        def confirm() -> None:
-            transaction.run(statement("store/lock"), name=name).consume()
-
-        try:
-            with _giving_up_if_blocked(database, tag, patience):
-                confirm()
-            yield confirm
-        finally:
-            with suppress(exceptions.DriverError, exceptions.Neo4jError):
-                transaction.close()
+@contextmanager
+def keeping_locks(database: Database) -> Iterator[None]:
+    """Take this thread's locks again, after a block that restarts their server."""
+    locks = [lock for lock in _held.get() if lock.database is database]
+    for lock in locks:
+        lock.confirm()
+    yield
+    for lock in locks:
+        lock.release()
+        lock.take()
 
 
 def is_locked(database: Database, name: str) -> bool:

@@ -21,8 +21,10 @@ from graphrec.graph.hiding import (
 from graphrec.graph.model_reader import read_model
 from graphrec.graph.model_writer import write_model
 from graphrec.graph.models import drop_indexes, remove_models, stored_models
+from graphrec.graph.review_reader import read_dataset
+from graphrec.graph.review_writer import Importer
 from graphrec.graph.state import PART_OF_SAMPLE, read_state, update_state
-from graphrec.graph.table_reader import read_dataset, read_listings, read_table
+from graphrec.graph.table_reader import read_listings, read_table
 from graphrec.graph.table_writer import write_dataset, write_games, write_keywords
 from graphrec.progress import Progress
 from graphrec.system.text import counted
@@ -40,7 +42,7 @@ SAVED_STATE = (
 
 
 def take_snapshot(database: Database, progress: Progress) -> Snapshot:
-    dataset = read_dataset(database)
+    dataset = read_dataset(database, progress)
     state = read_state(database)
     hiding = read_all_hiding(database)
     tables = {
@@ -118,7 +120,12 @@ def rewrite_games_and_models(
         write_model(database, model, stamp, progress)
 
 
-def put_snapshot(database: Database, snapshot: Snapshot, progress: Progress) -> None:
+def put_snapshot(
+    database: Database,
+    snapshot: Snapshot,
+    progress: Progress,
+    importer: Importer | None,
+) -> None:
     """Fill a store that was cleared. What it has forgotten or hides stays so."""
     is_sample = snapshot.state["sample"] is not None
     update_state(database, sample=PART_OF_SAMPLE if is_sample else None)
@@ -129,7 +136,8 @@ def put_snapshot(database: Database, snapshot: Snapshot, progress: Progress) -> 
     add_forgotten(database, tables["forgotten"])
     write_hiding(database, read_hiding(database) | snapshot.hiding)
     write_keywords(database, tables["keywords"])
-    write_dataset(database, replace(snapshot.dataset, reviews=reviews), progress)
+    dataset = replace(snapshot.dataset, reviews=reviews)
+    write_dataset(database, dataset, progress, importer)
     for stamp, model in snapshot.models:
         # Indexes outlast a model that was deleted by hand.
         drop_indexes(database, stamp["id"])

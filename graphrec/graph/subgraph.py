@@ -4,7 +4,8 @@ import polars as pl
 
 from graphrec.core.dataset import Dataset
 from graphrec.graph.database import Database
-from graphrec.graph.table_reader import read_games, read_reviews, read_table
+from graphrec.graph.review_reader import read_reviews
+from graphrec.graph.table_reader import read_games, read_table
 
 LINKS = pl.Schema(
     {

@@ -1,12 +1,12 @@
-"""Reading users, games, keywords and reviews into tables."""
+"""Reading games, and any statement's rows, into tables."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
-from graphrec.core.dataset import DETAILS, GAMES, KEYWORD_KINDS, REVIEWS, Dataset
+from graphrec.core.dataset import DETAILS, GAMES, KEYWORD_KINDS
 from graphrec.core.game_fields import DERIVED_FIELDS
 from graphrec.core.titles.listings import DERIVED
 from graphrec.graph.database import Database
@@ -15,35 +15,6 @@ from graphrec.graph.invalid_values import naming_invalid_values
 LISTINGS = pl.Schema(
     {"id": pl.String(), "title": pl.String(), **DERIVED, "hidden": pl.Boolean()}
 )
-# Reviews arrive as one row for each user, with a list in each of these columns.
-_REVIEW_LISTS = {
-    **{name: pl.List(dtype) for name, dtype in REVIEWS.items() if name != "user"},
-    "order": pl.List(pl.Int64()),
-}
-_HISTORIES = pl.Schema({"user": pl.String(), **_REVIEW_LISTS})
-
-
-class StoredReviews(NamedTuple):
-    # Each user's are in order, and have the column `order`.
-    reviews: pl.DataFrame
-    # The ids of the users who were found, with or without reviews.
-    users: pl.Series
-
-
-def read_dataset(database: Database) -> Dataset:
-    # Reviews are read first, so that one which is written meanwhile finds its game.
-    reviews = read_reviews(database).reviews.drop("order")
-    return Dataset(reviews, read_games(database))
-
-
-def read_reviews(database: Database, users: list[str] | None = None) -> StoredReviews:
-    """The reviews of these users, or of all."""
-    histories = read_table(database, "data/read_reviews", _HISTORIES, users=users)
-    has_reviews = pl.col("rating").list.len() > 0
-    # A game without an id makes one of a user's lists shorter than the others.
-    with naming_invalid_values(lambda: database):
-        reviews = histories.filter(has_reviews).explode(*_REVIEW_LISTS)
-    return StoredReviews(reviews, histories["user"])
 
 
 def read_games(database: Database, games: list[str] | None = None) -> pl.DataFrame:

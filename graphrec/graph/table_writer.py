@@ -1,61 +1,71 @@
-"""Writing tables of games and reviews into the graph.
+"""Writing a dataset into the graph, and above all its games.
 
 Whoever calls these functions must hold the `data` lock.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from graphrec.core.dataset import DETAILS, GAMES, Dataset, keyword_links
+from graphrec.core.dataset import DETAILS, Dataset, keyword_links
+from graphrec.core.difference import game_difference, total
 from graphrec.core.game_fields import DERIVED_FIELDS
-from graphrec.core.merge import VALUES, Difference, difference
 from graphrec.core.platforms import platforms_of
 from graphrec.core.stock import is_sold_out
 from graphrec.core.titles.listings import DERIVED, listings_of
 from graphrec.core.titles.plain_titles import plain_title, words
 from graphrec.graph.database import Batch, ChangeCounts, Database
-from graphrec.graph.hand_additions import bring_back, bring_back_properties
+from graphrec.graph.hand_additions import bring_back
 from graphrec.graph.hiding import apply_hiding
 from graphrec.graph.properties import OWN_PROPERTIES
+from graphrec.graph.review_writer import Importer, import_reviews, write_reviews
 from graphrec.graph.state import read_state, update_state
 from graphrec.graph.table_reader import (
     read_games,
     read_listings,
-    read_reviews,
     read_titles_and_keywords,
 )
 from graphrec.graph.trends import index_dates
 from graphrec.progress import SILENT, Progress
 from graphrec.results import Changes
 
-# A batch has a tenth of the reviews, within these bounds. A larger one touches each
-# game less often, and a smaller one suits a server with a small heap.
-BATCH_REVIEWS = 10_000
-LARGEST_BATCH_REVIEWS = 25_000
+# Below this many reviews, the importer does not make up for starting Neo4j twice.
+FEWEST_IMPORTED = 2_000_000
 BATCH_GAMES = 1000
 # For rows that each set a few properties of one node.
 BATCH_SMALL_ROWS = 10_000
 
 
 def write_dataset(
-    database: Database, arrived: Dataset, progress: Progress = SILENT
+    database: Database,
+    arrived: Dataset,
+    progress: Progress = SILENT,
+    importer: Importer | None = None,
 ) -> Changes:
     """Merge a dataset into the store.
 
     Each game and each user is written whole or not at all, so an interrupted call is
-    completed by making it again.
+    completed by making it again. What was set aside comes back, and counts as added.
     """
+    state = read_state(database)
     with progress.step("Comparing with the store"):
-        todo = _compare(database, arrived)
+        ids = arrived.games["id"].to_list()
+        todo = game_difference(
+            arrived, read_games(database, ids if state.games else [])
+        )
+        if state.set_aside:
+            bring_back(database, "Game", ids)
     write_games(database, todo.games, progress)
     _write_stock(database, todo.stock)
     apply_hiding(database)
-    _write_reviews(database, todo, progress)
+    are_all_new = not (state.users or state.set_aside)
+    if importer and are_all_new and len(arrived.reviews) >= FEWEST_IMPORTED:
+        changes = import_reviews(database, importer, arrived.reviews, progress)
+    else:
+        changes = write_reviews(database, state, arrived.reviews, progress)
     index_dates(database)
-    return todo.changes
+    return total([todo.changes, changes])
 
 
 def write_games(database: Database, games: pl.DataFrame, progress: Progress) -> None:
@@ -95,56 +105,6 @@ def _sold_out_mark(stock: str | None) -> bool | None:
     return True if stock and is_sold_out(stock) else None
 
 
-def write_review(database: Database, review: pl.DataFrame) -> None:
-    """Make one review, of a game that exists, its user's newest."""
-    games = pl.DataFrame([{"id": review["game"].item()}], GAMES)
-    todo = _compare(database, Dataset(review, games), latest=review["at"].item())
-    _write_reviews(database, todo, SILENT)
-
-
-def _compare(
-    database: Database, arrived: Dataset, latest: int | None = None
-) -> Difference:
-    """What must be written to merge a dataset into the store.
-
-    Its users and games that were set aside are brought back, and count as added.
-    """
-    state = read_state(database)
-    game_ids = arrived.games["id"].to_list()
-    user_ids = arrived.reviews["user"].unique().to_list()
-    games = read_games(database, game_ids if state.games else [])
-    reviews, known_users = read_reviews(database, user_ids if state.users else [])
-    returned_users = []
-    if state.set_aside:
-        bring_back(database, "Game", game_ids)
-        returned_users = bring_back(database, "User", user_ids)
-    users = pl.concat([known_users, pl.Series(returned_users, dtype=pl.String)])
-    todo = difference(arrived, games, reviews, users, latest)
-    changes = replace(
-        todo.changes,
-        users_added=todo.changes.users_added + len(returned_users),
-        users_known=len(known_users),
-    )
-    return replace(todo, changes=changes)
-
-
-def _write_reviews(database: Database, todo: Difference, progress: Progress) -> None:
-    by_statement = {
-        "data/create_reviews": todo.reviews_of_new_users.drop("order"),
-        "data/merge_reviews": todo.reviews_of_known_users,
-    }
-    reviewed = pl.concat(reviews["game"] for reviews in by_statement.values())
-    with progress.step("Writing reviews", len(reviewed)) as advance:
-        (found,) = database.read("data/locate_games", games=reviewed.unique().to_list())
-        game_as_element_id = pl.col("game").replace_strict(
-            found["ids"], found["nodes"], return_dtype=pl.String
-        )
-        for name, reviews in by_statement.items():
-            batches = _review_batches(reviews.with_columns(game_as_element_id))
-            database.write_all(name, batches, advance)
-        bring_back_properties(database)
-
-
 def write_keywords(database: Database, keywords: pl.DataFrame) -> None:
     """Add the keywords that are new. Of several spellings, the first is kept."""
     distinct = keywords.unique("key", keep="first", maintain_order=True)
@@ -179,35 +139,6 @@ def _game_rows(games: pl.DataFrame) -> list[dict[str, Any]]:
         details["sold_out"] = _sold_out_mark(details.get("stock"))
         row["details"] = details
     return rows
-
-
-def _review_batches(reviews: pl.DataFrame) -> Iterator[Batch]:
-    """Batches of whole users. Each user's reviews must be next to each other."""
-    if reviews.is_empty():
-        return
-    size = min(max(len(reviews) // 10, BATCH_REVIEWS), LARGEST_BATCH_REVIEWS)
-    filled_columns = [column.name for column in reviews if column.count()]
-    users_first_row = pl.col("index").min().over("user")
-    numbered = reviews.with_row_index().select(
-        *filled_columns, batch=users_first_row // size
-    )
-    for batch in numbered.partition_by("batch", include_key=False):
-        changes = ChangeCounts(reviews=len(batch))
-        yield Batch(_review_parameters(batch), len(batch), changes)
-
-
-def _review_parameters(reviews: pl.DataFrame) -> dict[str, Any]:
-    """The reviews as one list for each column, as data/create_reviews.cypher says."""
-    runs_of_users = reviews["user"].rle().struct.unnest()
-    place_in_games = pl.col("game").rank("dense") - 1
-    columns = reviews.drop("user").with_columns(place_in_games)
-    return {
-        "users": runs_of_users["value"].to_list(),
-        "bounds": [0, *runs_of_users["len"].cum_sum()],
-        "games": reviews["game"].unique().sort().to_list(),
-        **dict.fromkeys(VALUES),  # An empty column is sent as one null.
-        **columns.to_dict(as_series=False),
-    }
 
 
 def _update_derived_fields(database: Database, games: pl.DataFrame) -> None:

@@ -5,6 +5,7 @@ import secrets
 import shutil
 import socket
 import subprocess
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,7 +17,12 @@ from graphrec.server import java
 from graphrec.server.browser_jar import BROWSER_JAR, Guide, connect_commands, with_guide
 from graphrec.server.install import install, pinned_jars
 from graphrec.server.processes import HOME_OPTION, LOOPBACK
-from graphrec.server.resources import available_megabytes, megabytes_in, memory_for
+from graphrec.server.resources import (
+    available_megabytes,
+    explain_shortage,
+    megabytes_in,
+    memory_for,
+)
 from graphrec.system.folders import cache_folder
 from graphrec.system.mirrors import mirror_url
 
@@ -73,14 +79,10 @@ class Launcher:
         for place in ("databases", "transactions"):
             shutil.rmtree(self._folder / "data" / place / "system", ignore_errors=True)
         password = secrets.token_hex(PASSWORD_BYTES)
-        folders = {
-            "NEO4J_HOME": str(self._folder),
-            "NEO4J_CONF": str(self._conf_folder),
-        }
         admin = subprocess.run(
             self._java_command(ADMIN_CLASS, "dbms", "set-initial-password", password),
             cwd=self._folder,
-            env=java.environment() | folders,
+            env=self._admin_environment(),
             capture_output=True,
             text=True,
             errors="replace",
@@ -92,6 +94,40 @@ class Launcher:
         draft = file.with_suffix(".new")
         _write_private(draft, password.encode())
         draft.replace(file)
+
+    def run_importer(self, advance: Callable[[int], None]) -> None:
+        """Make the stopped server's database from the ImportFiles in its folder."""
+        from graphrec.server.importer import ARGUMENTS, follow_importer
+
+        command = self._java_command(
+            f"-Xmx{self._memory.heap // 2}m",
+            ADMIN_CLASS,
+            *("database", "import", "full", "neo4j"),
+            f"--max-off-heap-memory={self._memory.page_cache}m",
+            *ARGUMENTS,
+        )
+        with subprocess.Popen(
+            command,
+            cwd=self._folder,
+            env=self._admin_environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as importer:
+            try:
+                output = follow_importer(importer.stdout or (), advance)
+            except BaseException:
+                importer.kill()
+                raise
+        if importer.returncode:
+            shortage = explain_shortage(self._folder, output)
+            raise ServerError(shortage or f"Neo4j's importer failed: {output}")
+
+    def _admin_environment(self) -> dict[str, str]:
+        folders = {"NEO4J_HOME": self._folder, "NEO4J_CONF": self._conf_folder}
+        return java.environment() | {name: str(at) for name, at in folders.items()}
 
     def launch(self, log: Path) -> psutil.Popen:
         """Start the server as a process that outlives this one. Do not wait for it."""

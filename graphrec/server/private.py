@@ -4,8 +4,9 @@ Nearly every command finds the server running, so what only a start or a failure
 is imported where it is used.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -29,16 +30,19 @@ class PrivateServer:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.password_file = home / "password"
-        self._folder = home / "neo4j"
-        self.log = self._folder / "server.log"
-        self._ports_file = self._folder / "ports"
+        self.folder = home / "neo4j"
+        self.log = self.folder / processes.SERVER_LOG
+        self._ports_file = self.folder / "ports"
         # Written only once the server is ready, and deleted when it is stopped.
-        self._pid_file = self._folder / "server.pid"
+        self._pid_file = self.folder / "server.pid"
+        self._draft_home = self.folder / "draft"
+        # A finished draft's data, which the next start puts in place.
+        self._next_data = self.folder / "data.next"
 
     @property
     def exists(self) -> bool:
         """Whether the home has a database, running or not."""
-        return (self._folder / "data").exists()
+        return (self.folder / "data").exists()
 
     @property
     def was_left_running(self) -> bool:
@@ -70,13 +74,13 @@ class PrivateServer:
 
     def has_guide(self, guide: Guide) -> bool:
         """Whether it serves this guide, and not that of another graphrec release."""
-        return holds_guide(guide, self._folder)
+        return holds_guide(guide, self.folder)
 
     def shortage(self, error: str) -> str | None:
         """A message for the user, if a lack of disk or memory explains `error`."""
         from graphrec.server.resources import explain_shortage
 
-        return explain_shortage(self._folder, self.log, error)
+        return explain_shortage(self.folder, error)
 
     def start(self, guide: Callable[[], Guide], progress: Progress) -> bool:
         """Have the server ready, installing it if need be. False if it already was."""
@@ -92,31 +96,78 @@ class PrivateServer:
 
     def stop(self) -> bool:
         """Stop the server. Return whether it was running."""
-        if not self._folder.exists():
+        if not self.folder.exists():
             return False
         with self._lock():
+            self._discard_draft()
             return self._end_processes()
+
+    @contextmanager
+    def draft(self) -> Iterator["PrivateServer"]:
+        """A server with no data yet, which is ended and deleted after the block."""
+        self._discard_draft()  # A killed command can leave one behind.
+        draft = PrivateServer(self._draft_home)
+        draft.folder.mkdir(parents=True)
+        try:
+            yield draft
+        finally:
+            self._discard_draft()
+
+    def run_importer(self, guide: Guide, progress: Progress) -> None:
+        """Make a draft's database from the ImportFiles in its folder."""
+        from graphrec.server.launch import Launcher, free_ports
+
+        launcher = Launcher(self.folder, guide, progress)
+        launcher.configure(*free_ports(0, 0))
+        with progress.step("Importing reviews", total=100) as advance:
+            launcher.run_importer(advance)
+
+    def restart_with(
+        self, draft: "PrivateServer", guide: Guide, progress: Progress
+    ) -> None:
+        """Put a stopped draft's graph in the place of this one's. Logins stay."""
+        with self._lock():
+            self._end_processes()
+            (draft.folder / "data").rename(self._next_data)
+            self._start(guide, progress)
+
+    def _put_next_data_in_place(self) -> None:
+        """If this is interrupted, calling it again finishes the work."""
+        for new in list(self._next_data.glob("*/neo4j")):
+            old = self.folder / "data" / new.relative_to(self._next_data)
+            if old.exists():
+                shutil.rmtree(old)
+            new.rename(old)
+        shutil.rmtree(self._next_data, ignore_errors=True)
+
+    def _discard_draft(self) -> None:
+        if self._draft_home.exists():
+            for process in processes.java_in(PrivateServer(self._draft_home).folder):
+                with suppress(psutil.NoSuchProcess):
+                    processes.end(process, gracefully=False)
+            shutil.rmtree(self._draft_home)
 
     def _lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock
 
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        return FileLock(self._folder / "server.lock")
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        return FileLock(self.folder / "server.lock")
 
     def _start(self, guide: Guide, progress: Progress) -> None:
         from graphrec.server.launch import Launcher, free_ports, last_ran_elsewhere
 
-        if last_ran_elsewhere(self._folder):
+        if last_ran_elsewhere(self.folder):
             # If a copy kept the ports and password, the original's clients could
             # reach it by mistake.
             self.password_file.unlink(missing_ok=True)
             self._ports_file.unlink(missing_ok=True)
+        self._put_next_data_in_place()
         self.log.unlink(missing_ok=True)
         # On a full disk, Neo4j neither starts nor gives up.
         if full_disk := self.shortage(error=""):
             raise ServerError(full_disk)
-        launcher = Launcher(self._folder, guide, progress)
+        launcher = Launcher(self.folder, guide, progress)
         with progress.step("Starting Neo4j"):
             for _ in range(START_ATTEMPTS):
                 ports = Ports(*free_ports(*self.ports))
@@ -143,7 +194,7 @@ class PrivateServer:
         if not pid or not self.password_file.exists() or not all(self.ports):
             return False
         try:
-            return processes.runs_in(psutil.Process(pid), self._folder)
+            return processes.runs_in(psutil.Process(pid), self.folder)
         except (psutil.Error, ValueError, OverflowError):
             return False  # It has ended, or the file holds no possible pid.
 
@@ -154,7 +205,7 @@ class PrivateServer:
             return None
 
     def _processes(self) -> list[psutil.Process]:
-        return processes.servers_of(self._folder, self._recorded_pid())
+        return processes.servers_of(self.folder, self._recorded_pid())
 
     def _end_processes(self) -> bool:
         """End every server that may write here. Return whether there was one."""
@@ -164,6 +215,6 @@ class PrivateServer:
             with suppress(psutil.NoSuchProcess):
                 # A server whose home has moved would write part of the store to the
                 # old path as it shuts down. If it is killed, it writes nothing.
-                in_place = processes.runs_in(process, self._folder)
+                in_place = processes.runs_in(process, self.folder)
                 processes.end(process, gracefully=in_place)
         return bool(running)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 HOME_OPTION = "--home-dir="
+SERVER_LOG = "server.log"
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 180
 STOP_SECONDS = 60
@@ -47,6 +48,16 @@ def servers_of(folder: Path, recorded_pid: int | None) -> list[psutil.Process]:
         if _is_same(started_in, folder) or _is_same(now_in, folder) or left_behind:
             servers.append(process)
     return servers
+
+
+def java_in(folder: Path) -> list[psutil.Process]:
+    """The servers and admin tools that are working in `folder`."""
+    return [
+        process
+        for process in psutil.process_iter(["name"])
+        if (process.info["name"] or "").startswith("java")
+        and _is_same(_working_folder(process), folder)
+    ]
 
 
 def _home_argument(command: list[str]) -> Path | None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from graphrec.errors import InputError
+from graphrec.server.processes import SERVER_LOG
 
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 MEGABYTE = 2**20
@@ -19,8 +20,9 @@ SMALLEST_HEAP = 192
 SMALLEST_PAGE_CACHE = 32
 # What Java takes for itself, beyond the heap and the page cache.
 JAVA_OVERHEAD = 192
-# Enough for millions of reviews to be loaded into a store that starts empty.
-AMPLE_HEAP = 3072
+# Enough for tens of millions of reviews. What the page cache lacks room for comes from
+# the system's own cache, which gives way when training needs the memory.
+AMPLE_HEAP = 2048
 AMPLE_PAGE_CACHE = 2048
 FIRST_HEAP_OF_EMPTY_STORE = 384
 LEAST_FREE_DISK = 32
@@ -39,12 +41,12 @@ class Memory(NamedTuple):
 def memory_for(available: int, store: int) -> Memory:
     """Give the heap and the page cache up to a quarter each of what is `available`.
 
-    `store` is the size of the database on disk. Both arguments are in megabytes.
+    Beyond what is ample, each gets an eighth. `store` is the size of the database on
+    disk. Both arguments are in megabytes.
     """
-    quarter = available // 4
-    wanted_heap = max(AMPLE_HEAP, store)
-    heap = max(min(wanted_heap, quarter), SMALLEST_HEAP)
-    wanted_cache = max(AMPLE_PAGE_CACHE, 2 * store)
+    quarter, eighth = available // 4, available // 8
+    heap = max(min(max(AMPLE_HEAP, eighth), quarter), SMALLEST_HEAP)
+    wanted_cache = max(AMPLE_PAGE_CACHE, min(2 * store, eighth))
     page_cache = max(min(wanted_cache, quarter - JAVA_OVERHEAD), SMALLEST_PAGE_CACHE)
     first_heap = min(FIRST_HEAP_OF_EMPTY_STORE + 4 * store, heap // 2)
     return Memory(first_heap, heap, page_cache)
@@ -71,7 +73,7 @@ def megabytes_in(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*")) // MEGABYTE
 
 
-def explain_shortage(folder: Path, log: Path, error: str) -> str | None:
+def explain_shortage(folder: Path, error: str) -> str | None:
     """A message for the user, if the server in `folder` ran out of disk or memory.
 
     `error` is the text of the failure that the client saw.
@@ -79,7 +81,7 @@ def explain_shortage(folder: Path, log: Path, error: str) -> str | None:
     if _is_disk_full(folder, error):
         cause = f"The disk that holds {folder} is full."
         remedy = "Free some space, run `graphrec stop`"
-    elif _ran_out_of_memory(log, error):
+    elif _ran_out_of_memory(folder / SERVER_LOG, error):
         cause = "Neo4j ran out of memory."
         remedy = "Run `graphrec stop`, raise GRAPHREC_MEMORY (gigabytes)"
     elif "needs to be restarted" in error:

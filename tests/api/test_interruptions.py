@@ -9,7 +9,7 @@ import psutil
 import pytest
 from support import COMMAND, IS_POSIX
 
-from graphrec.graph.table_writer import BATCH_REVIEWS
+from graphrec.graph.review_writer import BATCH_REVIEWS
 
 if not IS_POSIX:
     pytest.skip("these tests send signals", allow_module_level=True)

@@ -228,7 +228,7 @@ def test_many_reviews_are_written_in_batches_of_whole_users(store, monkeypatch):
         def step(self, label, total=None):
             yield written.append if label == "Writing reviews" else lambda amount: None
 
-    monkeypatch.setattr("graphrec.graph.table_writer.BATCH_REVIEWS", 4)
+    monkeypatch.setattr("graphrec.graph.review_writer.BATCH_REVIEWS", 4)
     store.report_to(Counting())
     try:
         store.load(

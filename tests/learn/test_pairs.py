@@ -22,7 +22,9 @@ def test_pairs_fade_with_distance_and_count_half_in_reverse():
     assert np.allclose(
         pairs.preceding.toarray(), [[0, 1.5, 0.425], [1.5, 0, 0.5], [0.85, 1, 0]]
     )
-    assert np.allclose(pairs.either().toarray(), [[0, 2, 0.85], [2, 0, 1], [0.85, 1, 0]])
+    assert np.allclose(
+        pairs.either().toarray(), [[0, 2, 0.85], [2, 0, 1], [0.85, 1, 0]]
+    )
     assert np.allclose(pairs.steps(), [-0.85, -1, 1.85])
 
 
