@@ -82,7 +82,7 @@ def as_game(row: dict[str, str], rank: int) -> Game:
     )
 
 
-def pick(
+def pick[T](
     rng: Random, options: Sequence[T], weights: Sequence[float] | None = None
 ) -> T:
     # Of Random's methods, only random() gives the same output in every Python version.

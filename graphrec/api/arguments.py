@@ -20,8 +20,6 @@ from types import NoneType, UnionType
 from typing import (
     Any,
     Literal,
-    ParamSpec,
-    TypeVar,
     Union,
     get_args,
     get_origin,
@@ -31,10 +29,6 @@ from typing import (
 from graphrec.api.sources import BinaryFile, Frame
 from graphrec.errors import InputError, only_graphrec_errors
 from graphrec.evaluation import OwnMethod
-
-P = ParamSpec("P")
-R = TypeVar("R")
-Class = TypeVar("Class", bound=type)
 
 # What a message calls a value of each type.
 TYPE_NAMES = {
@@ -58,7 +52,7 @@ HALF_A_CHARACTER = re.compile("[\\ud800-\\udfff]")
 LARGEST_EXACT = 2**53
 
 
-def checked(function: Callable[P, R]) -> Callable[P, R]:
+def checked[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Check the function's arguments, and let it raise only a GraphrecError."""
 
     @wraps(function)
@@ -70,7 +64,7 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     return guarded
 
 
-def with_checked_methods(kind: Class) -> Class:
+def with_checked_methods[Class: type](kind: Class) -> Class:
     """Apply `checked` to every public method of a class."""
     for name, method in list(vars(kind).items()):
         if inspect.isfunction(method) and not name.startswith("_"):

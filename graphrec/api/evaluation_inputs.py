@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -23,7 +23,7 @@ from graphrec.methods.registry import METHODS
 from graphrec.options import Id, ReadOptions
 from graphrec.read import Source
 
-Table: TypeAlias = Path | pl.DataFrame
+type Table = Path | pl.DataFrame
 
 # The roles that `--column` can give a column of reviews.
 REVIEW_ROLE = re.compile(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import Any, Concatenate, Self, Unpack
 
 import neo4j
 
@@ -81,11 +81,7 @@ def connect(
     return Store(Connection(Path(home) if home else None, driver, database, progress))
 
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
-
-def _naming_invalid_values(
+def _naming_invalid_values[**P, R](
     method: Callable[Concatenate[Store, P], R],
 ) -> Callable[Concatenate[Store, P], R]:
     """If a hand-written value makes the method fail, have the error name that value."""

@@ -1,14 +1,14 @@
 """The decorator that compiles a loop with numba."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(**options: Any) -> Callable[[Function], Function]:
+def compiled[Function: Callable[..., Any]](
+    **options: Any,
+) -> Callable[[Function], Function]:
     """numba's `njit`, free of the interpreter's lock and cached on disk if possible.
 
     The cache notices changes only in the function's own file. So a compiled function

@@ -5,17 +5,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 THREADS = min(os.cpu_count() or 1, 8)
-T = TypeVar("T")
-U = TypeVar("U")
 
 
-def in_parallel(work: Callable[[T], U], pieces: Sequence[T]) -> list[U]:
+def in_parallel[T, U](work: Callable[[T], U], pieces: Sequence[T]) -> list[U]:
     """`map` on threads. It beats BLAS's own threads, which skip all sparse work."""
     with one_thread_of_blas(), ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, pieces))

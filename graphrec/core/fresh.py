@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.shape import Shape
@@ -24,7 +24,6 @@ class Kin(NamedTuple):
     series: str | None
 
 
-AnyEntry = TypeVar("AnyEntry", bound=Scored)
 # Each user with their list.
 Lists = Iterator[tuple[str, list[Recommendation]]]
 
@@ -41,7 +40,7 @@ class Fresh:
         """That of the list from which the places are filled."""
         return replace(self.shape.only(self.new), top=self.shape.fresh, fresh=0)
 
-    def mixed(
+    def mixed[AnyEntry: Scored](
         self,
         usual: Sequence[AnyEntry],
         best_new: Sequence[AnyEntry],
@@ -66,7 +65,7 @@ class Fresh:
         work = None if self.shape.editions else kin[one.game].work
         return one.game == other.game or (bool(work) and work == kin[other.game].work)
 
-    def _making_room(
+    def _making_room[AnyEntry: Scored](
         self, entries: list[AnyEntry], arriving: Kin, kin: Mapping[str, Kin]
     ) -> list[AnyEntry]:
         """The entries that may give way, of which the last does.

@@ -1,6 +1,7 @@
 """Copying a whole graph, with all that was added by hand, into another database."""
 
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from typing import Any
 
 import neo4j
@@ -63,8 +64,7 @@ class GraphCopy:
 
 
 def _batches(rows: Sequence[Any], size: int) -> Iterator[Batch]:
-    for start in range(0, len(rows), size):
-        batch = rows[start : start + size]
+    for batch in batched(rows, size, strict=False):
         yield Batch({"rows": batch}, len(batch))
 
 

@@ -7,6 +7,7 @@ that id brings it back.
 """
 
 from collections.abc import Collection
+from itertools import batched
 
 from graphrec.graph.database import Database
 from graphrec.graph.properties import OWN_PROPERTIES
@@ -26,7 +27,7 @@ def set_aside(database: Database) -> None:
     blanks = {
         name: dict.fromkeys(set(own) - {"id"}) for name, own in OWN_PROPERTIES.items()
     }
-    for nodes in _in_batches(nodes_with_additions(database)):
+    for nodes in batched(nodes_with_additions(database), BATCH_NODES, strict=False):
         database.write(
             "additions/set_aside", nodes=nodes, own=OWN_PROPERTIES, blanks=blanks
         )
@@ -46,7 +47,7 @@ def bring_back(database: Database, label: str, ids: Collection[str]) -> list[str
     rows = database.run_on(label, "additions/read_set_aside")
     node_by_id = {row["id"]: row["node"] for row in rows}
     returning = list(node_by_id.keys() & ids)
-    for nodes in _in_batches([node_by_id[id_] for id_ in returning]):
+    for nodes in batched(map(node_by_id.get, returning), BATCH_NODES, strict=False):
         database.run_on(label, "additions/bring_back", nodes=nodes)
     return returning
 
@@ -54,9 +55,3 @@ def bring_back(database: Database, label: str, ids: Collection[str]) -> list[str
 def bring_back_properties(database: Database) -> None:
     """Put added properties back on the reviews and keyword links that exist again."""
     database.run(statement("additions/bring_back_properties"))
-
-
-def _in_batches(nodes: list[str]) -> list[list[str]]:
-    # itertools.batched needs Python 3.12.
-    starts = range(0, len(nodes), BATCH_NODES)
-    return [nodes[start : start + BATCH_NODES] for start in starts]

@@ -3,8 +3,6 @@
 Walking all paths through a common keyword would take a query far too long.
 """
 
-from typing import TypeVar
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -27,8 +25,6 @@ SCORED_IN_FULL = 250
 PRIOR_POWER = 0.18
 # A likeness below this adds too little to a score to be worth a place.
 LEAST_LIKENESS = 0.1
-
-Blended = TypeVar("Blended", float, Floats)
 
 
 def keyword_neighbours(model: Model, catalogue: Catalogue) -> csr_array:
@@ -64,7 +60,7 @@ def _weight(model: Model, part: Part) -> float:
     return _at_dial(likely, taste)
 
 
-def _at_dial(likely: Blended, taste: Blended) -> Blended:
+def _at_dial[Blended: (float, Floats)](likely: Blended, taste: Blended) -> Blended:
     """The blend of both ends of the dial that holds for named games."""
     dial = CONSTANTS.dial_for_named
     return dial * likely + (1 - dial) * taste

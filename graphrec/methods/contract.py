@@ -3,17 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from graphrec.arrays import Floats, Ints
 from graphrec.methods.training_data import TrainingData, UserBatch
 
-Number = TypeVar("Number", int, float)
 Parts = dict[str, Floats]
 Reasons = list[str | None]
 
 
-def between(
+def between[Number: (int, float)](
     low: Number, high: Number, default: Number, grid: Sequence[Number] = ()
 ) -> Number:
     """A dataclass field for a numeric option, with the range that it may be set to.

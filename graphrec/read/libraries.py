@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, NamedTuple
 
 import polars as pl
 
@@ -31,7 +31,7 @@ from graphrec.read.table import Table
 from graphrec.read.table_roles import COLUMNS_SHOWN
 from graphrec.system.text import counted
 
-LibrarySource: TypeAlias = str | PathLike[str] | IO[bytes] | pl.DataFrame | Iterable[Id]
+type LibrarySource = str | PathLike[str] | IO[bytes] | pl.DataFrame | Iterable[Id]
 
 LARGEST_FILE = 50_000_000
 MOST_GAMES = 100_000

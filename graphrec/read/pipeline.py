@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import polars as pl
 from python_calamine import CalamineError
@@ -42,7 +42,7 @@ class Rows:
     rows: Iterable[Mapping[str, Any]]
 
 
-Source: TypeAlias = str | Path | pl.DataFrame | Rows
+type Source = str | Path | pl.DataFrame | Rows
 DEFAULTS = ReadOptions()
 DAMAGE = (
     EOFError,
