@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from graphrec.api.bulk_import import importer_for
+from graphrec.api.capacity import need_disk, need_memory_to_train
 from graphrec.api.connection import Connection
 from graphrec.api.inputs import Input
 from graphrec.api.locks import changing_data, job
@@ -88,6 +89,11 @@ def _write(connection: Connection, request: Request, reading: Reading) -> Accoun
         scale = Scale(state.scale) if state.scale else None
         settled = reading.settle(scale, lambda: _titles(connection))
     dataset = request.given.chosen_part(settled)
+    # Which of them the store already has is not known yet, so these are lower bounds.
+    kept = 0 if afresh else state.reviews
+    need_disk(connection, len(dataset.reviews) - kept)
+    if request.train:
+        need_memory_to_train(connection, max(len(dataset.reviews), kept))
     if afresh:
         _clear(connection, request, state, dataset, untouched_sample)
     elif state.unfinished and state.unfinished != request.label:

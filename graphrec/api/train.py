@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable
 
+import polars as pl
+
 from graphrec.api.communities import follow_model
 from graphrec.api.locks import job
 from graphrec.backup.snapshot import Stamp
+from graphrec.core.model import Model
 from graphrec.errors import WorseModelError
 from graphrec.graph.database import Database
 from graphrec.graph.model_writer import write_model
@@ -13,7 +16,9 @@ from graphrec.graph.models import describe, model_ids, remove_models, stored_mod
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import read_state, update_state
-from graphrec.learn.training import train
+from graphrec.graph.users import some_users
+from graphrec.learn.training import Training
+from graphrec.learn.validation import ValidationSplit
 from graphrec.progress import Progress
 from graphrec.results import HeldOut, ModelInfo
 from graphrec.system import clock
@@ -38,8 +43,7 @@ def train_store(
     state = read_state(database)
     state.need_reviews()
     update_state(database, training=True)
-    dataset = read_dataset(database, progress)
-    model = train(dataset, progress)
+    model, games = _learn(database, progress)
     scores = model.held_out
     if state.model is not None and not force and scores and is_clearly_worse(scores):
         update_state(database, training=None)
@@ -60,11 +64,19 @@ def train_store(
     update_state(database, model=number, previous=state.model)
     with progress.step("Tidying up"):
         remove_models(database, number, state.model)
-        follow_model(database, progress, model, dataset.games)
+        follow_model(database, progress, model, games)
         update_state(database, training=None)
-        users = dataset.reviews["user"].sample(WARM_UP_USERS, with_replacement=True)
-        warm_up(database, users.to_list())
+        warm_up(database, some_users(database, WARM_UP_USERS))
     return describe(stored_models(database)[number], number)
+
+
+def _learn(database: Database, progress: Progress) -> tuple[Model, pl.DataFrame]:
+    """A model of the store, and the games that it was trained on."""
+    dataset = read_dataset(database, progress)
+    with progress.step("Holding out reviews"):
+        split = ValidationSplit(dataset)
+    del dataset  # The split has the reviews in a third of the memory.
+    return Training(split, progress).model(), split.catalogue.games
 
 
 def is_clearly_worse(scores: HeldOut) -> bool:

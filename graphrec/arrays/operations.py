@@ -1,5 +1,8 @@
 """Building, scaling and reading matrices."""
 
+import operator
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,11 @@ def matrix(
     rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     values = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
     return csr_array((values, (rows, columns)), shape)
+
+
+def added_up[Summand](summands: Iterable[Summand]) -> Summand:
+    """Unlike `sum`, it does not start from 0, and so does not copy a lone matrix."""
+    return reduce(operator.add, summands)
 
 
 def diagonal(values: ArrayLike) -> csr_array:

@@ -1,5 +1,6 @@
 """Notes and progress, on stderr."""
 
+import math
 import os
 import sys
 import time
@@ -66,8 +67,10 @@ class TerminalProgress(Progress):
             redirect_stdout=False,
             disable=not sys.stderr.isatty(),
             refresh_per_second=4,
+            speed_estimate_period=math.inf,
         ) as bar:
             task = bar.add_task(printable(label), total=total)
+            bar.advance(task, 0)  # The time left is judged from here.
             yield lambda amount: bar.advance(task, amount)
         seconds = time.monotonic() - started
         if seconds >= SHORTEST_TIMED:

@@ -1,5 +1,6 @@
 """Reviews and games as two tables: what files become, and what training reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -9,6 +10,8 @@ from graphrec.core.scale import Scale
 from graphrec.core.tastes import link_weights
 
 LONGEST_ID = 500
+# Work that takes many times the memory of its reviews takes about this many at a time.
+REVIEWS_AT_ONCE = 2_000_000
 
 # `at` is milliseconds since 1970 in UTC, and `liked` is the rating on 0..1.
 REVIEWS = pl.Schema(
@@ -46,6 +49,17 @@ class Dataset:
     reviews: pl.DataFrame = field(default_factory=REVIEWS.to_frame)
     # One row for each game, reviewed or not.
     games: pl.DataFrame = field(default_factory=GAMES.to_frame)
+
+
+def by_whole_users(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The reviews in pieces that share no user. Each keeps their order."""
+    pieces = len(reviews) // REVIEWS_AT_ONCE + 1
+    if pieces == 1:
+        yield reviews
+        return
+    piece_of_row = (reviews["user"].hash() % pieces).cast(pl.UInt16)
+    for piece in range(pieces):
+        yield reviews.filter(piece_of_row == piece)
 
 
 def on_scale(scale: Scale) -> pl.Expr:

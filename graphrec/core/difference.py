@@ -1,18 +1,20 @@
 """What must be written for a store to take in a dataset, and what that changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import astuple
 from typing import NamedTuple
 
 import polars as pl
 
-from graphrec.core.dataset import GAMES, KEYWORD_KINDS, REVIEWS, Dataset
+from graphrec.core.dataset import (
+    GAMES,
+    KEYWORD_KINDS,
+    REVIEWS,
+    Dataset,
+    by_whole_users,
+)
 from graphrec.core.merge import REVIEW, differing_games, merge_games, merge_reviews
 from graphrec.results import Changes
-
-# Comparing takes several times the memory of the reviews, so it takes about this many
-# at a time.
-REVIEWS_AT_ONCE = 2_000_000
 
 
 class GameDifference(NamedTuple):
@@ -98,17 +100,6 @@ def changes_to_empty_store(arrived: Dataset) -> Changes:
     differences = map(difference_from_nothing, by_whole_users(arrived.reviews))
     of_reviews = [each.changes for each in differences]
     return total([game_difference(arrived, GAMES.to_frame()).changes, *of_reviews])
-
-
-def by_whole_users(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """The reviews in pieces that share no user. Each keeps their order."""
-    pieces = len(reviews) // REVIEWS_AT_ONCE + 1
-    if pieces == 1:
-        yield reviews
-        return
-    piece_of_row = (reviews["user"].hash() % pieces).cast(pl.UInt16)
-    for piece in range(pieces):
-        yield reviews.filter(piece_of_row == piece)
 
 
 def total(changes: Iterable[Changes]) -> Changes:

@@ -1,7 +1,9 @@
 """Everyone's reviews as flat arrays."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from scipy.sparse import csr_array
 from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.operations import matrix
 from graphrec.core.constants import CONSTANTS
+from graphrec.core.dataset import REVIEWS_AT_ONCE
 from graphrec.core.enjoyment import IS_ENJOYED, IS_GRADED, review_weight
 from graphrec.core.model import Memory
 
@@ -48,18 +51,24 @@ class Histories:
         cls, reviews: pl.DataFrame, users: pl.Series, games: pl.Series
     ) -> "Histories":
         """Number users and games by their positions in `users` and `games`."""
-        table = reviews.select(
-            places(pl.col("user"), users),
-            places(pl.col("game"), games),
+        # A user's reviews are mostly next to each other, and are then looked up once.
+        lengths, ids = reviews["user"].rle().struct.unnest()
+        numbers = ids.to_frame().select(places(pl.first(), users).cast(pl.Int32))
+        columns = reviews.lazy().select(
+            places(pl.col("game"), games).cast(pl.Int32),
             weight=review_weight().cast(pl.Float32),
             enjoyed=IS_ENJOYED,
             graded=IS_GRADED,
             at=pl.col("at") / MILLISECONDS_PER_DAY,
-        ).sort("user", maintain_order=True)
-        arrays = {column.name: column.to_numpy() for column in table}
-        return cls(**arrays, users=len(users), games=len(games))
+        )
+        arrays = {each.name: each.to_numpy() for each in columns.collect()}
+        user = np.repeat(numbers.to_series().to_numpy(), lengths.to_numpy())
+        histories = cls(user=user, **arrays, users=len(users), games=len(games))
+        if (user[:-1] <= user[1:]).all():
+            return histories
+        return histories.only(np.argsort(user, kind="stable"))
 
-    def only(self, keep: Flags | Ints) -> "Histories":
+    def only(self, keep: Flags | Ints | slice) -> "Histories":
         """Some of the reviews. Users and games keep their numbers."""
         return Histories(
             user=self.user[keep],
@@ -71,6 +80,17 @@ class Histories:
             users=self.users,
             games=self.games,
         )
+
+    def pieces(self) -> Iterator["Histories"]:
+        """The users in groups, for sums that take much memory for each review.
+
+        Each piece numbers its users from 0.
+        """
+        cuts = np.unique(self.user[REVIEWS_AT_ONCE::REVIEWS_AT_ONCE]).tolist()
+        for first, end in pairwise([0, *cuts, self.users]):
+            bounds = np.searchsorted(self.user, np.array([first, end], self.user.dtype))
+            piece = self.only(slice(*bounds))
+            yield replace(piece, user=piece.user - first, users=end - first)
 
     @cached_property
     def positive(self) -> "Histories":
@@ -102,7 +122,8 @@ class Histories:
     @cached_property
     def later_reviews(self) -> Ints:
         """How many reviews the same user wrote after each one."""
-        return self.last[self.user] - np.arange(len(self.user))
+        reviews = np.arange(len(self.user), dtype=np.int32)
+        return self.last.astype(np.int32)[self.user] - reviews
 
     @cached_property
     def count(self) -> Floats:
@@ -143,6 +164,12 @@ class Histories:
             recent=matrix(shares, recent_row, game[is_recent], shape),
             whole=matrix(weight, row, game, shape),
         )
+
+
+def users_of(reviews: pl.DataFrame) -> pl.Series:
+    """Each user's id once, in the order of their first reviews."""
+    ids = reviews["user"]
+    return ids.filter(ids.ne_missing(ids.shift())).unique(maintain_order=True)
 
 
 def places(ids: pl.Expr, among: pl.Series) -> pl.Expr:

@@ -87,7 +87,7 @@ def _louvain(links: csr_array) -> Ints:
 def _spread(links: csr_array, labels: Ints) -> Ints:
     """Give unlabelled games the label of their strongest links, as far as links go."""
     labels = labels.copy()
-    shape = len(labels), labels.max() + 1
+    shape = len(labels), int(labels.max()) + 1
     while True:
         labelled, waiting = np.flatnonzero(labels), np.flatnonzero(labels == 0)
         votes = links[waiting] @ matrix(1, labelled, labels[labelled], shape)

@@ -60,11 +60,16 @@ def without_forgotten(reviews: pl.DataFrame, forgotten: pl.DataFrame) -> pl.Data
     if forgotten.is_empty():
         return reviews
     users = reviews["user"].unique()
-    hashes = pl.DataFrame(
-        {"user": users, "hash": pl.Series(map(fingerprint, users), dtype=pl.String)}
-    )
-    forgotten_users = hashes.join(forgotten, on="hash").select(
-        "user", "ahead", forgotten_at="at"
+    hashes = set(forgotten["hash"])
+    found = [
+        (user, hashed) for user in users if (hashed := fingerprint(user)) in hashes
+    ]
+    if not found:
+        return reviews
+    forgotten_users = (
+        pl.DataFrame(found, ["user", "hash"], orient="row")
+        .join(forgotten, on="hash")
+        .select("user", "ahead", forgotten_at="at")
     )
     date = pl.col("at")
     # A date that was in the future when the user was forgotten proves nothing.
@@ -73,6 +78,6 @@ def without_forgotten(reviews: pl.DataFrame, forgotten: pl.DataFrame) -> pl.Data
         & (date <= clock.latest_credible())
         & ~pl.col("ahead").list.contains(date)
     )
-    marked = reviews.join(forgotten_users, on="user", how="left", maintain_order="left")
-    is_other_user = pl.col("forgotten_at").is_null()
-    return marked.filter(is_other_user | is_new).select(reviews.columns)
+    rows = reviews.select("user", "at").with_row_index("row")
+    left_out = rows.join(forgotten_users, on="user").filter(~is_new.fill_null(False))
+    return reviews.filter(~rows["row"].is_in(left_out["row"].implode()))

@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
+from graphrec.core.dataset import by_whole_users
 from graphrec.core.difference import (
     ReviewDifference,
-    by_whole_users,
     difference_from_nothing,
     review_difference,
     total,

@@ -41,3 +41,7 @@ def _as_datetime(milliseconds: int | None) -> datetime | None:
     if milliseconds is None:
         return None
     return EPOCH + timedelta(milliseconds=milliseconds)
+
+
+def some_users(database: Database, most: int) -> list[str]:
+    return [row["user"] for row in database.read("lookup/some_users", most=most)]

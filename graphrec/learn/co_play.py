@@ -6,7 +6,13 @@ from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
 from graphrec.arrays.kernels import Rows, submatrices
-from graphrec.arrays.operations import diagonal, matrix, scaled, without_diagonal
+from graphrec.arrays.operations import (
+    added_up,
+    diagonal,
+    matrix,
+    scaled,
+    without_diagonal,
+)
 from graphrec.arrays.parallel import in_parallel, in_pieces
 from graphrec.arrays.products import strongest, strongest_product
 from graphrec.core.histories import Histories
@@ -72,8 +78,8 @@ def together_neighbours(histories: Histories) -> csr_array:
     most_peers = min(RIDGE_PEERS, len(games) - 1)
     if not most_peers:
         return csr_array(shape, dtype=np.float32)
-    enjoyment = _enjoyment(histories)[:, games]
-    gram = enjoyment.T.tocsr() @ enjoyment
+    pieces = (_enjoyment(piece)[:, games] for piece in histories.pieces())
+    gram = added_up(piece.T.tocsr() @ piece for piece in pieces)
     factors = damping(histories.count, PEER_DAMPING)[games]
     closest = strongest_product(without_diagonal(gram), diagonal(factors), most_peers)
 

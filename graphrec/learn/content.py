@@ -119,17 +119,20 @@ def _franchises(words: pl.DataFrame, histories: Histories) -> list[str]:
     use, uses = _numbers(words["series"] + words["word"]), len(words)
     uses_of_game = matrix(1, words["row"], use, (histories.games, uses))
     word_of_use = matrix(1, use, _numbers(words["word"]), (uses, len(names))).sign()
-    # Users by words: in how many series the user has the word, and the pairs of those.
-    series_owned = (histories.owned @ uses_of_game).sign() @ word_of_use
-    pairs_owned = series_owned.power(2) - series_owned
 
     # The chance that one of a user's games has the word, and that two have. Each user
     # counts alike, or a few collectors would tie all obscure games together.
-    length = histories.length
-    for_one = inverse(length) @ series_owned / np.count_nonzero(length)
-    users_with_two = max(np.count_nonzero(length > 1), 1)
-    for_two = inverse(length * (length - 1)) @ pairs_owned / users_with_two
-    is_common = (pairs_owned > 0).sum(axis=0) >= FRANCHISE_USERS
+    for_one, for_two, owners_of_two = np.zeros((3, len(names)))
+    for piece in histories.pieces():
+        # Users by words: in how many series the user has it, and the pairs of those.
+        series_owned = (piece.owned @ uses_of_game).sign() @ word_of_use
+        pairs_owned = series_owned.power(2) - series_owned
+        for_one += inverse(piece.length) @ series_owned
+        for_two += inverse(piece.length * (piece.length - 1)) @ pairs_owned
+        owners_of_two += (pairs_owned > 0).sum(axis=0)
+    for_one /= np.count_nonzero(histories.length)
+    for_two /= max(int((histories.length > 1).sum()), 1)
+    is_common = owners_of_two >= FRANCHISE_USERS
     return names.filter(is_common & (for_two >= FRANCHISE_LIFT * for_one**2)).to_list()
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from graphrec.arrays import Flags, Floats, Ints
 from graphrec.arrays.kernels import Rows, shared_users
-from graphrec.arrays.operations import entries, matrix
+from graphrec.arrays.operations import added_up, entries, matrix
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.constants import CONSTANTS
 from graphrec.core.histories import Histories
@@ -70,7 +70,7 @@ def finished(
     gems = _gems(model.prior, fames, typicality(histories.positive, catalogue))
     columns = {TASTE_PRIOR: gems, FAME: fames, QUALITY_SIGNAL: qualities}
     model = replace(model, prior=_with_columns(model.prior, columns, reviewed))
-    unseen = unseen_prior(model, histories, qualities[reviewed].mean())
+    unseen = unseen_prior(model, histories, float(qualities[reviewed].mean()))
     model = with_unreviewed_games(model, catalogue, content, fames, unseen)
     # After the cold start, so that this year's game does not borrow last year's loss.
     model.prior[:, TASTE_PRIOR] -= OUTDATED_PENALTY * np.log1p(_years_behind(catalogue))
@@ -148,18 +148,24 @@ def _rounded(table: csr_array) -> csr_array:
 
 def _shared_players(histories: Histories, pairs: csr_array) -> dict[str, csr_array]:
     """The COUNTS for these pairs of games, which reasons cite."""
-    enjoyed = histories.only(histories.enjoyed)
-    # From 1, as a sparse matrix would drop a 0.
-    position = enjoyed.length[enjoyed.user] - enjoyed.later_reviews
-    shape = enjoyed.users, enjoyed.games
-    by_user = matrix(position, enjoyed.user, enjoyed.game, shape)
-    counts = shared_users(Rows.of(by_user.T.tocsr()), Rows.of(by_user), Rows.of(pairs))
+    counts = added_up(_count_players(piece, pairs) for piece in histories.pieces())
     tables = {}
     for name, values in zip(COUNTS, counts, strict=True):
         table = csr_array((values, pairs.indices, pairs.indptr), pairs.shape, copy=True)
         table.eliminate_zeros()
         tables[name] = table
     return tables
+
+
+def _count_players(histories: Histories, pairs: csr_array) -> Floats:
+    """A row for each of COUNTS, with a column for each entry of `pairs`."""
+    enjoyed = histories.only(histories.enjoyed)
+    # From 1, as a sparse matrix would drop a 0.
+    position = enjoyed.length[enjoyed.user] - enjoyed.later_reviews
+    shape = enjoyed.users, enjoyed.games
+    by_user = matrix(position, enjoyed.user, enjoyed.game, shape)
+    by_game = by_user.T.tocsr()
+    return np.array(shared_users(Rows.of(by_game), Rows.of(by_user), Rows.of(pairs)))
 
 
 def _behave_as_add_ons(histories: Histories, catalogue: Catalogue) -> Flags:

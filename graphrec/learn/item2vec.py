@@ -1,6 +1,7 @@
 """item2vec: word2vec with games for words and histories for sentences."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from graphrec.arrays import Floats
 from graphrec.arrays.gensim_repair import repair_dot_product
-from graphrec.arrays.operations import scaled, unit, unit_rows
+from graphrec.arrays.operations import added_up, scaled, unit, unit_rows
 from graphrec.arrays.products import product
 from graphrec.core.histories import Histories
 from graphrec.learn.co_play import damping
@@ -77,7 +78,9 @@ class Item2Vec:
             # A second worker would make the model depend on timing.
             workers=1,
         )
-        count = with_several_reviews(histories).count
+        count = added_up(
+            with_several_reviews(each).count for each in histories.pieces()
+        )
         vocabulary = {str(game): int(count[game]) for game in np.flatnonzero(count)}
         if vocabulary:
             self._model.build_vocab_from_freq(vocabulary)
@@ -87,9 +90,22 @@ class Item2Vec:
             start = START_LENGTH * self._start[self._games]
             self._model.wv.vectors[:] = self._model.syn1neg[:] = start
 
-    def train(self, histories: Histories, rates: Rates) -> None:
-        """Make one pass over the histories."""
-        sentences = with_several_reviews(histories)
+    def train(
+        self,
+        histories: Histories,
+        rates: Rates,
+        advance: Callable[[float], None] = lambda share: None,
+    ) -> None:
+        """Make one pass over the histories, and report each further share of it."""
+        done = 0.0
+        for piece in histories.pieces():
+            share = len(piece.game) / max(len(histories.game), 1)
+            falling = np.interp([done, done + share], [0, 1], rates).tolist()
+            self._train_on(with_several_reviews(piece), Rates(*falling))
+            done += share
+            advance(share)
+
+    def _train_on(self, sentences: Histories, rates: Rates) -> None:
         if not (len(sentences.game) and len(self._games)):
             return
         # Or gensim warns at each further pass that the rate has gone up.

@@ -42,7 +42,7 @@ def learning_curve(dataset: Dataset) -> list[tuple[float, float]]:
 def _recall(vectors: Vectors, split: ValidationSplit, users: Ints) -> float:
     hits = 0
     for batch in in_pieces(users, USERS_AT_ONCE):
-        shares = split.training_reviews.taste(split.memory, batch).recent
+        shares = split.queries.taste(split.memory, batch).recent
         cosines = unit(shares @ vectors.source) @ vectors.target.T
         hits += split.hits(split.rules.choose(cosines, batch, TOP).games, batch)
     return hits / len(users)

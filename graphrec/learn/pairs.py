@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.arrays import Floats
-from graphrec.arrays.operations import matrix
+from graphrec.arrays.operations import added_up, inverse, matrix, scaled
 from graphrec.core.histories import Histories
 from graphrec.core.model import Memory
 
@@ -14,6 +14,9 @@ REACH = 20
 DECAY = 0.85
 # A pair also counts this much for the opposite order.
 REVERSE = 0.5
+# It takes about ten million reviews to have more pairs than this. Most of them are then
+# chance, and only cost memory and time.
+MOST_PAIRS = 16_000_000
 
 
 class Pairs:
@@ -27,12 +30,9 @@ class Pairs:
     def __init__(self, histories: Histories, memory: Memory) -> None:
         self.in_order = memory.ordered
         self._reverse = REVERSE if self.in_order else 1
-        later_games = _later_games(histories, DECAY if self.in_order else 1)
-        reviews = np.arange(len(histories.game))
-        shape = histories.games, len(reviews)
-        reviews_of_game = matrix(1, histories.game, reviews, shape)
-        # Transposing sorts each row, and sorted rows add up several times as fast.
-        before = (reviews_of_game @ later_games).T.tocsr()
+        decay = DECAY if self.in_order else 1
+        before = added_up(_before(piece, decay) for piece in histories.pieces())
+        before = _strongest_pairs(before)
         self.following = before.T.tocsr() + self._reverse * before
         self.preceding = self._with_values(self.following.T.tocsr().data)
 
@@ -51,6 +51,26 @@ class Pairs:
         # matrices can share its index arrays.
         like = self.following
         return csr_array((values, like.indices, like.indptr), like.shape)
+
+
+def _before(histories: Histories, decay: float) -> csr_array:
+    """[j, i] adds up decay ** (reviews in between) over users who had i before j."""
+    reviews = np.arange(len(histories.game))
+    shape = histories.games, len(reviews)
+    reviews_of_game = matrix(1, histories.game, reviews, shape)
+    # Transposing sorts each row, and sorted rows add up several times as fast.
+    return (reviews_of_game @ _later_games(histories, decay)).T.tocsr()
+
+
+def _strongest_pairs(before: csr_array) -> csr_array:
+    """Up to MOST_PAIRS entries: those that are the largest for their two games."""
+    if before.nnz <= MOST_PAIRS:
+        return before
+    factors = inverse(np.sqrt(before.sum(axis=0) + before.sum(axis=1)))
+    strength = scaled(before, factors, factors).data
+    before.data[strength < np.partition(strength, -MOST_PAIRS)[-MOST_PAIRS]] = 0
+    before.eliminate_zeros()
+    return before
 
 
 def _later_games(histories: Histories, decay: float) -> csr_array:

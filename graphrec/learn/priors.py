@@ -5,7 +5,7 @@ Learned weights blend them into the part `popular`. A signal's name here is its 
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import cg
 
@@ -88,7 +88,7 @@ def typicality(histories: Histories, catalogue: Catalogue) -> Floats:
 
     Action and Multiplayer suit nearly everyone, and so say little of anyone's taste.
     """
-    share_of_reviews = histories.count / max(histories.count.sum(), 1)
+    share_of_reviews = histories.count / max(float(histories.count.sum()), 1)
     average_taste = share_of_reviews @ catalogue.keywords
     return np.asarray(catalogue.keywords @ average_taste, np.float32)
 
@@ -109,7 +109,7 @@ def centrality(histories: Histories, model: Model, late: Floats) -> Floats:
     return np.log(mean_lift)
 
 
-def _log_total(histories: Histories, weights: ArrayLike) -> Floats:
+def _log_total(histories: Histories, weights: NDArray[np.floating]) -> Floats:
     """For each game, ln(1 + the sum of its reviews' weights)."""
     return np.log1p(np.bincount(histories.game, weights, histories.games))
 

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from graphrec.arrays.operations import matrix
-from graphrec.core.dataset import Dataset
-from graphrec.core.histories import Histories
+from graphrec.core.dataset import REVIEWS_AT_ONCE, Dataset
+from graphrec.core.histories import Histories, users_of
 from graphrec.learn.pairs import with_several_reviews
 
 # Dates settle it if they rise at over this share of the steps from review to review.
@@ -34,7 +34,9 @@ ID_DIGITS = 20
 
 def has_order(histories: Histories, dataset: Dataset) -> bool:
     """Whether each user's rows seem to be in the order of time."""
-    histories = with_several_reviews(histories)
+    # A sample of the users tells.
+    one_in = len(histories.game) // REVIEWS_AT_ONCE + 1
+    histories = with_several_reviews(histories.only(histories.user % one_in == 0))
     if not len(histories.game) or _has_rising_dates(histories):
         return True
     if _is_one_fixed_order(histories) or _is_sorted_by_a_column(dataset):
@@ -76,7 +78,8 @@ def _is_sorted_by_a_column(dataset: Dataset) -> bool:
     }
     ranks = {name: key.rank("dense").cast(pl.Int64) for name, key in keys.items()}
     games = dataset.games.select(game="id", **ranks)
-    rows = dataset.reviews.join(games, on="game", maintain_order="left")
+    rows = dataset.reviews.head(REVIEWS_AT_ONCE)
+    rows = rows.join(games, on="game", maintain_order="left")
     rows = rows.sort("user", maintain_order=True)
     is_same_user = pl.col("user") == pl.col("user").shift()
     columns = pl.col(*keys, "hours", "rating")
@@ -116,7 +119,7 @@ def in_true_order(dataset: Dataset) -> pl.DataFrame:
     the users. The two do not give the same order.
     """
     reviews = dataset.reviews
-    users = reviews["user"].unique(maintain_order=True)
+    users = users_of(reviews)
     if has_order(Histories.of(reviews, users, dataset.games["id"]), dataset):
         return reviews
     return (

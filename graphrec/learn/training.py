@@ -53,18 +53,20 @@ PRIOR_SHARE = 0.9
 # If the first fit saw less than this share of the reviews, a further pass of item2vec
 # cannot make up for the rest, and it starts afresh.
 LEAST_SHARE_SEEN = 0.96
+# How far each piece of the first fit moves the progress bar.
+PAIRS_PERCENT, SVD_PERCENT, WORD2VEC_PERCENT = 15, 25, 55
 
 
 def train(dataset: Dataset, progress: Progress = SILENT) -> Model:
     """Learn a model from at least one review, with each user's reviews oldest first."""
-    return Training(dataset, progress).model()
+    return Training(ValidationSplit(dataset), progress).model()
 
 
 def ablations(
     dataset: Dataset, progress: Progress = SILENT
 ) -> Iterator[tuple[str | None, Model]]:
     """The whole model, then for each part one whose weights were learned without it."""
-    training = Training(dataset, progress)
+    training = Training(ValidationSplit(dataset), progress)
     return ((part, training.model(without=part)) for part in (None, *PARTS))
 
 
@@ -102,26 +104,32 @@ class Training:
     Much of each step runs on one core, so a second thread works ahead on another step.
     """
 
-    def __init__(self, dataset: Dataset, progress: Progress) -> None:
-        self._progress = progress
+    def __init__(self, split: ValidationSplit, progress: Progress) -> None:
+        self._split, self._progress = split, progress
         with (
-            progress.step("Learning vectors and neighbours"),
+            progress.step("Learning vectors and neighbours", 100) as advance,
             one_thread_of_blas(),
             ThreadPoolExecutor(1) as ahead,
         ):
-            self._split = split = ValidationSplit(dataset)
             training_reviews, all_reviews = split.training_reviews, split.all_reviews
             pairs = Pairs(training_reviews.positive, split.memory)
+            advance(PAIRS_PERCENT)
             all_pairs = ahead.submit(Pairs, all_reviews.positive, split.memory)
             first = ahead.submit(_fit_without_vectors, split, training_reviews, pairs)
             final = ahead.submit(
                 lambda: _fit_without_vectors(split, all_reviews, all_pairs.result())
             )
-            self._item2vec = self._trained_item2vec(training_reviews, pairs)
+            self._item2vec = Item2Vec(training_reviews.positive, pairs, split.content)
+            advance(SVD_PERCENT)
+            self._item2vec.train(
+                training_reviews.positive,
+                FIRST_PASS,
+                lambda share: advance(round(share * WORD2VEC_PERCENT)),
+            )
             vectors = self._item2vec.vectors(pairs)
             self._first_fit = first.result().with_vectors(vectors, training_reviews)
-        self._all_pairs = all_pairs.result()
-        self._final_without_vectors = final.result()
+            self._all_pairs = all_pairs.result()
+            self._final_without_vectors = final.result()
         self._final: Fit | None = None
 
     def model(self, without: str | None = None) -> Model:
@@ -130,24 +138,21 @@ class Training:
         dropped = self._dropped_signals(without)
         usual = USUAL | dict.fromkeys(dropped, (0.0, 0.0))
         with (
-            self._progress.step("Weighing the parts"),
+            self._progress.step("Weighing the parts", 3) as advance,
             one_thread_of_blas(),
             ThreadPoolExecutor(1) as ahead,
         ):
             candidates = self._candidates(usual)
+            advance(1)
             final_fit = ahead.submit(self._final_fit)
             weights = self._learned_weights(candidates, usual, dropped)
             held_out = self._held_out_recall(self._first_fit.weighted(weights))
             model = final_fit.result().weighted(weights)
+            advance(1)
             model = finished(
                 model, split.all_reviews, split.catalogue, split.content, without
             )
         return replace(model, held_out=held_out)
-
-    def _trained_item2vec(self, histories: Histories, pairs: Pairs) -> Item2Vec:
-        item2vec = Item2Vec(histories.positive, pairs, self._split.content)
-        item2vec.train(histories.positive, FIRST_PASS)
-        return item2vec
 
     def _final_fit(self) -> Fit:
         """The fit to all reviews, which is made only once."""
@@ -156,7 +161,8 @@ class Training:
         split, item2vec = self._split, self._item2vec
         reviews, seen = split.all_reviews.positive, split.training_reviews.positive
         if len(seen.user) < LEAST_SHARE_SEEN * len(reviews.user):
-            item2vec = self._trained_item2vec(reviews, self._all_pairs)
+            item2vec = Item2Vec(reviews, self._all_pairs, split.content)
+            item2vec.train(reviews, FIRST_PASS)
         else:
             had_hidden = reviews.length > seen.length
             item2vec.train(reviews.only(had_hidden[reviews.user]), LAST_PASS)
@@ -178,9 +184,7 @@ class Training:
         # An answer may be any edition of a game.
         rules = split.rules_for(replace(LIKELIEST, editions=True))
         model = self._first_fit.weighted(usual)
-        ranker = Ranker(
-            model, split.catalogue, split.training_reviews, rules, popularity=1
-        )
+        ranker = Ranker(model, split.catalogue, split.queries, rules, popularity=1)
         return ranker.all_lists(split.weight_users, CANDIDATES)
 
     def _learned_weights(
@@ -207,7 +211,7 @@ class Training:
             ranker = Ranker(
                 model,
                 split.catalogue,
-                split.training_reviews,
+                split.queries,
                 split.rules,
                 popularity=1,
             )

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from graphrec.arrays import Flags, Floats, Ints
+from graphrec.arrays import Floats, Ints
 from graphrec.core.catalogue import Catalogue
 from graphrec.core.dataset import Dataset
-from graphrec.core.histories import Histories
+from graphrec.core.histories import Histories, users_of
 from graphrec.core.model import IN_ANY_ORDER, IN_ORDER
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import ALL_KINDS
@@ -41,6 +41,8 @@ class ValidationSplit:
     # All reviews, and those that are not hidden.
     all_reviews: Histories
     training_reviews: Histories
+    # Those of the training reviews that are by held-out users.
+    queries: Histories
     # The held-out users: those whom the weights are learned on, and the others, whom
     # recall is measured on.
     weight_users: Ints
@@ -50,8 +52,9 @@ class ValidationSplit:
     importance: Floats
 
     def __init__(self, dataset: Dataset) -> None:
+        """It keeps no hold on the dataset's reviews."""
         self.catalogue = Catalogue(dataset.games)
-        self._users = dataset.reviews["user"].unique(maintain_order=True)
+        self._users = users_of(dataset.reviews)
         reviews = Histories.of(dataset.reviews, self._users, self.catalogue.ids)
         self.memory = IN_ORDER if has_order(reviews, dataset) else IN_ANY_ORDER
         if not self.memory.ordered:
@@ -65,15 +68,17 @@ class ValidationSplit:
         # Reviews of one sitting are much alike, and weights learned on those alone
         # would serve the next visit badly. So half of the users have it all hidden.
         every_other = held_out[::2]
-        openings = _sitting_openings(reviews, answer_reviews)
-        answer_reviews[every_other] = openings[every_other]
+        openings = _sitting_openings(reviews, answer_reviews, every_other)
+        answer_reviews[every_other] = openings
         self.answers = reviews.game[answer_reviews]
 
-        past_answer = np.arange(len(reviews.game)) - answer_reviews[reviews.user]
+        theirs = np.flatnonzero(np.isin(reviews.user, held_out))
+        past_answer = theirs - answer_reviews[reviews.user[theirs]]
         is_hidden = past_answer >= 0 if self.memory.ordered else past_answer == 0
-        self.training_reviews = reviews.only(
-            ~(is_hidden & np.isin(reviews.user, held_out))
-        )
+        is_shown = np.ones(len(reviews.user), bool)
+        is_shown[theirs[is_hidden]] = False
+        self.training_reviews = reviews.only(is_shown)
+        self.queries = reviews.only(theirs[~is_hidden])
         self.content = Content(self.catalogue, self.training_reviews.positive)
 
     @cached_property
@@ -81,7 +86,7 @@ class ValidationSplit:
         return self.rules_for(LIKELIEST)
 
     def rules_for(self, shape: Shape) -> Rules:
-        return Rules(self.catalogue, self.training_reviews, self._users, shape)
+        return Rules(self.catalogue, self.queries, self._users, shape)
 
     def hits(self, games: Ints, users: Ints) -> int:
         """How many of the users have their answer in their row of `games`."""
@@ -110,18 +115,20 @@ def _held_out_users(histories: Histories, answer_reviews: Ints) -> tuple[Ints, F
     return held_out, importance
 
 
-def _sitting_openings(histories: Histories, answer_reviews: Ints) -> Ints:
-    """For each user, the first enjoyed review of the sitting that has their answer.
+def _sitting_openings(histories: Histories, answer_reviews: Ints, users: Ints) -> Ints:
+    """For each of `users`, the first enjoyed review of the sitting of their answer.
 
     It is the answer itself where nothing that they enjoyed would be left to show.
     """
-    answer_dates = histories.at[answer_reviews][histories.user]
-    in_sitting = histories.enjoyed & (histories.at > answer_dates - SITTING_DAYS)
+    theirs = np.flatnonzero(np.isin(histories.user, users))
+    enjoyed = theirs[histories.enjoyed[theirs]]
+    answer_dates = histories.at[answer_reviews[histories.user[enjoyed]]]
+    in_sitting = enjoyed[histories.at[enjoyed] > answer_dates - SITTING_DAYS]
 
-    def first(flags: Flags) -> Ints:
+    def first(reviews: Ints) -> Ints:
         found = answer_reviews.copy()
-        np.minimum.at(found, histories.user[flags], np.flatnonzero(flags))
-        return found
+        np.minimum.at(found, histories.user[reviews], reviews)
+        return found[users]
 
     openings = first(in_sitting)
-    return np.where(openings > first(histories.enjoyed), openings, answer_reviews)
+    return np.where(openings > first(enjoyed), openings, answer_reviews[users])

@@ -86,7 +86,7 @@ def examples_of(
         is_candidate=games != NONE,
         answer=is_answer[is_found].argmax(axis=1),
         importance=split.importance[users],
-        log_length=split.training_reviews.log_length[users],
+        log_length=split.queries.log_length[users],
     )
 
 

@@ -10,8 +10,9 @@ from graphrec.arrays import Flags, Ints
 from graphrec.arrays.operations import matrix
 from graphrec.arrays.parallel import in_pieces
 from graphrec.core.catalogue import Catalogue
+from graphrec.core.dataset import by_whole_users
 from graphrec.core.diversity import diversify, number_series
-from graphrec.core.histories import Histories
+from graphrec.core.histories import Histories, users_of
 from graphrec.core.model import QUALITY_SIGNAL, Model
 from graphrec.core.shape import Shape
 from graphrec.rank.ranker import Ranker
@@ -29,11 +30,12 @@ def rank_everyone(
     model: Model, catalogue: Catalogue, reviews: pl.DataFrame, shape: Shape
 ) -> Iterator[tuple[str, list[Recommendation]]]:
     """Each user and their list."""
-    batches = Batches(model, catalogue, reviews, shape)
-    builder = RecommendationBuilder(batches.model, catalogue, batches.ranker)
-    for users, lists in batches:
-        ids = batches.users[users].to_list()
-        yield from zip(ids, builder.lists(users, lists), strict=True)
+    for piece in by_whole_users(reviews):
+        batches = Batches(model, catalogue, piece, shape)
+        builder = RecommendationBuilder(batches.model, catalogue, batches.ranker)
+        for users, lists in batches:
+            ids = batches.users[users].to_list()
+            yield from zip(ids, builder.lists(users, lists), strict=True)
 
 
 class Batches:
@@ -42,7 +44,7 @@ class Batches:
     def __init__(
         self, model: Model, catalogue: Catalogue, reviews: pl.DataFrame, shape: Shape
     ) -> None:
-        self.users = reviews["user"].unique(maintain_order=True)
+        self.users = users_of(reviews)
         unseen = ~catalogue.ids.is_in(model.games).to_numpy()
         self.model = _widened(model, catalogue, unseen) if unseen.any() else model
         histories = Histories.of(reviews, self.users, catalogue.ids)

@@ -152,12 +152,13 @@ class Ranker:
             rough[:, allowed.barred] = -np.inf
             order, sorted_count = _best_first(rough)
             offsets = (queries.vectors - centres[group_of[rows]]) * self._axis_scales
+            margin = np.linalg.norm(offsets, axis=1) + spare_margin
             candidates = Candidates(
                 rough=rough,
                 order=order,
                 sorted=sorted_count,
                 group=group_of[rows] - groups[0],
-                vector_margin=np.linalg.norm(offsets, axis=1) + spare_margin,
+                vector_margin=margin.astype(np.float32),
                 keyword_bound=keyword_bound,
             )
             found = Lists.empty(len(rows), top, len(WEIGHTED_PARTS))

@@ -28,7 +28,7 @@ GAMES = pl.DataFrame({"game": ["a", "b"], "title": ["Ash", "Bay"], "tags": "Calm
 @pytest.fixture(autouse=True)
 def lowered_limits(monkeypatch):
     monkeypatch.setattr("graphrec.graph.table_writer.FEWEST_IMPORTED", 5)
-    monkeypatch.setattr("graphrec.core.difference.REVIEWS_AT_ONCE", 4)
+    monkeypatch.setattr("graphrec.core.dataset.REVIEWS_AT_ONCE", 4)
 
 
 class Steps(Progress):
