@@ -8,10 +8,10 @@ from graphrec.server.resources import MEGABYTE, available_megabytes, memory_for
 
 GIGABYTE = 2**30
 # The bytes of memory that each review takes at the peak of a training or an evaluation.
-TRAINING_BYTES = 190
+TRAINING_BYTES = 220
 EVALUATION_BYTES = 1200
-# What a review takes on disk while it is imported. Two thirds of that stay.
-DISK_BYTES = 380
+# What a review takes on disk while it is imported. Three quarters of that stay.
+DISK_BYTES = 320
 
 
 def most_reviews(connection: Connection, bytes_each: int) -> int:
@@ -28,9 +28,9 @@ def need_memory_to_train(connection: Connection, reviews: int) -> None:
     if reviews > most:
         raise InputError(
             f"Training on {reviews:,} reviews would take about "
-            f"{reviews * TRAINING_BYTES / GIGABYTE:.1f} GB of memory, and there is room "
-            f"for {most:,}. Nothing was written. Load with --core 5, which keeps the "
-            "users and games that have five reviews each, or raise GRAPHREC_MEMORY."
+            f"{reviews * TRAINING_BYTES / GIGABYTE:.1f} GB of memory, and there is "
+            f"room for {most:,}. Nothing was written. Load with --core 5, which keeps "
+            "the users and games that have five reviews each."
         )
 
 

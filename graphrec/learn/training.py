@@ -41,12 +41,16 @@ from graphrec.learn.pairs import Pairs
 from graphrec.learn.priors import NEEDING_ORDER, centrality, prior_signals
 from graphrec.learn.quality import quality
 from graphrec.learn.validation import LIKELIEST, TOP, ValidationSplit
-from graphrec.learn.weights import CANDIDATES, USUAL, examples_of, learn_weights
+from graphrec.learn.weights import USUAL, examples_of, learn_weights
 from graphrec.progress import SILENT, Progress
 from graphrec.rank.ranker import Ranker
-from graphrec.rank.top_k import Lists
+from graphrec.rank.top_k import NONE, Lists
 from graphrec.results import HeldOut
 
+# Each held-out game is to be told from so many of its user's likeliest games, and from
+# so many that are closest to their taste.
+LIKELIEST_CANDIDATES = 300
+CLOSEST_CANDIDATES = 40
 # A little less of the prior than fits best finds as many games, and spreads the lists
 # over more of the catalogue.
 PRIOR_SHARE = 0.9
@@ -179,13 +183,26 @@ class Training:
         return dropped
 
     def _candidates(self, usual: dict[str, Pair]) -> Lists:
-        """The best games of the `weight_users`, by the usual weights."""
+        """The best games of the `weight_users` by the usual weights, and some more.
+
+        In a large store the best are all bestsellers, and weights that were fitted to
+        those alone can put obscure games first. So the best without a prior are added.
+        """
         split = self._split
         # An answer may be any edition of a game.
         rules = split.rules_for(replace(LIKELIEST, editions=True))
-        model = self._first_fit.weighted(usual)
-        ranker = Ranker(model, split.catalogue, split.queries, rules, popularity=1)
-        return ranker.all_lists(split.weight_users, CANDIDATES)
+
+        def best(weights: dict[str, Pair], top: int) -> Lists:
+            model = self._first_fit.weighted(weights)
+            ranker = Ranker(model, split.catalogue, split.queries, rules, popularity=1)
+            return ranker.all_lists(split.weight_users, top)
+
+        no_prior = dict.fromkeys(self._first_fit.prior_signals, (0.0, 0.0))
+        likeliest = best(usual, LIKELIEST_CANDIDATES)
+        closest = best(usual | no_prior, CLOSEST_CANDIDATES)
+        is_repeat = (closest.games[..., None] == likeliest.games[:, None]).any(axis=2)
+        closest.games[is_repeat] = NONE
+        return Lists(*map(np.hstack, zip(likeliest, closest, strict=True)))
 
     def _learned_weights(
         self, candidates: Lists, usual: dict[str, Pair], dropped: set[str]

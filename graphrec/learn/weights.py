@@ -35,8 +35,6 @@ USUAL: dict[str, Pair] = {
     "typical": (0.0, 0.0),
     "named": (-0.8, 0.0),
 }
-# Each answer is to be told from this many of the user's best games.
-CANDIDATES = 300
 FEWEST_EXAMPLES = 30
 # The regression measures ln(length) from here, so that levels and slopes are nearly
 # independent.

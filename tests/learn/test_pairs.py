@@ -35,3 +35,9 @@ def test_without_an_order_all_pairs_count_alike():
         == pairs.either().toarray().tolist()
         == [[0, 2, 1], [2, 0, 1], [1, 1, 0]]
     )
+
+
+def test_beyond_the_limit_the_weakest_pair_for_its_two_games_goes(monkeypatch):
+    monkeypatch.setattr("graphrec.learn.pairs.MOST_PAIRS", 3)
+    either = Pairs(HISTORIES, IN_ORDER).either().toarray()
+    assert np.allclose(either, [[0, 2, 0], [2, 0, 1], [0, 1, 0]])

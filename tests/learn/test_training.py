@@ -16,8 +16,10 @@ from graphrec.core.score_parts import PARTS
 from graphrec.core.shape import Shape
 from graphrec.core.tastes import PLACE_DECAY
 from graphrec.core.titles.listings import listings_of
-from graphrec.learn.training import ablations, train
+from graphrec.learn.training import Training, ablations, train
 from graphrec.learn.validation import ValidationSplit
+from graphrec.learn.weights import USUAL
+from graphrec.progress import SILENT
 from graphrec.rank.all_users import rank_everyone
 from graphrec.rank.rules import Rules
 
@@ -245,3 +247,29 @@ def test_the_same_data_gives_the_same_model():
     assert np.array_equal(first.target, second.target)
     assert np.array_equal(first.prior, second.prior)
     assert first.weights == second.weights
+
+
+def test_training_in_pieces_of_users_counts_the_same(monkeypatch):
+    data = libraries(roughly_by_release)
+    whole = train(data)
+    monkeypatch.setattr("graphrec.core.histories.REVIEWS_AT_ONCE", 500)
+    assert len(list(ValidationSplit(data).all_reviews.pieces())) > 3
+    in_pieces = train(data)
+    for name in "next", "together":
+        difference = in_pieces.neighbours[name] - whole.neighbours[name]
+        assert abs(difference).sum() < 0.01 * whole.neighbours[name].sum()
+    players = [model.counts["players"].max() for model in (in_pieces, whole)]
+    assert players[0] == players[1] > 0
+
+
+def test_weights_are_also_learned_against_games_that_only_a_prior_keeps_down(
+    monkeypatch,
+):
+    monkeypatch.setattr("graphrec.learn.training.LIKELIEST_CANDIDATES", 3)
+    monkeypatch.setattr("graphrec.learn.training.CLOSEST_CANDIDATES", 3)
+    split = ValidationSplit(libraries(roughly_by_release))
+    games = Training(split, SILENT)._candidates(USUAL | {"count": (50.0, 0.0)}).games
+    likeliest, closest = games[:, :3], games[:, 3:]
+    reviews = split.all_reviews.count
+    assert reviews[closest[closest >= 0]].mean() < reviews[likeliest].mean()
+    assert all(len(set(row[row >= 0])) == (row >= 0).sum() for row in games)
