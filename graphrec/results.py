@@ -94,14 +94,16 @@ class Ranking(Tabular):
 class Rankings(Tabular, Iterator[Ranking]):
     """Many lists, each made as it is taken.
 
-    `to_frame` takes all that are left. Displaying them takes none.
+    `to_frame` takes all that are left. Displaying them takes none. `expected` is about
+    how many there are in all, if that is known.
     """
 
-    def __init__(self, lists: Iterable[Ranking]) -> None:
+    def __init__(self, lists: Iterable[Ranking], expected: int | None = None) -> None:
         def guarded() -> Iterator[Ranking]:
             with only_graphrec_errors():
                 yield from lists
 
+        self.expected = expected
         self._rest = guarded()
         self._displayed: deque[Ranking] = deque()
 

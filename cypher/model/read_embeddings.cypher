@@ -3,4 +3,5 @@ CYPHER 5
 // Parameters: first and last (keys).
 MATCH (e:Embedding)-[:OF]->(game:Game) USING INDEX SEEK e:Embedding(key)
 WHERE $first <= e.key <= $last AND game.id IS :: STRING NOT NULL
-RETURN game.id AS game, properties(e) AS values ORDER BY e.key
+WITH game, e ORDER BY e.key
+RETURN collect(game.id) AS games, collect(properties(e)) AS embeddings

@@ -1,6 +1,7 @@
 """A list for every user, or for every game."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import polars as pl
@@ -19,31 +20,35 @@ from graphrec.graph.state import read_state
 from graphrec.graph.table_reader import read_games, read_listings
 from graphrec.progress import Progress
 from graphrec.rank.all_users import rank_everyone
-from graphrec.results import Ranking, Recommendation
+from graphrec.results import Ranking, Rankings, Recommendation
 
 
 def rank_all(
     database: Database, shape: Shape, of_games: bool, progress: Progress
-) -> Iterator[Ranking]:
+) -> Rankings:
     """Read the store now, and make the lists as they are taken.
 
     With `of_games`, there is a list of similar games for each game.
     """
-    active = read_state(database).need_model()
+    state = read_state(database)
+    active = state.need_model()
     need_usable_filters(database, shape)
-    with progress.step("Reading the store"):
-        model = read_model(database, active)
+    # Reading reviews is mostly the server's work, and reading a model mostly ours.
+    with ThreadPoolExecutor(1) as ahead:
+        reading_model = ahead.submit(read_model, database, active)
         if of_games:
             dataset = Dataset(games=read_games(database))
         else:
-            dataset = read_dataset(database)
+            dataset = read_dataset(database, progress)
         catalogue = Catalogue(dataset.games, read_listings(database))
+        model = reading_model.result()
     if of_games:
         make = partial(_similar_to_each, model, catalogue)
     else:
         make = partial(rank_everyone, model, catalogue, dataset.reviews)
     lists = fresh_places(database, shape, progress).lists(make, catalogue.listings)
-    return (Ranking(user, active, games) for user, games in lists)
+    rankings = (Ranking(user, active, games) for user, games in lists)
+    return Rankings(rankings, state.games if of_games else state.users)
 
 
 def _similar_to_each(

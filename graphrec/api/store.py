@@ -227,9 +227,7 @@ class Store:
         from graphrec.api.recommend_all import rank_all
 
         connection = self._connection
-        return Rankings(
-            rank_all(connection.database, shape, of_games, connection.progress)
-        )
+        return rank_all(connection.database, shape, of_games, connection.progress)
 
     @_naming_invalid_values
     def explain(self, user: Id, game: Id, **shape: Unpack[ShapeOptions]) -> Explanation:

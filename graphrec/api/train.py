@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import polars as pl
 
@@ -16,9 +18,8 @@ from graphrec.graph.models import describe, model_ids, remove_models, stored_mod
 from graphrec.graph.ranking import warm_up
 from graphrec.graph.review_reader import read_dataset
 from graphrec.graph.state import read_state, update_state
+from graphrec.graph.table_reader import read_listings
 from graphrec.graph.users import some_users
-from graphrec.learn.training import Training
-from graphrec.learn.validation import ValidationSplit
 from graphrec.progress import Progress
 from graphrec.results import HeldOut, ModelInfo
 from graphrec.system import clock
@@ -72,11 +73,27 @@ def train_store(
 
 def _learn(database: Database, progress: Progress) -> tuple[Model, pl.DataFrame]:
     """A model of the store, and the games that it was trained on."""
-    dataset = read_dataset(database, progress)
+    with ThreadPoolExecutor(1) as ahead:
+        # Importing gensim and scikit-learn takes as long as reading a mid-sized store.
+        ahead.submit(import_module, "graphrec.learn.training")
+        dataset = read_dataset(database, progress)
+        listings = _listings(database)
+
+    from graphrec.learn.training import Training
+    from graphrec.learn.validation import ValidationSplit
+
     with progress.step("Holding out reviews"):
-        split = ValidationSplit(dataset)
+        split = ValidationSplit(dataset, listings)
     del dataset  # The split has the reviews in a third of the memory.
     return Training(split, progress).model(), split.catalogue.games
+
+
+def _listings(database: Database) -> pl.DataFrame | None:
+    """The stored ones, unless an interrupted load has left them out of date."""
+    if read_state(database).regrouping:
+        return None
+    # A game that is hidden today may be shown tomorrow, so hiding changes no model.
+    return read_listings(database).with_columns(hidden=False)
 
 
 def is_clearly_worse(scores: HeldOut) -> bool:

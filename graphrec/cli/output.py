@@ -3,24 +3,31 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.table import Column, Table
 
-from graphrec.cli.terminal import console, say
-from graphrec.results import LIST_DETAILS, Ranking, Recommendation
+from graphrec.cli.terminal import TerminalProgress, console, say
+from graphrec.progress import SILENT
+from graphrec.results import LIST_DETAILS, Ranking, Rankings, Recommendation
 from graphrec.system.text import csv_cell, printable
 
 ENTRY_COLUMNS = ("rank", "game", "title", "score", "because", *LIST_DETAILS)
+LISTS_PER_ADVANCE = 100
+REPEATS_CACHED = 2**18
 _cells_of = attrgetter(*ENTRY_COLUMNS)
+_details_of = attrgetter(*LIST_DETAILS)
 
 
 class Output(StrEnum):
@@ -45,11 +52,31 @@ def _jsonable(value: Any) -> object:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(
-        [csv_cell(value) if isinstance(value, str) else value for value in row]
-        for row in rows
+    for row in chain([header], rows):
+        print(_csv_text(*row))
+
+
+# A writer returns what its file's `write` does, which here is the line itself.
+_as_csv = csv.writer(SimpleNamespace(write=str), lineterminator="").writerow
+
+
+def _csv_text(*cells: object) -> str:
+    safe = (csv_cell(cell) if isinstance(cell, str) else cell for cell in cells)
+    return str(_as_csv(safe))
+
+
+# Everyone's lists repeat the same games and reasons many times.
+_repeated_csv_text = lru_cache(REPEATS_CACHED, typed=True)(_csv_text)
+
+
+def _csv_lines(ranking: Ranking) -> str:
+    """A line for each entry, with the user and ENTRY_COLUMNS."""
+    user = _csv_text(ranking.user) if ranking.user else ""
+    text = _repeated_csv_text
+    return "".join(
+        f"{user},{each.rank},{text(each.game, each.title)},{each.score},"
+        f"{text(each.because)},{text(*_details_of(each))}\n"
+        for each in ranking.games
     )
 
 
@@ -137,12 +164,8 @@ def print_ranking(
 def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
     """Print each list as it comes. In JSON they make one array, a list to a line."""
     if output is Output.csv:
-        rows = (
-            (ranking.user, *_cells_of(game))
-            for ranking in rankings
-            for game in ranking.games
-        )
-        print_csv(("user", *ENTRY_COLUMNS), rows)
+        print_csv(("user", *ENTRY_COLUMNS), ())
+        sys.stdout.writelines(map(_csv_lines, rankings))
     elif output is Output.json:
         print("[", end="")
         for place, ranking in enumerate(rankings):
@@ -154,3 +177,17 @@ def print_rankings(rankings: Iterable[Ranking], output: Output) -> None:
             heading = printable(ranking.user or "")
             console().print(f"\n{heading}", style="bold", soft_wrap=True)
             print_games(ranking.games)
+
+
+def print_all(rankings: Rankings, output: Output) -> None:
+    """With a progress bar, unless the lists themselves fill the terminal."""
+    progress = SILENT if sys.stdout.isatty() else TerminalProgress()
+    with progress.step("Making lists", rankings.expected) as advance:
+        print_rankings(_counted(rankings, advance), output)
+
+
+def _counted(rankings: Rankings, advance: Callable[[int], None]) -> Iterator[Ranking]:
+    for count, ranking in enumerate(rankings, 1):
+        yield ranking
+        if count % LISTS_PER_ADVANCE == 0:
+            advance(LISTS_PER_ADVANCE)

@@ -10,8 +10,8 @@ from graphrec.cli.options import Game, User, repeated
 from graphrec.cli.output import (
     Format,
     Output,
+    print_all,
     print_ranking,
-    print_rankings,
     print_rows,
     print_table,
 )
@@ -97,7 +97,7 @@ def recommend(
         )
     if everyone:
         rankings = store.recommend_all(method=method, **shape)
-        print_rankings(rankings, output or Output.csv)
+        print_all(rankings, output or Output.csv)
     else:
         ranking = store.recommend(
             user,
@@ -141,7 +141,7 @@ def similar(
     if every == (game is not None):
         raise typer.BadParameter("Give a GAME, or else --all.")
     if game is None:
-        print_rankings(store.similar_all(**shape), output or Output.csv)
+        print_all(store.similar_all(**shape), output or Output.csv)
     else:
         ranking = store.similar(game, fallback=fallback, **shape)
         print_ranking(ranking, output or Output.table, fallback)

@@ -99,6 +99,6 @@ def k_core(dataset: Dataset, least: int) -> Dataset:
     while len(kept := pairs.filter(enough)) < len(pairs):
         pairs = kept
     is_kept = [numbered[name].is_in(pairs[name].unique().implode()) for name in REVIEW]
-    reviews = dataset.reviews.filter(is_kept)
+    reviews = dataset.reviews.filter(*is_kept)
     is_reviewed = pl.col("id").is_in(reviews["game"].unique().implode())
     return Dataset(reviews, dataset.games.filter(is_reviewed))

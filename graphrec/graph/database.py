@@ -22,6 +22,8 @@ from graphrec.graph.statements import statement
 CONNECT_SECONDS = 4
 # With two, one batch is run while the batch before it commits.
 WRITER_THREADS = 2
+# With two, the server gathers one page while the page before it is unpacked.
+READER_THREADS = 2
 ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+")
 BUSY = (
     "Another graphrec command is writing to this store. Try again when it has finished."
@@ -46,6 +48,23 @@ class Batch(NamedTuple):
     # How far it advances the progress bar.
     size: int
     changes: ChangeCounts | None = None
+
+
+class _UnprintedList(list[Any]):
+    """The driver makes a log line of all parameters, even if nothing is logged.
+
+    For a batch of numbers, that takes four times as long as sending them.
+    """
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} values]"
+
+
+def _unprinted(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _UnprintedList(value) if isinstance(value, list) else value
+        for name, value in parameters.items()
+    }
 
 
 def open_driver(
@@ -121,7 +140,7 @@ class Database:
         """Run a statement and add `changes` to the totals, in one transaction."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            records = list(transaction.run(statement(name), parameters))
+            records = list(transaction.run(statement(name), _unprinted(parameters)))
             if changes is not None:
                 counting = statement("data/count_changes")
                 transaction.run(counting, changes._asdict()).consume()

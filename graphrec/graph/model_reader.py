@@ -1,6 +1,8 @@
 """Reading a Model back from the nodes that model_writer.py makes."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -19,12 +21,12 @@ from graphrec.core.model import (
 )
 from graphrec.core.score_parts import NEIGHBOUR_NAMES, WEIGHTED_PARTS
 from graphrec.errors import NotReadyError
-from graphrec.graph.database import Database
+from graphrec.graph.database import READER_THREADS, Database
 from graphrec.graph.models import StoredModel, first_key_of, held_out, stored_models
 
 # Each batch becomes arrays before the next is read. As the driver's Python lists, a
 # whole model would take ten times the memory.
-BATCH_GAMES = 2000
+BATCH_GAMES = 500
 NEIGHBOUR_MATRICES = (*NEIGHBOUR_NAMES, KEYWORD_NEIGHBOURS)
 
 # The properties of an Embedding node.
@@ -38,8 +40,9 @@ def read_model(database: Database, number: int) -> Model:
     """
     stored = stored_models(database)[number]
     starts = range(0, stored["games"], BATCH_GAMES)
-    batches = [_read_batch(database, stored, start) for start in starts]
-    batches = [batch for batch in batches if batch]
+    with ThreadPoolExecutor(READER_THREADS) as pool:
+        read = pool.map(partial(_read_batch, database, stored), starts)
+        batches = [batch for batch in read if batch]
     if not batches:
         raise NotReadyError(
             f"Model {number} has lost all of its games. Run `graphrec train`."
@@ -91,15 +94,14 @@ def _read_batch(database: Database, stored: StoredModel, start: int) -> dict[str
     first_key = first_key_of(stored["id"])
     first = first_key + start
     last = first + BATCH_GAMES - 1
-    records = database.read("model/read_embeddings", first=first, last=last)
-    if not records:
+    ((games, nodes),) = database.read("model/read_embeddings", first=first, last=last)
+    if not games:
         return {}
-    nodes: list[Embedding] = [record["values"] for record in records]
     sources = (node.get("source") for node in nodes)
     targets = (node.get("target") or node["extra_target"] for node in nodes)
     return {
         "row": np.array([node["key"] for node in nodes]) - first_key,
-        "game": np.array([record["game"] for record in records], object),
+        "game": np.array(games, object),
         "source": _item_vectors(sources, stored["dimensions"]),
         "target": _item_vectors(targets, stored["dimensions"]),
         "prior": np.array([node["prior"] for node in nodes], np.float32),

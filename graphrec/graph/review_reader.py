@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from graphrec.core.dataset import REVIEWS, Dataset
-from graphrec.graph.database import Database
+from graphrec.graph.database import READER_THREADS, Database
 from graphrec.graph.invalid_values import naming_invalid_values
 from graphrec.graph.table_reader import read_games
 from graphrec.progress import SILENT, Progress
@@ -17,8 +17,6 @@ from graphrec.progress import SILENT, Progress
 # The server holds a whole page in its heap.
 PAGE_REVIEWS = 30_000
 PAGE_USERS = 2000
-# Most of the work is the server's, which gives each statement one core.
-READER_THREADS = 2
 NO_NODES = [0, -1]
 # `user` is a place in the page's list of users.
 PAGE = pl.Schema({**REVIEWS, "user": pl.UInt32(), "order": pl.Int64()})

@@ -33,7 +33,9 @@ def read_titles_and_keywords(database: Database) -> pl.DataFrame:
 def read_listings(database: Database) -> pl.DataFrame:
     """Every game's title, its derived fields such as its work, and `hidden`."""
     derived = [field.property for field in DERIVED_FIELDS]
-    return _read_packed_table(database, "data/read_listings", LISTINGS, derived=derived)
+    with naming_invalid_values(lambda: database):
+        ((rows,),) = database.read("data/read_listings", derived=derived)
+        return _table(rows, LISTINGS)
 
 
 def read_table(

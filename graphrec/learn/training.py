@@ -202,7 +202,7 @@ class Training:
         closest = best(usual | no_prior, CLOSEST_CANDIDATES)
         is_repeat = (closest.games[..., None] == likeliest.games[:, None]).any(axis=2)
         closest.games[is_repeat] = NONE
-        return Lists(*map(np.hstack, zip(likeliest, closest, strict=True)))
+        return Lists._make(map(np.hstack, zip(likeliest, closest, strict=True)))
 
     def _learned_weights(
         self, candidates: Lists, usual: dict[str, Pair], dropped: set[str]

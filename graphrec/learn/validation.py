@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from graphrec.arrays import Floats, Ints
 from graphrec.core.catalogue import Catalogue
@@ -51,9 +52,9 @@ class ValidationSplit:
     answers: Ints
     importance: Floats
 
-    def __init__(self, dataset: Dataset) -> None:
-        """It keeps no hold on the dataset's reviews."""
-        self.catalogue = Catalogue(dataset.games)
+    def __init__(self, dataset: Dataset, listings: pl.DataFrame | None = None) -> None:
+        """It keeps no hold on the dataset's reviews. `listings` are a Catalogue's."""
+        self.catalogue = Catalogue(dataset.games, listings)
         self._users = users_of(dataset.reviews)
         reviews = Histories.of(dataset.reviews, self._users, self.catalogue.ids)
         self.memory = IN_ORDER if has_order(reviews, dataset) else IN_ANY_ORDER

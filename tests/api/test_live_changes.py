@@ -10,6 +10,7 @@ import graphrec
 from graphrec.api import live_changes
 from graphrec.api import train as training
 from graphrec.api.locks import job
+from graphrec.learn.training import Training
 from graphrec.results import HeldOut
 
 REVIEWS = "user,game,rating / ann,p1,5 / ann,p2,4 / bob,p1,3 / cy,br,5 / cy,fez,5"
@@ -122,10 +123,10 @@ def test_clearly_worse_means_by_more_than_chance(recall, worse):
 
 
 def test_a_model_that_popularity_clearly_beats_needs_force(store, files, monkeypatch):
-    learn = training.train
+    learn = Training.model
     monkeypatch.setattr(
-        training,
-        "train",
+        Training,
+        "model",
         lambda *given: replace(learn(*given), held_out=HeldOut(1000, 0.05, 0.2)),
     )
     with pytest.raises(graphrec.WorseModelError, match="--force"):

@@ -88,9 +88,9 @@ def test_explain_names_the_filter(shop, game, shape, why):
     ("shape", "says"),
     [
         ({"max_price": -1}, "from 0 up"),
-        ({"max_price": float("nan")}, "from 0 up"),
+        ({"max_price": float("nan")}, "is a number, not nan"),
         ({"since": 15}, "a year such as"),
-        ({"since": "2015", "until": 2016}, "a year such as"),
+        ({"since": "2015", "until": 2016}, "is a whole number, not '2015'"),
         ({"since": 2020, "until": 2010}, "No year is both"),
     ],
 )

@@ -37,7 +37,7 @@ def test_without_an_order_all_pairs_count_alike():
     )
 
 
-def test_beyond_the_limit_the_weakest_pair_for_its_two_games_goes(monkeypatch):
-    monkeypatch.setattr("graphrec.learn.pairs.MOST_PAIRS", 3)
+def test_beyond_the_limit_the_pairs_of_rare_games_stay(monkeypatch):
+    monkeypatch.setattr("graphrec.learn.pairs.MOST_PAIRS", 2)
     either = Pairs(HISTORIES, IN_ORDER).either().toarray()
-    assert np.allclose(either, [[0, 2, 0], [2, 0, 1], [0, 1, 0]])
+    assert np.allclose(either, [[0, 0, 0.85], [0, 0, 1], [0.85, 1, 0]])
