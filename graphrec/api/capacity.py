@@ -1,5 +1,6 @@
 """How many reviews this machine has the memory and the disk for."""
 
+import math
 import shutil
 
 from graphrec.api.connection import Connection
@@ -7,9 +8,10 @@ from graphrec.errors import InputError
 from graphrec.server.resources import MEGABYTE, available_megabytes, memory_for
 
 GIGABYTE = 2**30
-# The bytes of memory that each review takes at the peak of a training or an evaluation.
+# The bytes of memory that each review takes at the peak of a training.
 TRAINING_BYTES = 220
-EVALUATION_BYTES = 1200
+# What it is allowed in an evaluation, whose need depends on the methods.
+EVALUATION_BYTES = 2000
 # What a review takes on disk while it is imported. Three quarters of that stay.
 DISK_BYTES = 320
 
@@ -32,6 +34,17 @@ def need_memory_to_train(connection: Connection, reviews: int) -> None:
             f"room for {most:,}. Nothing was written. Load with --core 5, which keeps "
             "the users and games that have five reviews each."
         )
+
+
+def one_in_to_evaluate(connection: Connection, reviews: int) -> int:
+    """1 if an evaluation has room for all users, and else one in how many it has."""
+    one_in = math.ceil(reviews / most_reviews(connection, EVALUATION_BYTES)) or 1
+    if one_in > 1:
+        connection.progress.note(
+            f"There is not the memory to evaluate on {reviews:,} reviews, so one user "
+            f"in {one_in} is taken. Every method then learns from fewer reviews."
+        )
+    return one_in
 
 
 def need_disk(connection: Connection, new_reviews: int) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from graphrec.api.capacity import one_in_to_evaluate
 from graphrec.api.connection import Connection
 from graphrec.api.evaluation_inputs import (
     SharedOptions,
@@ -77,20 +78,23 @@ def evaluate_request(
 
 def _read_data(connection: Connection, given: Input) -> EvaluationData:
     if not given.is_empty:
-        return as_stored(given.name, *_read(given, connection.progress))
+        dataset, scale = _read(given, connection.progress)
+        one_in = one_in_to_evaluate(connection, len(dataset.reviews))
+        return as_stored(given.name, dataset, scale, one_in)
     if any(given.options.values()):
         raise InputError(
             "Options for reading, such as --column and --core, need a PATH to read."
         )
-    return read_evaluation_data(connection)
+    data = read_evaluation_data(connection)
+    return data.sampled(one_in_to_evaluate(connection, len(data.dataset.reviews)))
 
 
 def read_evaluation_data(connection: Connection) -> EvaluationData:
     database = connection.database
     state = read_state(database)
     state.need_reviews()
-    with connection.progress.step("Reading the store"):
-        dataset, listings = read_dataset(database), read_listings(database)
+    dataset = read_dataset(database, connection.progress)
+    listings = read_listings(database)
     source = "the store" if state.sample is None else "the sample (simulated players)"
     scale = Scale(state.scale) if state.scale else None
     return EvaluationData(source, dataset, listings, scale)

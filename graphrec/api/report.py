@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from graphrec.api.capacity import one_in_to_evaluate
 from graphrec.api.connection import Connection
 from graphrec.api.evaluate import read_evaluation_data
 from graphrec.errors import InputError
@@ -29,8 +30,9 @@ def report_page(connection: Connection, tune: bool) -> str:
         layout = partial(lay_out, model, dataset.games)
         games = mapped_games(dataset, data.listings, model, found.of_game, layout)
         mapped = map_data(games, found.communities)
+    data = data.sampled(one_in_to_evaluate(connection, len(dataset.reviews)))
     with progress.step("Watching item2vec train"):
-        curve = learning_curve(dataset)
+        curve = learning_curve(data.dataset)
     evaluation: Evaluation | str
     try:
         evaluation = evaluate(data, Plan(tune="recall" if tune else None), progress)

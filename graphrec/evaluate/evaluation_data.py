@@ -29,6 +29,8 @@ class EvaluationData:
     # The reviews that the caller wants held out. `dataset` may have them too.
     held_out: pl.DataFrame | None = None
     lists: Sequence[GivenLists] = ()
+    # Of the source's users, it has one in so many.
+    one_in: int = 1
 
     @property
     def all_reviews(self) -> pl.DataFrame:
@@ -38,9 +40,21 @@ class EvaluationData:
             return pairs
         return pl.concat([pairs, self.held_out.select(REVIEW)]).unique()
 
+    def sampled(self, one_in: int) -> "EvaluationData":
+        """The data of one user in so many, who are drawn by their ids."""
+        if one_in == 1:
+            return self
+        reviews = _of_one_in(one_in, self.dataset.reviews)
+        return replace(
+            self,
+            source=f"one user in {one_in} of {self.source}",
+            dataset=replace(self.dataset, reviews=reviews),
+            one_in=one_in,
+        )
+
     def holding_out(self, arrived: Dataset) -> "EvaluationData":
         """The data with these reviews to hold out."""
-        held_out = merge_reviews(arrived.reviews).drop("order")
+        held_out = merge_reviews(_of_one_in(self.one_in, arrived.reviews)).drop("order")
         return replace(self._with_games_of(arrived), held_out=held_out)
 
     def training_on(self, arrived: Dataset) -> "EvaluationData":
@@ -66,18 +80,22 @@ class EvaluationData:
         return TrainingData(shown, self.scale, seed, self.listings, users)
 
 
-def as_stored(source: str, arrived: Dataset, scale: Scale | None) -> EvaluationData:
+def _of_one_in(one_in: int, reviews: pl.DataFrame) -> pl.DataFrame:
+    return reviews.filter(pl.col("user").hash() % one_in == 0)
+
+
+def as_stored(
+    source: str, arrived: Dataset, scale: Scale | None, one_in: int = 1
+) -> EvaluationData:
     """Merge repeated reviews and group editions, as loading does."""
     if arrived.reviews.is_empty():
         raise InputError(
             f"There are no reviews in {source}. "
             "Name a file with a user and a game in each row."
         )
-    reviews = merge_reviews(arrived.reviews).drop("order")
-    return EvaluationData(
-        source=source,
-        dataset=Dataset(reviews, arrived.games),
-        listings=listings_of(arrived.games),
-        scale=scale,
-        duplicates=len(arrived.reviews) - len(reviews),
-    )
+    data = EvaluationData(source, arrived, listings_of(arrived.games), scale)
+    data = data.sampled(one_in)
+    rows = data.dataset.reviews
+    reviews = merge_reviews(rows).drop("order")
+    dataset = Dataset(reviews, arrived.games)
+    return replace(data, dataset=dataset, duplicates=len(rows) - len(reviews))
