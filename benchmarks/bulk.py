@@ -1,13 +1,15 @@
 """Benchmarks of work on a whole store: loading, training, bulk lists and upkeep."""
 
 import statistics
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import Bench, median_of, median_pair, timed
+from harness import GRAPHREC, Bench, median_of, median_pair, process, timed
 from implicit.als import AlternatingLeastSquares
 from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
@@ -35,6 +37,7 @@ SMALL_STORE_REVIEWS = 25_000
 # From so many reviews on, training is timed once and not five times.
 LARGE_SET_REVIEWS = 1_000_000
 ADDED_REVIEWS = 1000
+PLAIN_JOB = Path(__file__).with_name("plain_job.py")
 ALS = "implicit ALS, 256 factors, 15 iterations"
 
 
@@ -102,6 +105,35 @@ def loading(bench: Bench) -> None:
     bench.command_row("load", "load", *bench.files)
 
 
+def nightly(bench: Bench) -> None:
+    """A shop's night, the first load and the demo, beside a plain script."""
+
+    def script() -> float:
+        return process(sys.executable, PLAIN_JOB, bench.files[0]).seconds
+
+    def night(seed: int) -> float:
+        file = bench.scratch / "today.csv"
+        new_reviews(bench.dataset.reviews, seed).write_csv(file)
+        commands = ("load", file), ("recommend", "--all")
+        return sum(bench.command(*command).seconds for command in commands)
+
+    night(0)  # From the second night on, an old model is removed too.
+    ours, theirs = median_pair((night(seed), script()) for seed in (1, 2, 3))
+    bench.row("A night: `load` and `recommend --all`", ours, "plain_job.py", theirs)
+    bench.row("The first `load`", bench.seconds["`load`"], "plain_job.py", theirs)
+    home = bench.scratch / "demo"
+    demo = process(GRAPHREC, "demo", "--home", home).seconds
+    process(GRAPHREC, "stop", "--home", home)
+    bench.row("`demo` in a new home", demo, "plain_job.py", theirs)
+
+
+def new_reviews(reviews: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Reviews of known games by known users, paired at random."""
+    known_users = reviews["user"].unique(maintain_order=True)
+    users = known_users.sample(ADDED_REVIEWS, with_replacement=True, seed=seed)
+    return pl.DataFrame([users, reviews["game"].sample(ADDED_REVIEWS, seed=seed)])
+
+
 def everyone(bench: Bench) -> None:
     bench.command_row("recommend --all", "recommend", "--all")
     bench.command_row("similar --all", "similar", "--all")
@@ -111,10 +143,7 @@ def adding(bench: Bench) -> None:
     """A small load into this store, beside the same load into a small store."""
 
     def add_to(target: Bench, reviews: pl.DataFrame, seed: int) -> float:
-        known_users = reviews["user"].unique(maintain_order=True)
-        users = known_users.sample(ADDED_REVIEWS, with_replacement=True, seed=seed)
-        games = reviews["game"].sample(ADDED_REVIEWS, seed=seed)
-        return timed(target.store.load, pl.DataFrame([users, games]), train=False)
+        return timed(target.store.load, new_reviews(reviews, seed), train=False)
 
     reviews = bench.dataset.reviews
     few = reviews.head(SMALL_STORE_REVIEWS).drop("liked", "at")

@@ -28,6 +28,7 @@ AFTER_LOADING = {
     "agreement": queries.agreement,
     "commands": queries.as_commands,
     "web": web.serving,
+    "night": bulk.nightly,
     "everyone": bulk.everyone,
     "upkeep": bulk.upkeep,
     "evaluate": bulk.evaluating,

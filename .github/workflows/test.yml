@@ -28,6 +28,7 @@ jobs:
       - run: uv run graphrec demo
       - run: uv run graphrec stop
       - run: uv run --extra dev pytest
+      - run: uv run --extra dev pytest -m slow
       - run: uv run --extra dev --with pandas pytest -n0 tests/test_pandas.py
 
   lint:

@@ -65,6 +65,7 @@ def test_a_load_in_pieces_counts_each_review_once(store, monkeypatch):
     assert (changes.users_added, changes.users_known) == (8, 2)
 
 
+@pytest.mark.slow
 def test_an_import_stores_the_reviews_and_keeps_all_else(home):
     steps = Steps()
     with graphrec.connect(home, progress=steps) as store:

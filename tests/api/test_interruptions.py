@@ -61,7 +61,7 @@ def stores(server, tmp_path_factory):
             signal.SIGKILL,
             REVIEWS_ARRIVE,
             "A load of",
-            marks=pytest.mark.kills_the_server,
+            marks=[pytest.mark.kills_the_server, pytest.mark.slow],
         ),
     ],
     ids=["kill-writing", "ctrl-c-learning", "kill-writing-model", "kill-server"],

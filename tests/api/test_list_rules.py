@@ -267,6 +267,7 @@ def test_showing_a_title_takes_the_most_reviewed_listing_and_says_so(shop, serve
     assert shop.store.game(f"{title} - Xbox 360").game == f"{IDS[5]}-port"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["amazon-games-rated", "steam-reviews"])
 def test_cypher_and_matrices_agree_on_real_data(server, name):
     store = server.holding(name, real_data(name))

@@ -26,6 +26,7 @@ ENDLESS = (
 )
 
 
+@pytest.mark.slow
 @posix_only  # Windows neither copies nor moves open files.
 def test_a_home_outlives_a_race_a_hard_restart_a_copy_and_moves(tmp_path, monkeypatch):
     names = "a home with spaces \u00e9", "copy", "moved"
