@@ -49,9 +49,10 @@ def read_reviews(
         for page in pool.map(partial(_read_page, database), pages):
             read.append(page)
             advance(1)
+    # polars repeats the setup of a lookup for each chunk, so the pages are joined up.
     return StoredReviews(
-        pl.concat([page.reviews for page in read], rechunk=False),
-        pl.concat([page.users for page in read], rechunk=False),
+        pl.concat([page.reviews for page in read], rechunk=True),
+        pl.concat([page.users for page in read], rechunk=True),
     )
 
 
