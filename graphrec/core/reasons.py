@@ -147,7 +147,7 @@ def _source_clauses(
 ) -> list[str]:
     """The most concrete link to the user's game, and then the shared keywords."""
     game = cited_title(source.title)
-    shared = ", ".join(source.keywords[:KEYWORDS_CITED]) if grounds.keywords else ""
+    shared = _listed(source.keywords[:KEYWORDS_CITED]) if grounds.keywords else ""
     if grounds.players and source.players >= FEWEST_PLAYERS:
         link = _players_clause(source, game, about)
     elif source.same_series:
@@ -163,6 +163,14 @@ def _source_clauses(
     else:
         link = f"close in taste to {game}"
     return [link, f"shares {shared}"] if shared else [link]
+
+
+def _listed(keywords: Sequence[str]) -> str:
+    """Two catalogues may spell a keyword differently: Base-Building, Base Building."""
+    by_letters: dict[str, str] = {}
+    for name in keywords:
+        by_letters.setdefault(name.lower().replace("-", "").replace(" ", ""), name)
+    return ", ".join(by_letters.values())
 
 
 def _players_clause(source: Source, game: str, about: Circumstances) -> str:

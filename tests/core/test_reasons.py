@@ -118,3 +118,8 @@ def test_a_game_that_nobody_has_is_not_said_to_have_players():
 
 def test_a_game_that_only_fills_the_list_is_not_called_popular():
     assert reason(popular=-1.0) == "nothing closer is left"
+
+
+def test_two_spellings_of_a_keyword_are_cited_once():
+    shared = ["Base-Building", "Base Building"]
+    assert reason(keywords=1.0, shared=shared) == "shares Base-Building with Portal"
