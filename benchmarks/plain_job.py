@@ -18,7 +18,9 @@ TOP = 10
 
 def main() -> None:
     reviews = pl.read_csv(sys.argv[1], infer_schema=False)
-    rows, columns = reviews.select(pl.col("user", "game").rank("dense") - 1)
+    rows, columns = (
+        reviews.select(pl.col("user", "game").rank("dense") - 1).to_numpy().T
+    )
     owned = coo_matrix((np.ones(len(reviews), np.float32), (rows, columns))).tocsr()
     everyone = np.arange(owned.shape[0])
     with threadpool_limits(1, "blas"):

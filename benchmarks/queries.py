@@ -21,7 +21,7 @@ WHERE NOT (u)-[:REVIEWED]->(game)
 RETURN game.id, count(*) AS score ORDER BY score DESC LIMIT 10
 """
 # Java goes on compiling the query for about so many runs.
-WARMING_LISTS = 4000
+WARMING_LISTS = 500
 BARE_IMPORTS = "import neo4j, typer, rich.table"
 
 
