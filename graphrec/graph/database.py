@@ -62,7 +62,7 @@ class _UnprintedList(list[Any]):
 
 def _unprinted(parameters: dict[str, Any]) -> dict[str, Any]:
     return {
-        name: _UnprintedList(value) if isinstance(value, list) else value
+        name: _UnprintedList(value) if isinstance(value, list | tuple) else value
         for name, value in parameters.items()
     }
 
