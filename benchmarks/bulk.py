@@ -15,6 +15,7 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from graphrec.core.catalogue import Catalogue
+from graphrec.core.dataset import users_of
 from graphrec.core.histories import Histories
 from graphrec.core.shape import Shape
 from graphrec.core.titles.listings import listings_of
@@ -69,7 +70,7 @@ def writing(bench: Bench) -> None:
 def learning(bench: Bench) -> None:
     """Training and bulk lists beside implicit's ALS. Neither side uses a database."""
     dataset = bench.dataset
-    users = dataset.reviews["user"].unique(maintain_order=True)
+    users = users_of(dataset.reviews)
     histories = Histories.of(dataset.reviews, users, Catalogue(dataset.games).ids)
     owned = csr_matrix(histories.owned)
 
@@ -129,7 +130,7 @@ def nightly(bench: Bench) -> None:
 
 def new_reviews(reviews: pl.DataFrame, seed: int) -> pl.DataFrame:
     """Reviews of known games by known users, paired at random."""
-    known_users = reviews["user"].unique(maintain_order=True)
+    known_users = users_of(reviews)
     users = known_users.sample(ADDED_REVIEWS, with_replacement=True, seed=seed)
     return pl.DataFrame([users, reviews["game"].sample(ADDED_REVIEWS, seed=seed)])
 

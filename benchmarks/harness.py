@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import neo4j
 
 import graphrec
-from graphrec.core.dataset import Dataset
+from graphrec.core.dataset import Dataset, users_of
 from graphrec.core.merge import merge_reviews
 from graphrec.read import read
 from graphrec.server import PrivateServer
@@ -100,7 +100,7 @@ class Bench:
         return Dataset(merge_reviews(arrived.reviews).drop("order"), arrived.games)
 
     def users(self, count: int, seed: int = 0) -> list[str]:
-        everyone = self.dataset.reviews["user"].unique(maintain_order=True)
+        everyone = users_of(self.dataset.reviews)
         return everyone.sample(count, with_replacement=True, seed=seed).to_list()
 
     def cypher(self, query: str, **parameters: Any) -> list[neo4j.Record]:

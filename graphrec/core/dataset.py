@@ -51,6 +51,12 @@ class Dataset:
     games: pl.DataFrame = field(default_factory=GAMES.to_frame)
 
 
+def users_of(reviews: pl.DataFrame) -> pl.Series:
+    """Each user's id once, in the order of their first reviews."""
+    ids = reviews["user"]
+    return ids.filter(ids.ne_missing(ids.shift())).unique(maintain_order=True)
+
+
 def by_whole_users(reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """The reviews in pieces that share no user. Each keeps their order."""
     pieces = len(reviews) // REVIEWS_AT_ONCE + 1

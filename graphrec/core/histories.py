@@ -166,12 +166,6 @@ class Histories:
         )
 
 
-def users_of(reviews: pl.DataFrame) -> pl.Series:
-    """Each user's id once, in the order of their first reviews."""
-    ids = reviews["user"]
-    return ids.filter(ids.ne_missing(ids.shift())).unique(maintain_order=True)
-
-
 def places(ids: pl.Expr, among: pl.Series) -> pl.Expr:
     """Each id's position in `among`, and null for one that is not there."""
     positions = pl.int_range(len(among), eager=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from graphrec.core.dataset import by_whole_users
+from graphrec.core.dataset import by_whole_users, users_of
 from graphrec.core.difference import (
     ReviewDifference,
     difference_from_nothing,
@@ -87,7 +87,7 @@ def _compare(
     """Users who were set aside are brought back, and count as added."""
     if not (state.users or state.set_aside):
         return difference_from_nothing(arrived, latest)
-    ids = arrived["user"].unique(maintain_order=True).to_list()
+    ids = users_of(arrived).to_list()
     stored, known = read_reviews(database, ids)
     returned = bring_back(database, "User", ids) if state.set_aside else []
     users = pl.concat([known, pl.Series(returned, dtype=pl.String)])

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from graphrec.arrays.operations import matrix
-from graphrec.core.dataset import REVIEWS_AT_ONCE, Dataset
-from graphrec.core.histories import Histories, users_of
+from graphrec.core.dataset import REVIEWS_AT_ONCE, Dataset, users_of
+from graphrec.core.histories import Histories
 from graphrec.learn.pairs import with_several_reviews
 
 # Dates settle it if they rise at over this share of the steps from review to review.

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphrec.core.catalogue import Catalogue
-from graphrec.core.dataset import Dataset
+from graphrec.core.dataset import Dataset, users_of
 from graphrec.core.histories import Histories
 from graphrec.core.model import PRIOR_COLUMNS, Model, Weight
 from graphrec.core.score_parts import KEYWORDS, QUALITY, TEXT
@@ -23,7 +23,7 @@ def upgraded(model: Model, dataset: Dataset) -> Model:
     """
     catalogue = Catalogue(dataset.games.filter(pl.col("id").is_in(model.games)))
     reviews = dataset.reviews.filter(pl.col("game").is_in(model.games))
-    users = reviews["user"].unique(maintain_order=True)
+    users = users_of(reviews)
     histories = Histories.of(reviews, users, catalogue.ids)
     content = Content(catalogue, histories.positive)
     usual_weights = {

@@ -7,8 +7,8 @@ import polars as pl
 
 from graphrec.arrays import Floats, Ints
 from graphrec.core.catalogue import Catalogue
-from graphrec.core.dataset import Dataset
-from graphrec.core.histories import Histories, users_of
+from graphrec.core.dataset import Dataset, users_of
+from graphrec.core.histories import Histories
 from graphrec.core.model import IN_ANY_ORDER, IN_ORDER
 from graphrec.core.shape import Shape
 from graphrec.core.titles.product import ALL_KINDS

@@ -10,9 +10,9 @@ from graphrec.arrays import Flags, Ints
 from graphrec.arrays.operations import matrix
 from graphrec.arrays.parallel import in_pieces
 from graphrec.core.catalogue import Catalogue
-from graphrec.core.dataset import by_whole_users
+from graphrec.core.dataset import by_whole_users, users_of
 from graphrec.core.diversity import diversify, number_series
-from graphrec.core.histories import Histories, users_of
+from graphrec.core.histories import Histories
 from graphrec.core.model import QUALITY_SIGNAL, Model
 from graphrec.core.shape import Shape
 from graphrec.rank.ranker import Ranker
